@@ -4,9 +4,12 @@ project(Wellspring VERSION 0.1.0 LANGUAGES C CXX)
 
 set(WELLSPRING_CUDA AUTO CACHE STRING "Build the GPU back end: AUTO, ON or OFF")
 option(WELLSPRING_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+set(WELLSPRING_HEPMC3 AUTO CACHE STRING "Read and write HepMC3 files: AUTO, ON or OFF")
+option(WELLSPRING_INSTALL "Give `cmake --install` the programs and libraries" ${PROJECT_IS_TOP_LEVEL})
 option(WELLSPRING_PYTHON "Build the Python extension; `pip install .` sets this" OFF)
 option(WELLSPRING_WERROR "Treat compiler warnings as errors" OFF)
-option(WELLSPRING_STATIC_DEPENDENCIES "Link HDF5 statically, to copy programs elsewhere" OFF)
+option(WELLSPRING_STATIC_DEPENDENCIES
+  "Link HDF5 and HepMC3 statically, to copy programs elsewhere" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
@@ -16,7 +19,12 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Installed programs find the libraries that they were built with, as in a conda environment.
+if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 
+include(GNUInstallDirs)
 include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
@@ -27,6 +35,10 @@ endforeach()
 
 if(WELLSPRING_PYTHON)
   add_subdirectory(python)
+endif()
+
+if(WELLSPRING_INSTALL)
+  include(cmake/Install.cmake)
 endif()
 
 if(WELLSPRING_TESTS)

@@ -1,11 +1,4 @@
-# Functions that declare our targets. wellspring_kernel_sources is for users' projects too.
-
-# Marks C++ sources that launch kernels: nvcc compiles them when the GPU back end is built.
-function(wellspring_kernel_sources)
-  if(WELLSPRING_HAS_CUDA AND ARGN)
-    set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CUDA)
-  endif()
-endfunction()
+# Functions that declare our targets.
 
 # Adds every .cpp file that matches the patterns; those named *_kernels.cpp are kernel sources.
 function(wellspring_glob_sources target)
@@ -28,6 +21,7 @@ endfunction()
 function(wellspring_library name)
   add_library(wellspring_${name} STATIC)
   add_library(wellspring::${name} ALIAS wellspring_${name})
+  set_target_properties(wellspring_${name} PROPERTIES EXPORT_NAME ${name})
   wellspring_glob_sources(wellspring_${name} src/*.cpp)
   target_include_directories(wellspring_${name}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)

@@ -1,7 +1,8 @@
 wellspring_library(core)
 target_compile_features(wellspring_core PUBLIC cxx_std_20)
 target_link_libraries(wellspring_core PUBLIC Threads::Threads
-  PRIVATE HDF5::HDF5 fmt::fmt ${CMAKE_DL_LIBS})
+  PRIVATE $<BUILD_INTERFACE:HDF5::HDF5> $<INSTALL_INTERFACE:wellspring::hdf5> fmt::fmt ZLIB::ZLIB
+    ${CMAKE_DL_LIBS})
 set_source_files_properties(src/version.cpp PROPERTIES
   COMPILE_DEFINITIONS WELLSPRING_VERSION="${PROJECT_VERSION}")
 # Nothing reads errno after a maths call, and without it sqrt is one instruction.
@@ -10,7 +11,8 @@ target_compile_options(wellspring_core PUBLIC
 
 if(WELLSPRING_HAS_CUDA)
   target_compile_definitions(wellspring_core PRIVATE WELLSPRING_HAS_CUDA)
-  target_link_libraries(wellspring_core PUBLIC CUDA::cudart_static)
+  target_link_libraries(wellspring_core PUBLIC
+    $<BUILD_INTERFACE:CUDA::cudart_static> $<INSTALL_INTERFACE:wellspring::cuda_runtime>)
   # Without these, a call of a host function from a kernel is a warning and an empty kernel.
   target_compile_options(wellspring_core PUBLIC
     $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --Werror=cross-execution-space-call>

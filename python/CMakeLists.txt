@@ -20,3 +20,7 @@ if(WELLSPRING_HAS_CUDA)
 endif()
 
 install(TARGETS wellspring_python LIBRARY DESTINATION wellspring)
+if(SKBUILD)
+  install(TARGETS wellspring_app_bases wellspring_app_spring wellspring_app_shower
+    wellspring_app_wellspring RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+endif()

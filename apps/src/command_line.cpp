@@ -27,6 +27,27 @@ std::optional<std::uint64_t> parse_count(std::string const& text) {
   return static_cast<std::uint64_t>(*real);
 }
 
+constexpr char const* card_or_line =
+    "The run card; or a process line in quotes, with usual settings";
+constexpr char const* any_events =
+    "Anyone's events: LHEH5, Les Houches or HepMC3, plain or gzipped";
+
+constexpr std::pair<char const*, Command> subcommands[] = {
+    {"run", Command::run},     {"amplitude", Command::amplitude}, {"info", Command::info},
+    {"check", Command::check}, {"convert", Command::convert},     {"merge", Command::merge},
+    {"plot", Command::plot}};
+
+/// As with other formats, the name of an output decides that it is to hold histograms.
+void route_yoda_output(Arguments& arguments) {
+  std::string const name = lower_case(arguments.output);
+  bool const makes_events = arguments.command == Command::spring ||
+                            arguments.command == Command::shower ||
+                            arguments.command == Command::run;
+  if (!makes_events || !(name.ends_with(".yoda") || name.ends_with(".yoda.gz"))) return;
+  if (!arguments.yoda.empty()) throw InputError("--output and --yoda both name a YODA file");
+  std::swap(arguments.output, arguments.yoda);
+}
+
 /// Declares the options of one command.
 class CommandOptions {
  public:
@@ -50,6 +71,21 @@ class CommandOptions {
       case Command::amplitude:
         declare_amplitude();
         break;
+      case Command::info:
+        declare_info();
+        break;
+      case Command::check:
+        declare_check();
+        break;
+      case Command::convert:
+        declare_convert();
+        break;
+      case Command::merge:
+        declare_merge();
+        break;
+      case Command::plot:
+        declare_plot();
+        break;
     }
     declare_common();
   }
@@ -58,14 +94,14 @@ class CommandOptions {
   void declare_bases() {
     describe("Integrates the process of a run card, and saves a grid to generate events from.",
              "bases grids/pp_wp1j.toml -o grid.h5 --set integration.precision=5e-4");
-    path("CARD", arguments_.input, "The run card")->required();
+    input("CARD", card_or_line);
     path("-o,--output", arguments_.output, "The grid to write, in HDF5")->required();
   }
 
   void declare_spring() {
     describe("Generates unweighted events from a grid that bases has made.",
              "spring grid.h5 -n 1e6 -o events.h5 --seed 7");
-    path("GRID", arguments_.input, "The grid")->required();
+    input("GRID", "The grid");
     events_output()->required();
     declare_generation();
   }
@@ -73,8 +109,7 @@ class CommandOptions {
   void declare_shower() {
     describe("Showers hard events, of spring or of another generator, and fills histograms.",
              "shower events.h5 -o showered.h5 --yoda histograms.yoda --set shower.cutoff=2");
-    path("EVENTS", arguments_.input, "Hard events: LHEH5 or Les Houches, plain or gzipped")
-        ->required();
+    input("EVENTS", "Hard events: LHEH5, Les Houches or HepMC3, plain or gzipped");
     path("--card", arguments_.card, "A run card with [shower] and beams.pdf; --set overrides it");
     events_output();
     yoda_output();
@@ -82,8 +117,10 @@ class CommandOptions {
 
   void declare_run() {
     describe("Integrates, generates, showers and analyses, with no files in between.",
-             "wellspring run grids/pp_wp1j.toml -n 1e6 --yoda histograms.yoda");
-    path("CARD", arguments_.input, "The run card")->required();
+             "wellspring run \"p p > e+ ve j\" -n 1e5 -o events.hepmc\n"
+             "  wellspring run card.toml -n 1e6 --yoda histograms.yoda\n"
+             "  wellspring run card.toml -n 1e5 -o - | rivet -a MC_WJETS");
+    input("CARD", card_or_line);
     events_output();
     yoda_output();
     declare_generation();
@@ -96,10 +133,65 @@ class CommandOptions {
   void declare_amplitude() {
     describe("Prints the squared amplitude of a card's single subprocess at each point of a file.",
              "wellspring amplitude grids/ud_w1g.toml --momenta points.txt");
-    path("CARD", arguments_.input, "The run card")->required();
+    input("CARD", "The run card");
     path("--momenta", arguments_.momenta,
          "One point a line: E px py pz of each particle, in the order of the process line")
         ->required();
+  }
+
+  void declare_info() {
+    describe("Says what a file holds, and prints the card that makes it again.",
+             "wellspring info events.h5 > card.toml");
+    input("FILE", "A grid, an event file or a YODA file");
+  }
+
+  void declare_check() {
+    describe("Verifies the momentum, masses, charge, colour and normalisation of an event file.",
+             "wellspring check unweighted_events.lhe.gz",
+             "0 if all is well, 1 if a fault is found, 2 if the file cannot be read.");
+    input("EVENTS", any_events);
+    option("--tolerance", "X",
+           "For momenta and masses, as a share of the incoming energy;\n"
+           "by default 1e-8 for our events, and 1e-6 for other generators'",
+           [&tolerance = arguments_.tolerance](std::string const& text) {
+             tolerance = parse_real(text);
+             if (!tolerance)
+               throw InputError("--tolerance is '" + excerpt(text) + "', and no number");
+           });
+  }
+
+  void declare_convert() {
+    describe("Writes the events of a file in another format.",
+             "wellspring convert events.h5 -o events.lhe.gz");
+    input("EVENTS", any_events);
+    events_output("-o,--output,OUTPUT")->required();
+  }
+
+  void declare_merge() {
+    describe("Joins runs of one process, and stacks different ones: events or histograms.",
+             "wellspring merge seed_1.h5 seed_2.h5 -o all.h5\n"
+             "  wellspring merge w_plus.yoda w_minus.yoda -o w.yoda");
+    inputs("Event files, or YODA files");
+    events_output()->description("The events or histograms to write")->required();
+    auto const mode = [this](char const* name, run::MergeMode value, char const* help) {
+      return app_.add_flag_callback(
+          name, [&to = arguments_.merge_mode, value] { to = value; }, help);
+    };
+    auto* const join = mode("--join", run::MergeMode::join,
+                            "They are runs of one process. Only other generators' files need this");
+    mode("--stack", run::MergeMode::stack, "They are different processes; likewise")
+        ->excludes(join);
+  }
+
+  void declare_plot() {
+    describe("Makes one self-contained HTML page from grids and YODA files.",
+             "wellspring plot grid.h5 histograms.yoda reference.yoda -o page.html");
+    inputs("Grids and YODA files. Ratios are to the first of each kind");
+    path("-o,--output", arguments_.output, "The page to write, .html")->required();
+    app_.add_option("--title", arguments_.plot.title,
+                    "By default the card's title, or its process");
+    app_.add_flag("--normalise,--normalize", arguments_.plot.normalise,
+                  "Scales each histogram to an area of 1");
   }
 
   void declare_generation() {
@@ -148,15 +240,31 @@ class CommandOptions {
     app_.add_flag("-q,--quiet", arguments_.quiet, "Print only warnings and errors");
   }
 
-  void describe(std::string const& purpose, std::string const& example) {
+  void describe(std::string const& purpose, std::string const& example,
+                std::string const& statuses =
+                    "0 for complete success, 2 for bad input, 1 for any other failure.") {
     app_.description(purpose);
-    app_.footer(
-        "Example:\n  " + example +
-        "\n\nExit status: 0 for complete success, 2 for bad input, 1 for any other failure.");
+    app_.footer("Example:\n  " + example + "\n\nExit status: " + statuses);
   }
 
-  CLI::Option* events_output() {
-    return path("-o,--output", arguments_.output, "The events to write: .h5, .lhe or .lhe.gz");
+  void input(std::string const& name, std::string const& help) {
+    option(name, "FILE", help, [&inputs = arguments_.inputs, name](std::string const& text) {
+      if (text.empty()) throw InputError(name + " is given an empty name");
+      inputs.push_back(text);
+    })->required();
+  }
+  void inputs(std::string const& help) {
+    app_.add_option("FILES", arguments_.inputs, help)->type_name("FILE")->required();
+  }
+
+  CLI::Option* events_output(std::string const& names = "-o,--output") {
+    auto* const output = path(names, arguments_.output,
+                              "The events to write: .h5, .lhe, .lhe.gz, .hepmc or .hepmc.gz.\n"
+                              "- is standard output; it gets HepMC3, as does a named pipe");
+    app_.add_option("--format", arguments_.format, "Takes the place of the output's extension")
+        ->type_name("h5|lhe[.gz]|hepmc[.gz]")
+        ->needs(output);
+    return output;
   }
   void yoda_output() {
     auto* const yoda = path("--yoda", arguments_.yoda, "The histograms to write");
@@ -174,7 +282,8 @@ class CommandOptions {
   }
 
   static std::string long_name(std::string const& names) {
-    return names.substr(names.find(',') + 1);
+    std::string const rest = names.substr(names.find(',') + 1);
+    return rest.substr(0, rest.find(','));
   }
 
   CLI::Option* path(std::string const& names, std::string& target, std::string const& help) {
@@ -221,10 +330,13 @@ std::optional<Arguments> parse_command_line(Program program, int argc, char cons
       CommandOptions{app, arguments}.declare(Command::shower);
       break;
     case Program::wellspring:
-      CommandOptions{*app.add_subcommand("run"), arguments}.declare(Command::run);
-      CommandOptions{*app.add_subcommand("amplitude"), arguments}.declare(Command::amplitude);
+      for (auto const& [name, command] : subcommands) {
+        CommandOptions{*app.add_subcommand(name), arguments}.declare(command);
+      }
       app.require_subcommand(1);
-      app.footer("Example:\n  wellspring run grids/pp_wp1j.toml -n 1e6 --yoda histograms.yoda");
+      app.footer(
+          "Example:\n  wellspring run \"p p > e+ ve j\" -n 1e5 --yoda w.yoda\n"
+          "  wellspring plot w.yoda -o w.html\n\nEach command has its own --help.");
       break;
   }
 
@@ -236,9 +348,12 @@ std::optional<Arguments> parse_command_line(Program program, int argc, char cons
   } catch (CLI::ParseError const& error) {
     bool const lacks_command = program == Program::wellspring && app.get_subcommands().empty();
     throw InputError(fmt::format(
-        "{}; see {} --help", lacks_command ? "the command must be run or amplitude" : error.what(),
+        "{}; see {} --help",
+        lacks_command ? "the command must be run, amplitude, info, check, convert, merge or plot"
+                      : error.what(),
         name_of(program)));
   }
+  route_yoda_output(arguments);
   return arguments;
 }
 

@@ -7,20 +7,24 @@
 
 #include "program.hpp"
 #include "wellspring/core/device.hpp"
+#include "wellspring/run/file_tools.hpp"
 
 namespace wellspring::apps {
 
-enum class Command { bases, spring, shower, run, amplitude };
+/// Those from `info` on are the file tools.
+enum class Command { bases, spring, shower, run, amplitude, info, check, convert, merge, plot };
 
 /// A path that was not given is empty.
 struct Arguments {
   Command command = Command::run;
-  /// A card, a grid or events.
-  std::string input;
+  /// A card or a process line, a grid, events or histograms. Only merge and plot take several.
+  std::vector<std::string> inputs;
   std::string momenta;
   /// For the shower, whose input is events.
   std::string card;
   std::string output;
+  /// In place of the output's extension.
+  std::string format;
   std::string yoda;
   std::string json;
   std::uint64_t events = 0;
@@ -33,6 +37,9 @@ struct Arguments {
   std::vector<std::string> changes;
   /// Each is "shower.key=value,value,...".
   std::vector<std::string> scans;
+  std::optional<double> tolerance;
+  run::MergeMode merge_mode = run::MergeMode::automatic;
+  run::PlotSettings plot;
   bool quiet = false;
 };
 

@@ -1,7 +1,10 @@
 #include "program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <filesystem>
 #include <new>
@@ -30,13 +33,21 @@ bool are_one_file(std::string const& a, std::string const& b) {
   return !error && resolved == fs::weakly_canonical(fs::absolute(b), error);
 }
 
-void check_paths(Arguments const& arguments) {
+std::vector<std::string> outputs_of(Arguments const& arguments) {
   std::vector<std::string> outputs{arguments.output, arguments.yoda, arguments.json};
-  for (auto const& point : scan_points(arguments.scans, arguments.yoda))
+  for (auto const& point : scan_points(arguments.scans, arguments.yoda)) {
     outputs.push_back(point.yoda);
+  }
+  std::erase(outputs, "");
+  return outputs;
+}
+
+void check_paths(Arguments const& arguments) {
+  auto const outputs = outputs_of(arguments);
+  auto inputs = arguments.inputs;
+  inputs.insert(inputs.end(), {arguments.momenta, arguments.card});
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
-    if (are_one_file(*output, arguments.input) || are_one_file(*output, arguments.momenta) ||
-        are_one_file(*output, arguments.card)) {
+    if (std::ranges::any_of(inputs, [&](auto& input) { return are_one_file(*output, input); })) {
       throw InputError("the output '" + *output + "' is also an input");
     }
     for (auto earlier = outputs.begin(); earlier != output; ++earlier) {
@@ -53,7 +64,7 @@ void print_result(std::string const& text) {
 }
 
 run::Summary print_amplitudes(Arguments const& arguments, run::Options const& options) {
-  auto const card = run::read_card(arguments.input, arguments.changes);
+  auto const card = run::read_card(arguments.inputs.front(), arguments.changes);
   std::string text;
   for (double const value : run::squared_amplitudes(card, arguments.momenta, options.device)) {
     text += fmt::format("{:.16e}\n", value);
@@ -64,28 +75,92 @@ run::Summary print_amplitudes(Arguments const& arguments, run::Options const& op
           .card = run::to_toml(card)};
 }
 
-run::Summary carry_out(Arguments const& arguments, run::Options const& options) {
-  auto const& input = arguments.input;
-  std::vector<std::string> changes;
-  if (!arguments.card.empty()) changes = run::changes_in_card(arguments.card);
-  changes.insert(changes.end(), arguments.changes.begin(), arguments.changes.end());
+/// A name with '>' that is no file is a process line.
+run::Card card_of(Arguments const& arguments, TerminalReport& report) {
+  std::string const& input = arguments.inputs.front();
+  std::error_code unreadable;
+  if (input.find('>') == std::string::npos || std::filesystem::exists(input, unreadable)) {
+    return run::read_card(input, arguments.changes);
+  }
+  std::string const text = run::default_card(input);
+  auto card = run::parse_card(text, "the process line", arguments.changes);
+  report.print("There is no card, so these defaults are used; --set changes them.\n\n" + text);
+  for (auto const& change : arguments.changes) report.print("Changed: " + change);
+  return card;
+}
+
+run::Summary run_stages(Arguments const& arguments, run::Options const& options,
+                        TerminalReport& report) {
   run::EventRange const range{.count = arguments.events, .first = arguments.first_event};
   run::Outputs const outputs{.events = arguments.output,
                              .yoda = arguments.yoda,
-                             .scan = scan_points(arguments.scans, arguments.yoda)};
-  switch (arguments.command) {
-    case Command::bases:
-      return run::run_bases(run::read_card(input, changes), arguments.output, options);
-    case Command::spring:
-      return run::run_spring(input, changes, range, outputs, options);
-    case Command::shower:
-      return run::run_shower(input, changes, outputs, options);
-    case Command::run:
-      return run::run_chain(run::read_card(input, changes), range, outputs, options);
-    case Command::amplitude:
-      break;
+                             .scan = scan_points(arguments.scans, arguments.yoda),
+                             .format = arguments.format};
+  if (arguments.command == Command::bases) {
+    if (arguments.output == "-") throw InputError("a grid cannot go to standard output");
+    return run::run_bases(card_of(arguments, report), arguments.output, options);
   }
-  return print_amplitudes(arguments, options);
+  if (arguments.command == Command::run) {
+    return run::run_chain(card_of(arguments, report), range, outputs, options);
+  }
+  std::vector<std::string> changes;
+  if (!arguments.card.empty()) changes = run::changes_in_card(arguments.card);
+  changes.insert(changes.end(), arguments.changes.begin(), arguments.changes.end());
+  return arguments.command == Command::spring
+             ? run::run_spring(arguments.inputs.front(), changes, range, outputs, options)
+             : run::run_shower(arguments.inputs.front(), changes, outputs, options);
+}
+
+bool is_file_tool(Command command) { return command >= Command::info; }
+
+run::Summary run_file_tool(Arguments const& arguments, run::Options const& options,
+                           TerminalReport& report) {
+  if (!arguments.changes.empty()) {
+    throw InputError("--set has no use here: this command takes its files as they are");
+  }
+  auto const& inputs = arguments.inputs;
+  if (arguments.command == Command::plot) {
+    return run::plot_files(inputs, arguments.output, arguments.plot, options);
+  }
+  if (arguments.command == Command::info || arguments.command == Command::check) {
+    auto const found = arguments.command == Command::info
+                           ? run::describe_file(inputs.front(), options)
+                           : run::check_events(inputs.front(), arguments.tolerance, options);
+    if (arguments.json != "-") print_result(found.text);
+    return found.summary;
+  }
+  run::Target const target{arguments.output, arguments.format};
+  auto summary = arguments.command == Command::convert
+                     ? run::convert_events(inputs.front(), target, options)
+                     : run::merge_files(inputs, target, arguments.merge_mode, options);
+  report.print_sample(summary);
+  return summary;
+}
+
+/// The outputs are written, but the status must say that not all is well.
+void throw_for_faults(Arguments const& arguments, run::Summary const& summary) {
+  if (summary.faults && !summary.faults->empty()) {
+    throw Error(fmt::format("'{}' fails the check: {}", arguments.inputs.front(),
+                            fmt::join(*summary.faults, "; ")));
+  }
+  if (!summary.sample) return;
+  auto const& sample = *summary.sample;
+  if (sample.failed_events > 0 && is_file_tool(arguments.command)) {
+    throw Error(fmt::format("{} of {} events are damaged. The output is written, with those marked",
+                            sample.failed_events, sample.events));
+  }
+  if (sample.failed_events > 0) {
+    throw Error(fmt::format(
+        "{} of {} events could not be showered. The outputs are written, with those events marked "
+        "in the event file and left out of the histograms",
+        sample.failed_events, sample.events));
+  }
+  for (auto const& point : sample.scan) {
+    if (point.failed_events == 0) continue;
+    throw Error(
+        fmt::format("{} of {} events could not be showered for '{}', and are left out of it",
+                    point.failed_events, sample.events, point.yoda));
+  }
 }
 
 void run_command(Arguments const& arguments) {
@@ -94,29 +169,27 @@ void run_command(Arguments const& arguments) {
   std::optional<AtomicFile> json;
   if (!arguments.json.empty() && arguments.json != "-") json.emplace(arguments.json);
 
-  TerminalReport report{arguments.quiet || arguments.command == Command::amplitude};
-  auto summary = carry_out(arguments, {.device = Device{arguments.device, arguments.threads},
-                                       .seed = arguments.seed,
-                                       .batch = arguments.batch,
-                                       .listener = &report});
+  Command const command = arguments.command;
+  // Starting a GPU would take longer than most of these commands do.
+  bool const needs_no_device = is_file_tool(command) && command != Command::plot;
+  TerminalReport report{arguments.quiet};
+  run::Options const options{
+      .device = Device{needs_no_device ? DeviceChoice::cpu : arguments.device, arguments.threads},
+      .seed = arguments.seed,
+      .batch = arguments.batch,
+      .listener = &report,
+      .file_threads = arguments.threads};
+  auto summary = command == Command::amplitude ? print_amplitudes(arguments, options)
+                 : is_file_tool(command)       ? run_file_tool(arguments, options, report)
+                                               : run_stages(arguments, options, report);
   summary.seconds["total"] = stopwatch.seconds();
-  report.print_summary(summary);
+  if (command != Command::amplitude && !is_file_tool(command)) report.print_summary(summary);
   if (json) json->commit(run::to_json(summary));
   if (arguments.json == "-") print_result(run::to_json(summary));
-
-  if (!summary.sample) return;
-  if (summary.sample->failed_events > 0) {
-    throw Error(fmt::format(
-        "{} of {} events could not be showered. The outputs are written, with those events marked "
-        "in the event file and left out of the histograms",
-        summary.sample->failed_events, summary.sample->events));
-  }
-  for (auto const& point : summary.sample->scan) {
-    if (point.failed_events == 0) continue;
-    throw Error(
-        fmt::format("{} of {} events could not be showered for '{}', and are left out of it",
-                    point.failed_events, summary.sample->events, point.yoda));
-  }
+  auto written = outputs_of(arguments);
+  std::erase(written, "-");
+  if (!written.empty()) report.print_row("Written", fmt::format("{}", fmt::join(written, ", ")));
+  throw_for_faults(arguments, summary);
 }
 
 }  // namespace
@@ -131,6 +204,7 @@ int run_program(Program program, int argc, char const* const* argv) {
     std::fprintf(stderr, "%s: error: %s\n", name_of(program), message);
     return status;
   };
+  std::signal(SIGPIPE, SIG_IGN);  // a closed pipe then fails a write, with a message
   Hdf5File::skip_clean_up_at_exit();
   try {
     if (auto const arguments = parse_command_line(program, argc, argv)) run_command(*arguments);

@@ -12,7 +12,9 @@ namespace wellspring::apps {
 
 std::vector<run::ScanPoint> scan_points(std::vector<std::string> const& scans,
                                         std::string const& yoda) {
-  std::string const extension = std::filesystem::path{yoda}.extension();
+  std::filesystem::path const name{yoda};
+  std::string extension = name.extension();
+  if (lower_case(extension) == ".gz") extension.insert(0, name.stem().extension());
   std::string const stem = yoda.substr(0, yoda.size() - extension.size());
   std::vector<run::ScanPoint> points;
   for (std::string_view const scan : scans) {

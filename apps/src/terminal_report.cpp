@@ -17,10 +17,17 @@ std::string in_pb(bases::Estimate const& estimate) {
   return fmt::format("{:.7g} +- {:.3g} pb", estimate.value, estimate.error);
 }
 
+std::string duration(double seconds) {
+  constexpr double minute = 60, hour = 3600;
+  if (seconds < 2 * minute) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 2 * hour) return fmt::format("{:.0f} min", seconds / minute);
+  return fmt::format("{:.1f} h", seconds / hour);
+}
+
 }  // namespace
 
 TerminalReport::TerminalReport(bool quiet)
-    : quiet_{quiet}, is_terminal_{isatty(STDERR_FILENO) != 0} {}
+    : quiet_{quiet}, is_terminal_{isatty(STDERR_FILENO) != 0}, interval_{is_terminal_ ? 0.2 : 1} {}
 
 TerminalReport::~TerminalReport() { erase_progress(); }
 
@@ -63,14 +70,15 @@ void TerminalReport::on_events(std::uint64_t done, std::uint64_t total) {
     since_first_event_ = since_progress_ = {};
     return;
   }
-  double const interval = is_terminal_ ? 0.2 : 10;
-  if (quiet_ || done == total || since_progress_.seconds() < interval) return;
+  if (quiet_ || (done < total && since_progress_.seconds() < interval_)) return;
+  constexpr double longest_interval = 60;
+  if (!is_terminal_) interval_ = std::min(2 * interval_, longest_interval);
   since_progress_ = {};
   double const rate = static_cast<double>(done) / since_first_event_.seconds();
   erase_progress();
-  put(fmt::format("{} of {} events, {:.3g} a second, {:.0f} s left{}", done, total, rate,
-                  static_cast<double>(total - done) / rate, is_terminal_ ? "" : "\n"));
-  shows_progress_ = is_terminal_;
+  shows_progress_ = is_terminal_ && done < total;
+  put(fmt::format("{} of {} events, {:.3g} a second, {} left{}", done, total, rate,
+                  duration(static_cast<double>(total - done) / rate), shows_progress_ ? "" : "\n"));
 }
 
 void TerminalReport::on_warning(std::string const& warning) {
@@ -78,42 +86,49 @@ void TerminalReport::on_warning(std::string const& warning) {
   put("warning: " + warning + '\n');
 }
 
+void TerminalReport::print_row(char const* label, std::string const& text) {
+  print(fmt::format("{:15}{}", label, text));
+}
+
+void TerminalReport::print_sample(run::Summary const& summary) {
+  print_row("Cross section", in_pb(*summary.cross_section));
+  print_row("Events", std::to_string(summary.sample->events));
+}
+
 void TerminalReport::print_summary(run::Summary const& summary) {
-  auto const row = [this](char const* label, std::string const& text) {
-    print(fmt::format("{:15}{}", label, text));
-  };
   if (has_heading_) print("");
-  if (summary.cross_section) row("Cross section", in_pb(*summary.cross_section));
+  if (summary.cross_section) print_row("Cross section", in_pb(*summary.cross_section));
   if (auto const& integration = summary.integration) {
-    row("Integration",
-        fmt::format("{} calls, chi2/dof {:.2f}", integration->calls, integration->chi2_per_dof));
+    print_row("Integration", fmt::format("{} calls, chi2/dof {:.2f}", integration->calls,
+                                         integration->chi2_per_dof));
   }
   if (auto const& sample = summary.sample) {
     auto const events = static_cast<double>(sample->events);
-    row("Events", fmt::format("{} from {} trials ({:.3g}%)", sample->events, sample->trials,
-                              100 * events / static_cast<double>(sample->trials)));
+    print_row("Events", fmt::format("{} from {} trials ({:.3g}%)", sample->events, sample->trials,
+                                    100 * events / static_cast<double>(sample->trials)));
     if (sample->sum_of_weights) {
-      row("Sum of weights",
-          fmt::format("{:.9g}, as the input spells them", *sample->sum_of_weights));
+      print_row("Sum of weights",
+                fmt::format("{:.9g}, as the input spells them", *sample->sum_of_weights));
     }
-    row("Overweights", fmt::format("{} events, whose excess is {:.2g}% of the cross section",
-                                   sample->overweights.events, 100 * sample->overweights.share));
+    print_row("Overweights",
+              fmt::format("{} events, whose excess is {:.2g}% of the cross section",
+                          sample->overweights.events, 100 * sample->overweights.share));
     if (sample->emissions) {
-      row("Shower",
-          fmt::format("{:.3g} emissions an event, {} failed events",
-                      static_cast<double>(*sample->emissions) / events, sample->failed_events));
+      print_row("Shower", fmt::format("{:.3g} emissions an event, {} failed events",
+                                      static_cast<double>(*sample->emissions) / events,
+                                      sample->failed_events));
     }
     for (auto const& point : sample->scan) {
-      row("Scan", fmt::format("{:.3g} emissions an event in {}",
-                              static_cast<double>(point.emissions) / events, point.yoda));
+      print_row("Scan", fmt::format("{:.3g} emissions an event in {}",
+                                    static_cast<double>(point.emissions) / events, point.yoda));
     }
   }
   std::string stages;
   for (auto const& [stage, seconds] : summary.seconds) {
     if (stage != "total") stages += fmt::format(", {} {:.3f}", stage, seconds);
   }
-  row("Seconds", fmt::format("{:.3f} in all{}", summary.seconds.at("total"), stages));
-  row("Device", fmt::format("{}, seed {}", summary.device, summary.seed));
+  print_row("Seconds", fmt::format("{:.3f} in all{}", summary.seconds.at("total"), stages));
+  print_row("Device", fmt::format("{}, seed {}", summary.device, summary.seed));
 }
 
 }  // namespace wellspring::apps

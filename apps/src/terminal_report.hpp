@@ -18,15 +18,20 @@ class TerminalReport final : public run::Listener {
   void on_events(std::uint64_t done, std::uint64_t total) override;
   void on_warning(std::string const& warning) override;
   void print_summary(run::Summary const& summary);
+  /// Of a conversion or a merge.
+  void print_sample(run::Summary const& summary);
+  void print_row(char const* label, std::string const& text);
+  void print(std::string const& line);
 
  private:
-  void print(std::string const& line);
   void erase_progress();
 
   bool quiet_;
   bool is_terminal_;
   bool has_heading_ = false;
   bool shows_progress_ = false;
+  /// In seconds. It grows in a log, so that a long run leaves few lines.
+  double interval_;
   Stopwatch since_first_event_;
   Stopwatch since_progress_;
 };

@@ -6,8 +6,6 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-# Enables CUDA here, if there is a toolkit, since this project has kernels of its own.
-include(${WELLSPRING_SOURCE_DIR}/cmake/Cuda.cmake)
 add_subdirectory(${WELLSPRING_SOURCE_DIR} wellspring EXCLUDE_FROM_ALL)
 
 add_executable(process main.cpp scalar_resonance.cpp)

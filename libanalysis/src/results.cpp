@@ -1,17 +1,23 @@
 #include "wellspring/analysis/results.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace wellspring::analysis {
+
+void add_scaled(HistogramCell& sum, HistogramCell const& cell, double factor) {
+  sum.sum_w += cell.sum_w * factor;
+  sum.sum_w2 += cell.sum_w2 * factor * factor;
+  sum.sum_wx += cell.sum_wx * factor;
+  sum.sum_wx2 += cell.sum_wx2 * factor;
+  sum.entries += cell.entries;
+}
 
 std::vector<Histogram> WeightResults::shares() const {
   double const factor = share_per_weight();
   std::vector<Histogram> scaled = histograms;
   for (auto& histogram : scaled) {
-    for (auto& cell : histogram.cells) {
-      cell = {cell.sum_w * factor, cell.sum_w2 * factor * factor, cell.sum_wx * factor,
-              cell.sum_wx2 * factor, cell.entries};
-    }
+    for (auto& cell : histogram.cells) add_scaled(cell, std::exchange(cell, {}), factor);
   }
   return scaled;
 }

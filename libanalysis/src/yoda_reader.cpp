@@ -1,116 +1,159 @@
 #include <fmt/core.h>
 
-#include <cmath>
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <map>
 
 #include "wellspring/analysis/yoda.hpp"
-#include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/gzip_input.hpp"
+#include "yoda_objects.hpp"
 
 namespace wellspring::analysis {
 namespace {
 
 constexpr std::size_t max_file_bytes = 1 << 30;
+constexpr std::string_view raw_folder = "/RAW";
+
+std::string read_text(std::string const& path) {
+  std::string text = read_text_file(path, max_file_bytes);
+  if (!text.starts_with("\x1f\x8b")) return text;
+  text.clear();
+  GzipInput input{path};
+  while (input.append(text, 1 << 20)) {
+    if (text.size() > max_file_bytes) {
+      throw InputError(
+          fmt::format("{} unpacks to over the limit of {} bytes", path, max_file_bytes));
+    }
+  }
+  if (input.is_damaged()) throw InputError(path + ": its gzip stream is cut off or damaged");
+  return text;
+}
+
+/// Undoes the writer's %XX.
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    unsigned char code = 0;
+    bool const is_code =
+        text[i] == '%' && i + 2 < text.size() &&
+        std::from_chars(&text[i + 1], &text[i + 1] + 2, code, 16).ptr == &text[i + 1] + 2;
+    plain += is_code ? static_cast<char>(code) : text[i];
+    if (is_code) i += 2;
+  }
+  return plain;
+}
+
+std::string leading_comments(std::string_view text) {
+  std::string comments;
+  while (text.starts_with('#')) {
+    std::string_view const line = text.substr(0, text.find('\n'));
+    comments += unescaped(trimmed(line.substr(1))) + '\n';
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  return comments;
+}
 
 class YodaReader {
  public:
-  YodaReader(std::string_view text, std::string const& source) : lines_{text, source} {}
+  YodaReader(std::string_view text, std::string const& source) : objects_{text, source} {}
 
-  YodaFile read() {
-    YodaFile file;
-    while (auto line = lines_.next()) {
-      if (take_word(*line) != "BEGIN") lines_.fail("a line that starts with BEGIN is wanted");
-      std::string_view const kind = take_word(*line);
-      path_ = trimmed(*line);
-      if (kind == "YODA_HISTO1D" || kind == "YODA_HISTO1D_V2") {
-        file.histograms.push_back(read_histogram());
-      } else if (kind.starts_with("YODA_HISTO1D")) {
-        lines_.fail(excerpt(kind) + " is not supported; versions 1 and 2 of the format are");
-      } else if (kind.starts_with("YODA_SCATTER1D") && path_ == "/_XSEC") {
-        read_cross_section(file);
-      } else {
-        skip_object();
-      }
+  YodaFile read() && {
+    while (objects_.next()) read_object();
+    auto const is_whole = [&](WeightResults const& weight) {
+      return weight.histograms.size() == results_.weights.front().histograms.size();
+    };
+    bool const is_ours = !places_.empty() && places_.contains("") && places_.at("") == 0 &&
+                         own_counters_ == places_.size() && cross_sections_ == places_.size();
+    if (is_ours && std::ranges::all_of(results_.weights, is_whole)) {
+      file_.results = std::move(results_);
     }
-    return file;
+    return std::move(file_);
   }
 
  private:
-  /// The object's next line; nothing at its end.
-  std::optional<std::string_view> next_line() {
-    auto const line = lines_.next();
-    if (!line || line->starts_with("BEGIN ")) lines_.fail(excerpt(path_) + " has no END line");
-    return line->starts_with("END ") ? std::nullopt : line;
-  }
-
-  /// The same, passing over annotations: `Key=value` in version 1, `Key: value` in version 2.
-  std::optional<std::string_view> next_row() {
-    auto line = next_line();
-    while (line && (*line == "---" || line->find_first_of("=:") != std::string_view::npos)) {
-      line = next_line();
+  void read_object() {
+    std::string_view const kind = objects_.kind();
+    auto const [path, weight] = split_weight_name(objects_.path());
+    bool const is_raw = path.starts_with("/RAW/");
+    if (kind == "HISTO1D" && is_raw) {
+      auto& histogram = results_of(weight).histograms.emplace_back(objects_.histogram());
+      histogram.spec.name = unescaped(path.substr(raw_folder.size()));
+    } else if (kind == "HISTO1D") {
+      file_.histograms.push_back(objects_.histogram());
+    } else if ((kind == "SCATTER2D" || kind == "ESTIMATE1D") && !is_raw) {
+      if (auto estimate = objects_.estimate()) file_.estimates.push_back(std::move(*estimate));
+    } else if ((kind == "SCATTER1D" || kind == "ESTIMATE0D") && path == "/_XSEC") {
+      read_cross_section(weight);
+    } else if (kind == "COUNTER" && path == "/RAW/_EVTCOUNT") {
+      read_counter(results_of(weight));
+    } else {
+      objects_.skip();
     }
-    return line;
   }
 
-  void skip_object() {
-    while (next_line()) {
-    }
+  WeightResults& results_of(std::string_view weight) {
+    auto const [place, is_new] = places_.emplace(weight, places_.size());
+    if (is_new) results_.weights.push_back({weight.empty() ? "NOMINAL" : unescaped(weight)});
+    return results_.weights[place->second];
   }
 
-  double take_number(std::string_view& row) const { return lines_.real(take_word(row)); }
-
-  HistogramCell read_cell(std::string_view row) const {
-    HistogramCell cell{take_number(row), take_number(row), take_number(row), take_number(row)};
-    double const entries = take_number(row);
-    if (!row.empty() || entries < 0 || entries > 1e19) {
-      lines_.fail("a bin must end with its number of entries");
-    }
-    cell.entries = static_cast<std::uint64_t>(std::round(entries));
-    return cell;
+  void read_cross_section(std::string_view name) {
+    auto const found = objects_.value();
+    if (!found) return;
+    WeightResults& weight = results_of(name);
+    weight.cross_section_pb = found->value;
+    weight.error_pb = found->error;
+    ++cross_sections_;
+    if (!name.empty()) return;
+    file_.cross_section_pb = found->value;
+    file_.error_pb = found->error;
   }
 
-  Histogram read_histogram() {
-    Histogram histogram{{std::string{path_}}, {HistogramCell{}}};
-    auto& edges = histogram.spec.x.edges;
-    HistogramCell overflow;
-    while (auto row = next_row()) {
-      std::string_view const low = take_word(*row);
-      std::string_view const high = take_word(*row);
-      HistogramCell const cell = read_cell(*row);
-      if (low == "Underflow") {
-        histogram.cells.front() = cell;
-      } else if (low == "Overflow") {
-        overflow = cell;
-      } else if (low != "Total") {
-        if (edges.empty()) edges.push_back(lines_.real(low));
-        if (lines_.real(low) != edges.back() || lines_.real(high) <= edges.back()) {
-          lines_.fail(fmt::format("a bin that rises from {} is wanted", edges.back()));
-        }
-        edges.push_back(lines_.real(high));
-        histogram.cells.push_back(cell);
-      }
-    }
-    if (edges.empty()) lines_.fail(excerpt(path_) + " has no bins");
-    histogram.cells.push_back(overflow);
-    return histogram;
+  void read_counter(WeightResults& weight) {
+    auto const counter = objects_.counter();
+    if (!counter.trials || !counter.failed_events) return;
+    auto const count = [](double value) {
+      return static_cast<std::uint64_t>(std::clamp(value, 0.0, 1e19));
+    };
+    ++own_counters_;
+    weight.sum_w = counter.sums.sum_w;
+    weight.sum_w2 = counter.sums.sum_w2;
+    results_.events = counter.sums.entries;
+    results_.trials = count(*counter.trials);
+    results_.failed_events = count(*counter.failed_events);
   }
 
-  void read_cross_section(YodaFile& file) {
-    auto row = next_row();
-    if (!row) return;
-    file.cross_section_pb = take_number(*row);
-    file.error_pb = take_number(*row);
-    skip_object();
-  }
-
-  TextLines lines_;
-  std::string_view path_;
+  YodaObjects objects_;
+  YodaFile file_;
+  Results results_;
+  /// Of each weight in the results.
+  std::map<std::string_view, std::size_t> places_;
+  std::size_t own_counters_ = 0, cross_sections_ = 0;
 };
 
 }  // namespace
 
 YodaFile read_yoda(std::string const& path) {
-  std::string const text = read_text_file(path, max_file_bytes);
-  return YodaReader{text, path}.read();
+  std::string const text = read_text(path);
+  YodaFile file = YodaReader{text, path}.read();
+  file.settings = leading_comments(text);
+  return file;
+}
+
+bool is_yoda_file(std::string const& path) {
+  constexpr unsigned longest_comments = 1 << 19;
+  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return false;
+  std::string start;
+  GzipInput{path}.append(start, longest_comments);
+  if (start.starts_with("\xEF\xBB\xBF")) start.erase(0, 3);
+  return TextLines{start, path}.next().value_or("").starts_with("BEGIN YODA_");
+}
+
+std::pair<std::string_view, std::string_view> split_weight_name(std::string_view path) {
+  std::size_t const open = path.find('[');
+  if (open == std::string_view::npos || !path.ends_with(']')) return {path, {}};
+  return {path.substr(0, open), path.substr(open + 1, path.size() - open - 2)};
 }
 
 Histogram const& find_histogram(std::vector<Histogram> const& histograms, std::string_view name) {

@@ -1,11 +1,12 @@
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
+#include <map>
 #include <set>
 
 #include "wellspring/analysis/yoda.hpp"
-#include "wellspring/core/atomic_file.hpp"
+#include "wellspring/core/text_output.hpp"
 
 // Version 2 of the text format, which YODA 1.7 and all later ones read. Numbers have the fewest
 // digits that give the same double again.
@@ -63,54 +64,69 @@ class YodaText {
     }
   }
 
-  void totals(Results const& results, WeightResults const& weight, std::string const& suffix) {
+  void cross_section(WeightResults const& weight, std::string const& path) {
     print(
-        "BEGIN YODA_SCATTER1D_V2 /_XSEC{0}\nPath: /_XSEC{0}\nTitle: ~\nType: Scatter1D\n---\n"
+        "BEGIN YODA_SCATTER1D_V2 {0}\nPath: {0}\nTitle: ~\nType: Scatter1D\n---\n"
         "# xval\txerr-\txerr+\n{1}\t{2}\t{2}\nEND YODA_SCATTER1D_V2\n\n",
-        suffix, weight.cross_section_pb, weight.error_pb);
-    print(
-        "BEGIN YODA_COUNTER_V2 /_EVTCOUNT{0}\nPath: /_EVTCOUNT{0}\nTitle: ~\nType: Counter\n"
-        "FailedEvents: {1}\nTrials: {2}\n---\n"
-        "# sumW\tsumW2\tnumEntries\n{3}\t{4}\t{5}\nEND YODA_COUNTER_V2\n\n",
-        suffix, results.failed_events, results.trials, weight.sum_w, weight.sum_w2, results.events);
+        path, weight.cross_section_pb, weight.error_pb);
   }
 
-  void histogram(Histogram const& histogram, double scaled_by, std::string const& suffix) {
-    std::string const& name = histogram.spec.name;
+  void counter(Results const& results, WeightResults const& weight, std::string const& path) {
     print(
-        "BEGIN YODA_HISTO1D_V2 {0}{1}{2}\nPath: {0}{1}{2}\nScaledBy: {3}\nTitle: ~\n"
-        "Type: Histo1D\n---\n# ID\tID\tsumw\tsumw2\tsumwx\tsumwx2\tnumEntries\n",
-        name.starts_with('/') ? "" : "/", path_text(name, "_=.+-()/"), suffix, scaled_by);
+        "BEGIN YODA_COUNTER_V2 {0}\nPath: {0}\nTitle: ~\nType: Counter\n"
+        "FailedEvents: {1}\nTrials: {2}\n---\n"
+        "# sumW\tsumW2\tnumEntries\n{3}\t{4}\t{5}\nEND YODA_COUNTER_V2\n\n",
+        path, results.failed_events, results.trials, weight.sum_w, weight.sum_w2, results.events);
+  }
+
+  void histogram(Histogram const& histogram, std::string const& path,
+                 std::optional<double> scaled_by) {
+    print("BEGIN YODA_HISTO1D_V2 {0}\nPath: {0}\n", path);
+    if (scaled_by) print("ScaledBy: {}\n", *scaled_by);
+    print("Title: ~\nType: Histo1D\n---\n# ID\tID\tsumw\tsumw2\tsumwx\tsumwx2\tnumEntries\n");
     HistogramCell total;
-    for (auto const& cell : histogram.cells) {
-      total = {total.sum_w + cell.sum_w, total.sum_w2 + cell.sum_w2, total.sum_wx + cell.sum_wx,
-               total.sum_wx2 + cell.sum_wx2, total.entries + cell.entries};
-    }
-    row("Total", "Total", total);
-    row("Underflow", "Underflow", histogram.cells.front());
-    row("Overflow", "Overflow", histogram.cells.back());
+    for (auto const& cell : histogram.cells) add_scaled(total, cell, 1);
+    row("Total\tTotal", total);
+    row("Underflow\tUnderflow", histogram.cells.front());
+    row("Overflow\tOverflow", histogram.cells.back());
     print("# xlow\txhigh\tsumw\tsumw2\tsumwx\tsumwx2\tnumEntries\n");
-    auto const& edges = histogram.spec.x.edges;
-    for (std::size_t i = 1; i < edges.size(); ++i) row(edges[i - 1], edges[i], histogram.cell(i));
+    auto const& bins = bin_labels(histogram.spec.x.edges);
+    for (std::size_t i = 0; i < bins.size(); ++i) row(bins[i], histogram.cell(i + 1));
     print("END YODA_HISTO1D_V2\n\n");
   }
 
-  std::string take() { return std::move(text_); }
+  std::string take() const { return fmt::to_string(text_); }
 
  private:
   template <class... Values>
   void print(fmt::format_string<Values...> format, Values&&... values) {
-    fmt::format_to(std::back_inserter(text_), format, std::forward<Values>(values)...);
+    fmt::format_to(fmt::appender{text_}, format, std::forward<Values>(values)...);
   }
 
-  template <class Label>
-  void row(Label const& low, Label const& high, HistogramCell const& cell) {
-    print("{}\t{}\t{}\t{}\t{}\t{}\t{}\n", low, high, cell.sum_w, cell.sum_w2, cell.sum_wx,
-          cell.sum_wx2, cell.entries);
+  /// Many histograms share their bins, and the digits of numbers are most of this file's cost.
+  std::vector<std::string> const& bin_labels(std::vector<double> const& edges) {
+    auto& labels = labels_[edges];
+    for (std::size_t i = labels.size() + 1; i < edges.size(); ++i) {
+      labels.push_back(fmt::format(FMT_COMPILE("{}\t{}"), edges[i - 1], edges[i]));
+    }
+    return labels;
   }
 
-  std::string text_;
+  void row(std::string_view label, HistogramCell const& cell) {
+    char line[256];
+    text_.append(line,
+                 fmt::format_to(line, FMT_COMPILE("{}\t{}\t{}\t{}\t{}\t{}\n"), label, cell.sum_w,
+                                cell.sum_w2, cell.sum_wx, cell.sum_wx2, cell.entries));
+  }
+
+  fmt::memory_buffer text_;
+  std::map<std::vector<double>, std::vector<std::string>> labels_;
 };
+
+std::string path_of(Histogram const& histogram) {
+  std::string const& name = histogram.spec.name;
+  return (name.starts_with('/') ? "" : "/") + path_text(name, "_=.+-()/");
+}
 
 }  // namespace
 
@@ -120,16 +136,24 @@ std::string to_yoda(Results const& results, std::string_view settings) {
   auto const suffixes = path_suffixes(results.weights);
   for (std::size_t i = 0; i < results.weights.size(); ++i) {
     WeightResults const& weight = results.weights[i];
-    text.totals(results, weight, suffixes[i]);
+    text.cross_section(weight, "/_XSEC" + suffixes[i]);
+    text.counter(results, weight, "/_EVTCOUNT" + suffixes[i]);
     for (auto const& histogram : weight.shares()) {
-      text.histogram(histogram, weight.share_per_weight(), suffixes[i]);
+      text.histogram(histogram, path_of(histogram) + suffixes[i], weight.share_per_weight());
+    }
+  }
+  for (std::size_t i = 0; i < results.weights.size(); ++i) {
+    WeightResults const& weight = results.weights[i];
+    text.counter(results, weight, "/RAW/_EVTCOUNT" + suffixes[i]);
+    for (auto const& histogram : weight.histograms) {
+      text.histogram(histogram, "/RAW" + path_of(histogram) + suffixes[i], std::nullopt);
     }
   }
   return text.take();
 }
 
 void write_yoda(std::string const& path, Results const& results, std::string_view settings) {
-  AtomicFile{path}.commit(to_yoda(results, settings));
+  TextOutput{path}.commit(to_yoda(results, settings));
 }
 
 }  // namespace wellspring::analysis

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "wellspring/core/stopwatch.hpp"
+#include "wellspring/physics/event_writer.hpp"
 #include "wellspring/run/listener.hpp"
 #include "wellspring/run/options.hpp"
 #include "wellspring/run/summary.hpp"
@@ -25,6 +26,11 @@ inline void warn(std::vector<std::string> const& warnings, Options const& option
     summary.warnings.push_back(warning);
     if (options.listener != nullptr) options.listener->on_warning(warning);
   }
+}
+
+inline physics::WriterOptions writer_options(std::string const& format, Options const& options) {
+  bool const follows_device = options.file_threads == 0 && !options.device.is_gpu();
+  return {format, follows_device ? options.device.concurrency() : options.file_threads};
 }
 
 }  // namespace wellspring::run

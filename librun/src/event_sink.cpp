@@ -6,6 +6,7 @@
 #include <set>
 
 #include "bookkeeping.hpp"
+#include "sample_record.hpp"
 #include "wellspring/analysis/yoda.hpp"
 
 namespace wellspring::run {
@@ -30,18 +31,15 @@ Card card_at(ScanPoint const& point, Card card) {
   return card;
 }
 
-std::vector<std::string> weight_names(physics::SampleInfo const& sample) {
-  auto names = sample.variation_names;
-  names.insert(names.begin(), "NOMINAL");
-  return names;
-}
-
 }  // namespace
 
 EventSink::EventSink(Outputs const& outputs, Options const& options, Summary& summary)
     : outputs_{outputs}, options_{options}, summary_{summary}, showered_{options.device} {
-  if (!outputs.events.empty()) writer_.emplace(physics::make_event_writer(outputs.events));
-  if (!outputs.yoda.empty()) claim_yoda(main_, outputs.yoda);
+  if (!outputs.events.empty()) {
+    writer_.emplace(
+        physics::make_event_writer(outputs.events, writer_options(outputs.format, options)));
+  }
+  if (!outputs.yoda.empty()) main_.yoda.emplace(outputs.yoda);
   if (outputs.scan.size() > max_scan_points) {
     throw InputError(fmt::format("the scan has {} points; the limit is {}", outputs.scan.size(),
                                  max_scan_points));
@@ -51,15 +49,8 @@ EventSink::EventSink(Outputs const& outputs, Options const& options, Summary& su
     if (!names.insert(point.yoda).second) {
       throw InputError("each point of a scan needs a YODA file of its own");
     }
-    claim_yoda(scan_.emplace_back(), point.yoda);
+    scan_.emplace_back().yoda.emplace(point.yoda);
   }
-}
-
-void EventSink::claim_yoda(Branch& branch, std::string const& path) {
-  if (path.ends_with(".gz")) {
-    throw InputError("cannot write '" + path + "': YODA files are written as plain text");
-  }
-  branch.yoda.emplace(path);
 }
 
 void EventSink::add_shower(Card const& card, physics::Beams const& beams,
@@ -125,7 +116,7 @@ void EventSink::take(physics::EventBatch const& hard) {
   for (Branch& point : scan_) shower_and_analyse(point, hard);
   auto const& events = shower_and_analyse(main_, hard);
   if (outputs_.on_batch) timed("analysis", options_, summary_, [&] { outputs_.on_batch(events); });
-  if (writer_) timed("output", options_, summary_, [&] { writer_->write(events.to_host()); });
+  if (writer_) timed("output", options_, summary_, [&] { writer_->write(events); });
   taken_ += events.size();
   if (options_.listener != nullptr) options_.listener->on_events(taken_, sample_.events);
 }
@@ -138,7 +129,7 @@ void EventSink::finish(physics::Overweights const& overweights) {
   if (main_.shower) summarise_showers(totals);
 
   // No file appears until all that can be refused is done.
-  std::vector<std::pair<AtomicFile*, std::string>> histograms;
+  std::vector<std::pair<TextOutput*, std::string>> histograms;
   auto const add = [&](Branch& branch) {
     timed("analysis", options_, summary_,
           [&] { histograms.emplace_back(&*branch.yoda, histograms_text(branch)); });
@@ -167,19 +158,13 @@ void EventSink::summarise_showers(SampleSummary& totals) {
 }
 
 std::string EventSink::histograms_text(Branch const& branch) const {
-  auto const& made = *sample_.provenance;
-  std::string const hard_seeds = sample_.foreign
-                                     ? ""
-                                     : fmt::format("integration {}, generation {}, ",
-                                                   made.integration_seed, made.generation_seed);
-  std::string const card = &branch == &main_ ? made.card
-                           : sample_.foreign ? to_foreign_toml(branch.card)
-                                             : to_toml(branch.card);
+  physics::SampleInfo sample = sample_;
+  if (&branch != &main_) {
+    sample.provenance->card = sample.foreign ? to_foreign_toml(branch.card) : to_toml(branch.card);
+  }
   auto results = branch.analysis->results();
   results.set_cross_section(summary_.cross_section->value, summary_.cross_section->error);
-  return analysis::to_yoda(
-      results, fmt::format("# Wellspring {}; seeds: {}shower {}\n{}", made.version, hard_seeds,
-                           made.shower_seed ? std::to_string(*made.shower_seed) : "none", card));
+  return analysis::to_yoda(results, yoda_settings(sample));
 }
 
 }  // namespace wellspring::run

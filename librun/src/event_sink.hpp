@@ -6,7 +6,7 @@
 #include <string>
 
 #include "wellspring/analysis/analysis.hpp"
-#include "wellspring/core/atomic_file.hpp"
+#include "wellspring/core/text_output.hpp"
 #include "wellspring/physics/event_writer.hpp"
 #include "wellspring/physics/pdf.hpp"
 #include "wellspring/run/card.hpp"
@@ -36,11 +36,10 @@ class EventSink {
   struct Branch {
     Card card;
     std::optional<shower::Shower> shower;
-    std::optional<AtomicFile> yoda;
+    std::optional<TextOutput> yoda;
     std::optional<analysis::Analysis> analysis;
   };
 
-  void claim_yoda(Branch& branch, std::string const& path);
   physics::EventBatch const& shower_and_analyse(Branch& branch, physics::EventBatch const& hard);
   void summarise_showers(SampleSummary& totals);
   std::string histograms_text(Branch const& branch) const;

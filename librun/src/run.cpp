@@ -8,6 +8,7 @@
 #include "bookkeeping.hpp"
 #include "event_sink.hpp"
 #include "hard_process.hpp"
+#include "sample_record.hpp"
 #include "shower_input.hpp"
 #include "wellspring/core/version.hpp"
 #include "wellspring/physics/event_reader.hpp"
@@ -117,6 +118,7 @@ void generate(HardProcess const& hard, bases::Grid const& grid, EventRange range
         [&] { generator.emplace(options.device, hard.process(), grid, settings); });
   auto sample = describe_sample(hard, grid, generator->unit_weight(), summary);
   sample.events = range.count;
+  sample.numbers = {range.first, range.first + range.count};
   sink.begin(std::move(sample));
 
   physics::EventBatch events{options.device};
@@ -191,13 +193,16 @@ Summary run_shower(std::string const& events_path, std::vector<std::string> cons
     sink.add_shower(input.card, sample.beams, input.pdf,
                     sample.foreign ? summary.seed : sample.provenance->generation_seed);
   }
+  // The first event alone, since it names the file of another generator.
+  physics::HostEvents batch = reader->read(1);
+  name_foreign_source(sample, batch);
   sink.begin(sample);
 
   auto& totals = summary.sample.emplace();
   physics::EventBatch events{options.device};
   for (std::uint64_t done = 0; done < sample.events; done += events.size()) {
     timed("input", options, summary, [&] {
-      auto const batch = reader->read(sink.batch_size());
+      if (done > 0) batch = reader->read(sink.batch_size());
       for (auto const& header : batch.headers) {
         totals.trials += header.trials;
         totals.failed_events += header.failed ? 1 : 0;

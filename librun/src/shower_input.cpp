@@ -44,9 +44,11 @@ ShowerInput prepare_foreign(physics::SampleInfo& sample, std::vector<std::string
                                            describe_pdf(sample.pdf_id, named), request));
     }
   }
-  sample.provenance = physics::Provenance{.version = version(),
-                                          .card = to_foreign_toml(input.card),
-                                          .pdf_hash = input.pdf ? input.pdf->content_hash() : 0};
+  sample.provenance =
+      physics::Provenance{.version = version(),
+                          .card = to_foreign_toml(input.card),
+                          .pdf_hash = input.pdf ? input.pdf->content_hash() : 0,
+                          .parts = sample.provenance ? sample.provenance->parts : ""};
   return input;
 }
 

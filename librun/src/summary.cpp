@@ -79,6 +79,7 @@ std::string to_json(Summary const& summary) {
   }
   if (summary.sample) put(object, *summary.sample);
   object["warnings"] = summary.warnings;
+  if (summary.faults) object["faults"] = *summary.faults;
   object["card"] = summary.card;
   if (summary.integration) put_details(object, *summary.integration);
   return object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -412,7 +412,7 @@ TEST(Yoda, DamagedFilesAreRefused) {
   EXPECT_INPUT_ERROR(read(start + "2 3 1 1 1 1 1\n"), "a bin that rises from 1");
   EXPECT_INPUT_ERROR(read(start + "1 2 1,5 1 1 1 1\n"), "found '1,5'");
   EXPECT_INPUT_ERROR(read(start + "1 2 1 1\n"), "line 4");
-  EXPECT_INPUT_ERROR(read("BEGIN YODA_HISTO1D_V3 /a\n"), "YODA_HISTO1D_V3 is not supported");
+  EXPECT_INPUT_ERROR(read("BEGIN YODA_HISTO1D_V4 /a\n"), "YODA_HISTO1D_V4 is not supported");
   EXPECT_INPUT_ERROR(read("<html>"), "BEGIN is wanted");
   EXPECT_INPUT_ERROR(read_yoda(folder / "absent"), "cannot read");
   EXPECT_INPUT_ERROR(write_yoda(folder / "no/x.yoda", analyse(ee, {})), "no/x.yoda");

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "apps/programs.hpp"
+#include "wellspring/physics/event_writer.hpp"
 #include "support/pdf_set.hpp"
 
 namespace wellspring::test {
@@ -98,7 +99,7 @@ TEST_F(Programs, RefuseBadOutputsBeforeAnyWork) {
   }
   EXPECT_THAT(run("bases" + quick("ee_2j") + "-o absent/grid.h5").err,
               testing::StartsWith("bases: error: cannot write"));
-  expect_refusal(command + "-o x.hepmc", "must end in .h5");
+  expect_refusal(command + "-o x.root", "must end in .h5");
   expect_refusal(command + "--yoda x --json ./x", "two outputs");
 
   must("bases" + quick("ee_2j") + "-o grid.h5 && ln -s grid.h5 link.h5");
@@ -107,7 +108,8 @@ TEST_F(Programs, RefuseBadOutputsBeforeAnyWork) {
 
 TEST_F(Programs, ThatFailLeaveOlderFilesWhole) {
   must("bases" + quick("ee_2j") + "-o grid.h5");
-  for (std::string const name : {"x.h5", "x.lhe", "x.lhe.gz"}) {
+  for (std::string const name : {"x.h5", "x.lhe", "x.lhe.gz", "x.hepmc"}) {
+    if (name == "x.hepmc" && !physics::has_hepmc3()) continue;
     write_file(folder / name, "older");
     auto const before = files();
     // A limit on the size of files acts as a full disk.

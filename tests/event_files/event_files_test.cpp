@@ -210,7 +210,7 @@ TEST_F(EventFiles, ReportAFailureOfTheWritingThread) {
 }
 
 TEST_F(EventFiles, NeedAKnownExtensionAndAWritablePlace) {
-  EXPECT_INPUT_ERROR(make_event_writer(folder / "events.hepmc"), ".lhe.gz");
+  EXPECT_INPUT_ERROR(make_event_writer(folder / "events.root"), ".lhe.gz");
   EXPECT_INPUT_ERROR(make_event_writer(folder / "absent/events.lhe"), "absent/events.lhe");
   EXPECT_EQ(files_in_folder(), 0);
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "line_order.hpp"
 #include "missing_colours.hpp"
@@ -33,9 +34,35 @@ bool is_decayed_top(Particle const& line) {
 
 }  // namespace
 
+EventReader::EventReader(std::string path, char const* format, ReadFor purpose)
+    : path_{std::move(path)}, format_{format}, purpose_{purpose} {}
+
+void EventReader::take(Normalisation found) {
+  factors_ = std::move(found.factors);
+  if (!found.warning.empty()) file_warnings_.push_back(found.warning);
+  if (found.contradicts_header) file_faults_.push_back(found.warning);
+}
+
+void EventReader::note_missing_end(std::string const& last_line) {
+  file_faults_.push_back(fmt::format(
+      "the file ends after {} events without {}, so it may be cut off", sample_.events, last_line));
+  file_warnings_.push_back(file_faults_.back());
+}
+
+void EventReader::append(EventHeader header, std::vector<Particle> const& lines,
+                         HostEvents& events) {
+  if (events.pool.size() + lines.size() > UINT32_MAX) {
+    throw InputError("a batch has over 2^32 particles; use a smaller one");
+  }
+  header.first_particle = static_cast<std::uint32_t>(events.pool.size());
+  header.particle_count = static_cast<std::uint32_t>(lines.size());
+  events.pool.insert(events.pool.end(), lines.begin(), lines.end());
+  events.headers.push_back(header);
+}
+
 std::vector<std::string> EventReader::file_warnings() const {
   std::vector<std::string> all = file_warnings_;
-  if (sample_.foreign && !sample_.foreign->matching.empty()) {
+  if (purpose_ == ReadFor::shower && sample_.foreign && !sample_.foreign->matching.empty()) {
     all.push_back(matching_warning(sample_.foreign->matching));
   }
   return all;
@@ -70,11 +97,15 @@ void EventReader::adopt(EventHeader& header, std::vector<Particle>& lines,
   auto const refuse = [&](char const* reason) {
     throw InputError(fmt::format("'{}', event {} ({}): {}", path_, header.number, place, reason));
   };
-  if (std::ranges::any_of(lines, is_decayed_top)) {
+  if (purpose_ == ReadFor::shower && std::ranges::any_of(lines, is_decayed_top)) {
     refuse("it has a decayed top quark, and the shower takes only undecayed ones");
   }
   if (char const* const fault = put_in_order(lines)) {
     mark_damaged(header, place, fault);
+    return;
+  }
+  if (purpose_ == ReadFor::copy) {
+    header.salt = hash_of_momenta(lines);
     return;
   }
 

@@ -1,19 +1,50 @@
 #include "wellspring/physics/event_writer.hpp"
 
+#include <filesystem>
 #include <utility>
 
 #include "formats.hpp"
 #include "wellspring/core/text_input.hpp"
 
 namespace wellspring::physics {
+namespace {
 
-std::unique_ptr<EventWriter> make_event_writer(std::string const& path) {
-  std::string const name = lower_case(path);
-  if (name.ends_with(".h5") || name.ends_with(".hdf5")) return make_lheh5_writer(path);
-  if (name.ends_with(".lhe")) return make_lhe_writer(path, Compression::none);
-  if (name.ends_with(".lhe.gz")) return make_lhe_writer(path, Compression::gzip);
+template <class T>
+void copy_to_host(Buffer<T> const& from, std::vector<T>& to) {
+  if (from.size() > to.capacity()) {
+    to.clear();
+    to.reserve(from.size() + from.size() / 8);  // showered batches vary in size
+  }
+  to.resize(from.size());
+  from.device().copy_to_host(to.data(), from.data(), from.size() * sizeof(T));
+}
+
+}  // namespace
+
+std::unique_ptr<EventWriter> make_event_writer(std::string const& path,
+                                               WriterOptions const& options) {
+  std::string name = lower_case(options.format.empty() ? path : "." + options.format);
+  TextTarget const target{path, compression_of(name), options.threads};
+  std::error_code unreadable;
+  bool const is_stream = path == "-" || std::filesystem::is_other(path, unreadable);
+  if (name.ends_with(".h5") || name.ends_with(".hdf5")) {
+    if (path == "-" || std::filesystem::is_fifo(path, unreadable)) {
+      throw InputError("cannot write HDF5 to '" + path + "': a pipe takes .hepmc or .lhe");
+    }
+    return make_lheh5_writer(path);
+  }
+  if (target.compression == Compression::gzip) name.resize(name.size() - 3);
+  if (name.ends_with(".lhe")) return make_lhe_writer(target);
+  if (name.ends_with(".hepmc") || name.ends_with(".hepmc3") ||
+      (is_stream && options.format.empty())) {
+    return make_hepmc_writer(target);
+  }
+  if (!options.format.empty()) {
+    throw InputError("the format is '" + excerpt(options.format) +
+                     "'; it must be h5, lhe, lhe.gz, hepmc or hepmc.gz");
+  }
   throw InputError("cannot write events to '" + path +
-                   "': the name must end in .h5, .hdf5, .lhe or .lhe.gz");
+                   "': the name must end in .h5, .hdf5, .lhe, .lhe.gz, .hepmc or .hepmc.gz");
 }
 
 void check_batch(SampleInfo const& sample, HostEvents const& events) {
@@ -47,11 +78,23 @@ BackgroundWriter::BackgroundWriter(std::unique_ptr<EventWriter> writer)
 
 void BackgroundWriter::begin(SampleInfo const& sample) { writer_->begin(sample); }
 
+void BackgroundWriter::write(EventBatch const& events) {
+  copy_to_host(events.headers, next_.headers);
+  copy_to_host(events.pool, next_.pool);
+  copy_to_host(events.weights, next_.weights);
+  next_.weight_count = events.weight_count;
+  write_next();
+}
+
 void BackgroundWriter::write(HostEvents events) {
+  next_ = std::move(events);
+  write_next();
+}
+
+void BackgroundWriter::write_next() {
   wait();
-  pending_ = std::async(std::launch::async, [writer = writer_.get(), batch = std::move(events)] {
-    writer->write(batch);
-  });
+  std::swap(next_, current_);
+  pending_ = std::async(std::launch::async, [this] { writer_->write(current_); });
 }
 
 void BackgroundWriter::finish(Overweights const& overweights) {

@@ -43,7 +43,8 @@ class HeaderReader {
     for (int i = 0; i < most_lines_before; ++i) {
       if (tokens_.next().opens("LesHouchesEvents")) return;
     }
-    tokens_.refuse("it is no event file: it is not HDF5, and lacks <LesHouchesEvents> at its top");
+    tokens_.refuse(
+        "it is no event file: it is not HDF5 or HepMC3, and lacks <LesHouchesEvents> at its top");
   }
 
   void declare(std::vector<std::string>& names, std::optional<std::string> const& name) {
@@ -72,7 +73,8 @@ class HeaderReader {
         .integration_seed = whole_attribute(attributes, "integration_seed").value_or(0),
         .generation_seed = whole_attribute(attributes, "generation_seed").value_or(0),
         .shower_seed = whole_attribute(attributes, "shower_seed"),
-        .pdf_hash = whole_attribute(attributes, "pdf_hash").value_or(0)};
+        .pdf_hash = whole_attribute(attributes, "pdf_hash").value_or(0),
+        .parts = attribute(attributes, "parts").value_or("")};
     if (auto const matching = attribute(attributes, "foreign_matching")) {
       header_.sample.foreign = {*matching};
     }
@@ -130,7 +132,7 @@ class HeaderReader {
   void read_process(LheFields& fields) {
     auto& processes = header_.sample.processes;
     processes.push_back({.cross_section = fields.real("XSECUP"), .error = fields.real("XERRUP")});
-    fields.real("XMAXUP");
+    header_.sample.unit_weight = fields.real("XMAXUP");
     header_.process_of_id.emplace(fields.whole("LPRUP"), static_cast<int>(processes.size()));
   }
 

@@ -129,8 +129,8 @@ void read_lines(LheBlock const& block, std::size_t count, std::vector<Particle>&
 
 }  // namespace
 
-LheReader::LheReader(std::string const& path) : blocks_{path} {
-  path_ = path;
+LheReader::LheReader(std::string const& path, ReadFor purpose)
+    : EventReader{path, "Les Houches", purpose}, blocks_{path} {
   sample_ = blocks_.header().sample;
   survey();
 }
@@ -141,26 +141,22 @@ void LheReader::survey() {
   WeightSurvey weights{sample_.processes.size()};
   std::vector<std::string> names;
   bool counts_trials = false;
-  std::uint64_t events = 0, least_number = 0;
-  keeps_numbers_ = sample_.provenance.has_value();
+  std::uint64_t events = 0;
+  NumberSurvey numbers;
   for (; blocks.next(block_, events < weight_witnesses ? Weights::read : Weights::skip); ++events) {
     EventStart const start = start_of(block_, blocks.header());
     weights.add(start.header.process, start.weight, start.header.trials,
                 start.header.particle_count);
     counts_trials = counts_trials || start.states_trials;
-    keeps_numbers_ = keeps_numbers_ && start.number && *start.number >= least_number;
-    least_number = start.number.value_or(0) + 1;
+    numbers.add(start.number);
     for (auto& weight : block_.weights) names.push_back(std::move(weight.name));
   }
 
-  auto outcome = weights.normalise(sample_, blocks.header().strategy, counts_trials, path_);
-  factors_ = std::move(outcome.factors);
-  file_warnings_ = std::move(outcome.warnings);
+  take(weights.normalise(sample_, blocks.header().strategy, counts_trials, path_));
+  keeps_numbers_ = sample_.provenance && numbers.rise();
+  sample_.numbers = keeps_numbers_ ? numbers.range() : NumberRange{0, events};
   choose_variations(names, std::min(events, weight_witnesses));
-  if (!blocks.has_closing_tag()) {
-    file_warnings_.push_back(fmt::format(
-        "the file ends after {} events without </LesHouchesEvents>, so it may be cut off", events));
-  }
+  if (!blocks.has_closing_tag()) note_missing_end("</LesHouchesEvents>");
   if (sample_.provenance) {
     double const count = real_attribute(blocks.last_comment(), "overweight_events").value_or(0);
     overweights_ = {static_cast<std::uint64_t>(std::clamp(count, 0.0, largest_whole)),
@@ -223,13 +219,7 @@ void LheReader::read_event(HostEvents& events) {
   } else if (!header.failed && (sample_.foreign || !keeps_numbers_)) {
     adopt(header, lines_, place);
   }
-  if (events.pool.size() + lines_.size() > UINT32_MAX) {
-    throw InputError("a batch has over 2^32 particles; use a smaller one");
-  }
-  header.first_particle = static_cast<std::uint32_t>(events.pool.size());
-  header.particle_count = static_cast<std::uint32_t>(lines_.size());
-  events.pool.insert(events.pool.end(), lines_.begin(), lines_.end());
-  events.headers.push_back(header);
+  append(header, lines_, events);
 }
 
 /// One that is missing or unreadable keeps the nominal value, and the event is damaged.

@@ -15,7 +15,7 @@ namespace wellspring::physics {
 /// which the header of an output needs, and then for the events.
 class LheReader final : public EventReader {
  public:
-  explicit LheReader(std::string const& path);
+  explicit LheReader(std::string const& path, ReadFor purpose = ReadFor::shower);
 
   HostEvents read(std::size_t count) override;
 
@@ -28,8 +28,6 @@ class LheReader final : public EventReader {
   LheBlocks blocks_;
   LheBlock block_;
   std::vector<Particle> lines_;
-  /// For each process, what turns its weights into pb.
-  std::vector<double> factors_;
   /// Of each variation, among an event's weights.
   std::map<std::string, std::size_t> places_;
   /// Whether the events have our numbers, each a new one.

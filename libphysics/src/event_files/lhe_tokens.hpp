@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "gzip_input.hpp"
+#include "wellspring/core/gzip_input.hpp"
 
 namespace wellspring::physics {
 

@@ -1,159 +1,111 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
-#include <zlib.h>
 
-#include <cerrno>
-#include <iterator>
-#include <system_error>
-#include <utility>
-
-#include "formats.hpp"
-#include "wellspring/core/atomic_file.hpp"
+#include "text_event_file.hpp"
 
 // The Les Houches event file (hep-ph/0609017), version 3.0 (arXiv:1405.1067). Every number is
 // written with the fewest digits that give the same double again.
 namespace wellspring::physics {
 namespace {
 
-/// Text that stays text, in an element or an attribute.
-std::string escaped(std::string const& text) {
-  std::string result;
-  for (char const c : text) {
-    switch (c) {
-      case '<':
-        result += "&lt;";
-        break;
-      case '>':
-        result += "&gt;";
-        break;
-      case '&':
-        result += "&amp;";
-        break;
-      case '"':
-        result += "&quot;";
-        break;
-      default:  // XML has no way to write most control characters
-        result += static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t' ? ' ' : c;
-    }
+std::string provenance_text(SampleInfo const& sample) {
+  Provenance const& made = *sample.provenance;
+  std::string text =
+      fmt::format(R"(<wellspring version="{}" integration_seed="{}" generation_seed="{}")",
+                  markup_escaped(made.version), made.integration_seed, made.generation_seed);
+  if (made.shower_seed) text += fmt::format(R"( shower_seed="{}")", *made.shower_seed);
+  text += fmt::format(R"( pdf_hash="{}")", made.pdf_hash);
+  if (sample.foreign) {
+    text += fmt::format(R"( foreign_matching="{}")", markup_escaped(sample.foreign->matching));
   }
-  return result;
+  if (!made.parts.empty()) text += fmt::format(R"( parts="{}")", markup_escaped(made.parts));
+  return text + fmt::format(">\n{}\n</wellspring>\n", markup_escaped(made.card));
+}
+
+std::string init_text(SampleInfo const& sample) {
+  auto const& beams = sample.beams;
+  std::string text = fmt::format("<init>\n{} {} {} {} 0 0 {} {} {} {}\n", beams.id[0], beams.id[1],
+                                 beams.energy[0], beams.energy[1], sample.pdf_id, sample.pdf_id,
+                                 weight_strategy, sample.processes.size());
+  int id = 0;
+  for (auto const& process : sample.processes) {
+    text += fmt::format("{} {} {} {}\n", process.cross_section, process.error,
+                        sample.unit_weight * sample.acceptance, ++id);
+  }
+  if (sample.provenance) {
+    text += fmt::format("<generator name=\"Wellspring\" version=\"{}\"></generator>\n",
+                        markup_escaped(sample.provenance->version));
+  }
+  return text + "</init>\n";
 }
 
 class LheWriter final : public EventWriter {
  public:
-  LheWriter(std::string const& path, Compression compression)
-      : target_{path},
-        // "T" passes the text through. Level 1 is several times as fast as the default.
-        file_{gzopen(target_.temporary_path().c_str(),
-                     compression == Compression::gzip ? "wb1" : "wbT")} {
-    if (!file_) fail();
-  }
+  explicit LheWriter(TextTarget const& target) : file_{target} {}
 
   void begin(SampleInfo const& sample) override {
     sample_ = sample;
-    for (auto const& name : sample.variation_names) weight_ids_.push_back(escaped(name));
-    put("<LesHouchesEvents version=\"3.0\">\n<header>\n");
-    if (sample.provenance) put_provenance(*sample.provenance);
+    for (auto const& name : sample.variation_names) weight_ids_.push_back(markup_escaped(name));
+    std::string text = "<LesHouchesEvents version=\"3.0\">\n<header>\n";
+    if (sample.provenance) text += provenance_text(sample);
     if (!weight_ids_.empty()) {
-      put("<initrwgt>\n<weightgroup name=\"variations\" combine=\"none\">\n");
-      for (auto const& id : weight_ids_) put("<weight id=\"{0}\">{0}</weight>\n", id);
-      put("</weightgroup>\n</initrwgt>\n");
+      text += "<initrwgt>\n<weightgroup name=\"variations\" combine=\"none\">\n";
+      for (auto const& id : weight_ids_)
+        text += fmt::format("<weight id=\"{0}\">{0}</weight>\n", id);
+      text += "</weightgroup>\n</initrwgt>\n";
     }
-    put("</header>\n");
-    put_init();
+    file_.write(text + "</header>\n" + init_text(sample));
   }
 
   void write(HostEvents const& events) override {
-    constexpr std::size_t staged_bytes = 1 << 18;
     check_batch(sample_, events);
-    for (std::size_t i = 0; i < events.size(); ++i) {
-      put_event(events.view(), i);
-      if (text_.size() >= staged_bytes) flush();
-    }
+    file_.write_events(events.size(), events.weight_count,
+                       [&](std::size_t begin, std::size_t end, std::string& text) {
+                         fmt::memory_buffer one;
+                         for (std::size_t i = begin; i < end; ++i, one.clear()) {
+                           put_event(events.view(), i, fmt::appender{one});
+                           text.append(one.data(), one.size());
+                         }
+                       });
     written_ += events.size();
   }
 
   void finish(Overweights const& overweights) override {
     check_count(sample_, written_);
-    put("<!-- overweight_events={} overweight_share={} -->\n</LesHouchesEvents>\n",
-        overweights.events, overweights.share);
-    flush();
-    if (gzclose(file_.release()) != Z_OK) fail();
-    target_.commit();
+    file_.commit(
+        fmt::format("<!-- overweight_events={} overweight_share={} -->\n</LesHouchesEvents>\n",
+                    overweights.events, overweights.share));
   }
 
  private:
-  struct Close {
-    void operator()(gzFile file) const { gzclose(file); }
-  };
-
-  template <class... Values>
-  void put(fmt::format_string<Values...> pattern, Values&&... values) {
-    fmt::format_to(fmt::appender{text_}, pattern, std::forward<Values>(values)...);
-  }
-
-  void put_provenance(Provenance const& provenance) {
-    put(R"(<wellspring version="{}" integration_seed="{}" generation_seed="{}")",
-        escaped(provenance.version), provenance.integration_seed, provenance.generation_seed);
-    if (provenance.shower_seed) put(R"( shower_seed="{}")", *provenance.shower_seed);
-    put(R"( pdf_hash="{}")", provenance.pdf_hash);
-    if (sample_.foreign) put(R"( foreign_matching="{}")", escaped(sample_.foreign->matching));
-    put(">\n{}\n</wellspring>\n", escaped(provenance.card));
-  }
-
-  void put_init() {
-    auto const& beams = sample_.beams;
-    put("<init>\n{} {} {} {} 0 0 {} {} {} {}\n", beams.id[0], beams.id[1], beams.energy[0],
-        beams.energy[1], sample_.pdf_id, sample_.pdf_id, weight_strategy, sample_.processes.size());
-    int id = 0;
-    for (auto const& process : sample_.processes) {
-      put("{} {} {} {}\n", process.cross_section, process.error,
-          sample_.unit_weight * sample_.acceptance, ++id);
-    }
-    if (sample_.provenance) {
-      put("<generator name=\"Wellspring\" version=\"{}\"></generator>\n",
-          escaped(sample_.provenance->version));
-    }
-    put("</init>\n");
-  }
-
-  void put_event(ConstEventsView const& events, std::size_t index) {
+  void put_event(ConstEventsView const& events, std::size_t index, fmt::appender out) const {
     EventHeader const& header = events.headers[index];
     auto const weights = events.weights(index);
-    put("<event number=\"{}\"{}>\n{} {} {} {} {} {}\n", header.number,
-        header.failed ? " failed=\"1\"" : "", header.particle_count, header.process,
-        weights[0] * sample_.acceptance, header.scale, header.alpha_qed, header.alpha_qcd);
+    fmt::format_to(out, "<event number=\"{}\"{}>\n{} {} {} {} {} {}\n", header.number,
+                   header.failed ? " failed=\"1\"" : "", header.particle_count, header.process,
+                   weights[0] * sample_.acceptance, header.scale, header.alpha_qed,
+                   header.alpha_qcd);
     for (Particle const& particle : events.particles(index)) {
       auto const& p = particle.momentum;
-      fmt::format_to(fmt::appender{text_}, FMT_COMPILE("{} {} {} {} {} {} {} {} {} {} {} 0 {}\n"),
-                     particle.id, static_cast<int>(particle.status), particle.mother1,
-                     particle.mother2, particle.colour, particle.anticolour, p.x, p.y, p.z, p.e,
-                     particle.mass, particle.spin);
+      fmt::format_to(out, FMT_COMPILE("{} {} {} {} {} {} {} {} {} {} {} 0 {}\n"), particle.id,
+                     static_cast<int>(particle.status), particle.mother1, particle.mother2,
+                     particle.colour, particle.anticolour, p.x, p.y, p.z, p.e, particle.mass,
+                     particle.spin);
     }
-    put("<scales muf=\"{}\" mur=\"{}\" mups=\"{}\"></scales>\n", header.factorisation_scale,
-        header.renormalisation_scale, header.scale);
+    fmt::format_to(out, "<scales muf=\"{}\" mur=\"{}\" mups=\"{}\"></scales>\n",
+                   header.factorisation_scale, header.renormalisation_scale, header.scale);
     if (!weight_ids_.empty()) {
-      put("<rwgt>\n");
+      fmt::format_to(out, "<rwgt>\n");
       for (std::size_t i = 0; i < weight_ids_.size(); ++i) {
-        put("<wgt id=\"{}\">{}</wgt>\n", weight_ids_[i], weights[i + 1] * sample_.acceptance);
+        fmt::format_to(out, "<wgt id=\"{}\">{}</wgt>\n", weight_ids_[i],
+                       weights[i + 1] * sample_.acceptance);
       }
-      put("</rwgt>\n");
+      fmt::format_to(out, "</rwgt>\n");
     }
-    put("</event>\n");
+    fmt::format_to(out, "</event>\n");
   }
 
-  void flush() {
-    if (gzfwrite(text_.data(), 1, text_.size(), file_.get()) != text_.size()) fail();
-    text_.clear();
-  }
-
-  [[noreturn]] void fail() const {
-    throw Error("cannot write '" + target_.path() + "': " + std::generic_category().message(errno));
-  }
-
-  AtomicFile target_;
-  std::unique_ptr<gzFile_s, Close> file_;
-  fmt::memory_buffer text_;
+  TextEventFile file_;
   SampleInfo sample_;
   std::vector<std::string> weight_ids_;
   std::uint64_t written_ = 0;
@@ -161,8 +113,8 @@ class LheWriter final : public EventWriter {
 
 }  // namespace
 
-std::unique_ptr<EventWriter> make_lhe_writer(std::string const& path, Compression compression) {
-  return std::make_unique<LheWriter>(path, compression);
+std::unique_ptr<EventWriter> make_lhe_writer(TextTarget const& target) {
+  return std::make_unique<LheWriter>(target);
 }
 
 }  // namespace wellspring::physics

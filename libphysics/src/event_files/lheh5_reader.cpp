@@ -93,9 +93,10 @@ T read_value(Hdf5File const& file, std::string const& name) {
 
 }  // namespace
 
-Lheh5Reader::Lheh5Reader(std::string const& path)
-    : file_{Hdf5File::open(path)}, file_bytes_{std::filesystem::file_size(path)} {
-  path_ = path;
+Lheh5Reader::Lheh5Reader(std::string const& path, ReadFor purpose)
+    : EventReader{path, "LHEH5", purpose},
+      file_{Hdf5File::open(path)},
+      file_bytes_{std::filesystem::file_size(path)} {
   for (char const* table : {"/events", "/particles", "/version", "/init", "/procInfo"}) {
     if (!file_.contains(table)) refuse(fmt::format("it is no event file, as it lacks {}", table));
   }
@@ -187,6 +188,7 @@ void Lheh5Reader::read_provenance() {
   if (file_.contains("/wellspring/shower_seed")) {
     provenance.shower_seed = read_value<std::uint64_t>(file_, "shower_seed");
   }
+  if (file_.contains("/wellspring/parts")) provenance.parts = file_.read_text("/wellspring/parts");
   if (file_.contains("/wellspring/foreign_matching")) {
     sample_.foreign = {file_.read_text("/wellspring/foreign_matching")};
   }
@@ -201,6 +203,11 @@ void Lheh5Reader::read_provenance() {
                   read_value<double>(file_, "overweight_share")};
   if (file_.shape("/wellspring/event_numbers") != Hdf5File::Shape{sample_.events}) {
     refuse("/wellspring/event_numbers does not have one number an event");
+  }
+  if (sample_.events > 0) {
+    file_.read_rows("/wellspring/event_numbers", 0, 1, &sample_.numbers.first);
+    file_.read_rows("/wellspring/event_numbers", sample_.events - 1, 1, &sample_.numbers.end);
+    ++sample_.numbers.end;
   }
   if (file_.contains("/wellspring/failed_events")) {
     failed_numbers_ = file_.read<std::uint64_t>("/wellspring/failed_events");
@@ -227,9 +234,8 @@ void Lheh5Reader::survey() {
       counts_trials = counts_trials || header.trials != 1;
     }
   }
-  auto outcome = weights.normalise(sample_, strategy_, counts_trials, path_);
-  factors_ = std::move(outcome.factors);
-  file_warnings_ = std::move(outcome.warnings);
+  take(weights.normalise(sample_, strategy_, counts_trials, path_));
+  sample_.numbers = {0, sample_.events};
 }
 
 HostEvents Lheh5Reader::read(std::size_t count) {

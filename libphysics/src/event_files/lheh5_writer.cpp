@@ -5,6 +5,7 @@
 #include "lheh5_layout.hpp"
 #include "wellspring/core/atomic_file.hpp"
 #include "wellspring/core/hdf5.hpp"
+#include "wellspring/core/write_behind.hpp"
 
 namespace wellspring::physics {
 namespace {
@@ -52,6 +53,8 @@ class Lheh5Writer final : public EventWriter {
     write_run_tables();
     create_event_tables(hard_particles);
     if (sample.provenance) write_provenance(*sample.provenance);
+    constexpr std::uint64_t many_events = 100'000;
+    if (sample.events >= many_events) write_behind_.emplace(target_.temporary_path());
   }
 
   void write(HostEvents const& events) override {
@@ -92,6 +95,7 @@ class Lheh5Writer final : public EventWriter {
       write_value("overweight_share", overweights.share);
     }
     file_.close();
+    write_behind_.reset();
     target_.commit();
   }
 
@@ -175,6 +179,7 @@ class Lheh5Writer final : public EventWriter {
     if (provenance.shower_seed) write_value("shower_seed", *provenance.shower_seed);
     if (sample_.foreign)
       file_.write_text("/wellspring/foreign_matching", sample_.foreign->matching);
+    if (!provenance.parts.empty()) file_.write_text("/wellspring/parts", provenance.parts);
     write_value("pdf_hash", provenance.pdf_hash);
     write_value("cross_section", sample_.cross_section);
     write_value("error", sample_.error);
@@ -189,6 +194,7 @@ class Lheh5Writer final : public EventWriter {
 
   AtomicFile target_;
   Hdf5File file_;
+  std::optional<WriteBehind> write_behind_;
   SampleInfo sample_;
   std::size_t padded_particles_ = 0;
   std::uint64_t event_rows_ = 0;

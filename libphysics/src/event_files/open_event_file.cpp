@@ -5,8 +5,9 @@
 #include <filesystem>
 #include <fstream>
 
-#include "gzip_input.hpp"
+#include "formats.hpp"
 #include "lhe_reader.hpp"
+#include "wellspring/core/gzip_input.hpp"
 #include "wellspring/physics/lheh5_reader.hpp"
 
 namespace wellspring::physics {
@@ -33,7 +34,7 @@ class ScratchFile {
 };
 
 /// HDF5 seeks all over its file, which a gzip stream cannot do.
-std::unique_ptr<EventReader> open_packed_lheh5(std::string const& path) {
+std::unique_ptr<EventReader> open_packed_lheh5(std::string const& path, ReadFor purpose) {
   ScratchFile const scratch;
   GzipInput input{path};
   std::ofstream output{scratch.path(), std::ios::binary};
@@ -43,12 +44,12 @@ std::unique_ptr<EventReader> open_packed_lheh5(std::string const& path) {
     throw InputError(
         fmt::format("cannot read events from '{}': its gzip stream is cut off or damaged", path));
   }
-  return std::make_unique<Lheh5Reader>(scratch.path());
+  return std::make_unique<Lheh5Reader>(scratch.path(), purpose);
 }
 
 }  // namespace
 
-std::unique_ptr<EventReader> open_event_file(std::string const& path) {
+std::unique_ptr<EventReader> open_event_file(std::string const& path, ReadFor purpose) {
   if (std::error_code error; !fs::is_regular_file(path, error)) {
     throw InputError(
         fmt::format("cannot read events from '{}': {}", path,
@@ -56,9 +57,13 @@ std::unique_ptr<EventReader> open_event_file(std::string const& path) {
   }
   GzipInput input{path};
   std::string start;
-  input.append(start, 4);
-  if (start != "\x89HDF") return std::make_unique<LheReader>(path);
-  return input.is_packed() ? open_packed_lheh5(path) : std::make_unique<Lheh5Reader>(path);
+  input.append(start, 256);
+  if (start.starts_with("\x89HDF")) {
+    if (input.is_packed()) return open_packed_lheh5(path, purpose);
+    return std::make_unique<Lheh5Reader>(path, purpose);
+  }
+  if (start.find("HepMC::") < start.find('<')) return make_hepmc_reader(path, purpose);
+  return std::make_unique<LheReader>(path, purpose);
 }
 
 }  // namespace wellspring::physics

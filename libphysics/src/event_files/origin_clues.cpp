@@ -1,6 +1,7 @@
 #include "origin_clues.hpp"
 
 #include "wellspring/core/text_input.hpp"
+#include "wellspring/physics/sample_info.hpp"
 
 namespace wellspring::physics {
 namespace {
@@ -52,6 +53,10 @@ std::string matching_warning(std::string const& matching) {
   if (matching == powheg) {
     return "these are POWHEG events: the shower starts at their scale, as they need, but its kT "
            "is not quite POWHEG's, and no emission is vetoed for the difference";
+  }
+  if (matching == complete_events) {
+    return "these events come from another program's HepMC3 file: if it has showered them already, "
+           "they radiate twice";
   }
   return "these events were made for " + excerpt(matching) +
          ", which this shower does not carry out: emissions are counted twice or missed, so the "

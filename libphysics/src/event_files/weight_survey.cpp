@@ -56,8 +56,8 @@ std::vector<double> WeightSurvey::factors_to_header(SampleInfo const& sample, in
   return factors;
 }
 
-WeightSurvey::Outcome WeightSurvey::normalise(SampleInfo& sample, int strategy, bool counts_trials,
-                                              std::string const& path) const {
+Normalisation WeightSurvey::normalise(SampleInfo& sample, int strategy, bool counts_trials,
+                                      std::string const& path) const {
   auto const refuse = [&](std::string const& reason) {
     throw InputError(fmt::format("cannot read events from '{}': {}", path, reason));
   };
@@ -65,7 +65,7 @@ WeightSurvey::Outcome WeightSurvey::normalise(SampleInfo& sample, int strategy, 
   if (kind < 1 || kind > 4) {
     refuse(fmt::format("its weight strategy is {}; it must be 1 to 4, or -1 to -4", strategy));
   }
-  Outcome outcome{.factors = std::vector<double>(processes_.size(), 1)};
+  Normalisation outcome{.factors = std::vector<double>(processes_.size(), 1)};
   Sums const raw = total(outcome.factors);
   if (events_ == 0) refuse("it has no events");
   if (raw.trials == 0) refuse("none of its events has a weight and trials that can be read");
@@ -110,15 +110,16 @@ WeightSurvey::Outcome WeightSurvey::normalise(SampleInfo& sample, int strategy, 
   double const allowed = 4 * std::hypot(spread, stated_error);
   bool const agree = !states_nothing && gap <= allowed + unseen;
   if (weights_have_no_unit && states_nothing) {
-    outcome.warnings.push_back(fmt::format(
+    outcome.warning = fmt::format(
         "the file gives no cross section: its header has a placeholder, and weights of strategy "
         "{} have no unit. Their mean, {:.6g}, is taken as pb",
-        strategy, mean));
+        strategy, mean);
   } else if (!agree) {
     bool const sum_agrees = std::abs(raw.weights - stated) < 1e-2 * std::abs(stated);
-    outcome.warnings.push_back(fmt::format(
+    outcome.contradicts_header = !states_nothing;
+    outcome.warning = fmt::format(
         "the file's header says {:.6g} pb, but its weights give {:.6g} pb; the weights decide{}",
-        stated, mean, sum_agrees ? ", although their sum is what the header says" : ""));
+        stated, mean, sum_agrees ? ", although their sum is what the header says" : "");
   }
 
   // Our own header has the integration's result, which is more precise than the events' own.
@@ -129,7 +130,8 @@ WeightSurvey::Outcome WeightSurvey::normalise(SampleInfo& sample, int strategy, 
   if (agree && !keeps_header)
     sample.error = std::max({spread, stated_error, gap > allowed ? gap : 0});
   sample.acceptance = events / all.trials;
-  sample.unit_weight = all.magnitudes / events;
+  bool const keeps_unit = keeps_header && !sample.foreign && sample.unit_weight > 0;
+  if (!keeps_unit) sample.unit_weight = all.magnitudes / events;
   for (std::size_t i = 0; i < processes_.size(); ++i) {
     ProcessInfo& process = sample.processes[i];
     process.particles = processes_[i].most_particles;

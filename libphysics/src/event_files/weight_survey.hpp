@@ -2,22 +2,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "wellspring/physics/sample_info.hpp"
+#include "wellspring/physics/event_reader.hpp"
 
 namespace wellspring::physics {
 
 /// Finds a file's cross section, and the unit of its weights, from a first pass over its events.
 class WeightSurvey {
  public:
-  struct Outcome {
-    /// For each process, what turns its weights into pb.
-    std::vector<double> factors;
-    std::vector<std::string> warnings;
-  };
-
   explicit WeightSurvey(std::size_t processes) : processes_(processes) {}
 
   /// `process` counts from 1.
@@ -26,8 +21,8 @@ class WeightSurvey {
   /// Takes a sample whose processes are as the file's header has them, and fills in its events,
   /// cross sections and acceptance. `strategy` is the accord's IDWTUP (hep-ph/0109068), and
   /// `counts_trials` says whether events state their trials. Throws InputError, naming `path`.
-  Outcome normalise(SampleInfo& sample, int strategy, bool counts_trials,
-                    std::string const& path) const;
+  Normalisation normalise(SampleInfo& sample, int strategy, bool counts_trials,
+                          std::string const& path) const;
 
  private:
   struct Sums {
@@ -41,6 +36,24 @@ class WeightSurvey {
   std::vector<Sums> processes_;
   std::uint64_t events_ = 0;
   bool has_unit_weights_ = true;
+};
+
+/// Finds whether a file's events have our numbers, each larger than the last.
+class NumberSurvey {
+ public:
+  void add(std::optional<std::uint64_t> number) {
+    rise_ = rise_ && number && *number >= range_.end;
+    if (!rise_) return;
+    if (range_.end == 0) range_.first = *number;
+    range_.end = *number + 1;
+  }
+
+  bool rise() const { return rise_; }
+  NumberRange range() const { return range_; }
+
+ private:
+  bool rise_ = true;
+  NumberRange range_;
 };
 
 }  // namespace wellspring::physics

@@ -186,6 +186,14 @@ Card read_card(std::string const& path, std::vector<std::string> const& changes)
 
 std::string to_toml(Card card) { return toml_of(keys_of(card)); }
 
+std::vector<Setting> settings_of(Card card) {
+  std::vector<Setting> settings;
+  for (Key const& key : keys_of(card)) {
+    if (key.write) settings.push_back({key.name, key.write()});
+  }
+  return settings;
+}
+
 std::string to_foreign_toml(Card card) {
   auto keys = keys_of(card);
   std::erase_if(keys, [](Key const& key) { return !applies_to_foreign_events(key); });
@@ -216,7 +224,11 @@ std::vector<std::string> changes_in_card(std::string const& path) {
   for (Key const& key : keys_of(card)) {
     auto const sets_it = [&](Entry const& entry) { return same_setting(entry.name, key.name); };
     if (!key.write || std::ranges::none_of(entries, sets_it)) continue;
-    changes.push_back(key.name + "=" + (key.write().empty() ? "default" : key.write()));
+    std::string& change = changes.emplace_back(key.name + "=");
+    // With a bare '#', a change is plain text, and its quotes would be part of it.
+    for (char const c : key.write().empty() ? "default" : key.write()) {
+      change += c == '#' ? "\\u0023" : std::string{c};
+    }
   }
   return changes;
 }

@@ -1,4 +1,5 @@
 #include "key_table.hpp"
+#include "wellspring/core/error.hpp"
 
 namespace wellspring::run {
 
@@ -10,8 +11,27 @@ struct Words<CellChoice> {
                                               {CellChoice::integral, "integral"}};
 };
 
+namespace {
+
+/// Any stage may change it. A stored card must be TOML again, and so the title must be UTF-8.
+Key title_key(std::optional<std::string>& title) {
+  Key key = make_key("title", RunStage::shower, title);
+  key.wanted += ", in UTF-8";
+  key.read = [&title, read = key.read](Value const& value) {
+    try {
+      return read(value) && !parse_entries("title = " + toml_string(*title), "").empty();
+    } catch (InputError const&) {
+      return false;
+    }
+  };
+  return key;
+}
+
+}  // namespace
+
 std::vector<Key> keys_of(Card& card) {
   KeyTable table;
+  table.keys.push_back(title_key(card.title));
   add_process_keys(table, card.process);
 
   auto& integration = card.integration;

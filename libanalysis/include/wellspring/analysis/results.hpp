@@ -8,6 +8,9 @@
 
 namespace wellspring::analysis {
 
+/// Adds a cell, as if its weights had been `factor` times as large.
+void add_scaled(HistogramCell& sum, HistogramCell const& cell, double factor);
+
 /// What an analysis found with one of the events' weights.
 struct WeightResults {
   std::string name;

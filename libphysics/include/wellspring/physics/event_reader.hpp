@@ -11,6 +11,23 @@
 
 namespace wellspring::physics {
 
+enum class ReadFor {
+  /// Another program's events get the colour tags and the scale that they lack, and a kind of event
+  /// that cannot be showered is refused.
+  shower,
+  /// Their lines are only put in order.
+  copy,
+};
+
+/// What a first pass over a file finds of its weights.
+struct Normalisation {
+  /// For each process, what turns its weights into pb.
+  std::vector<double> factors;
+  /// Empty if there is nothing to say.
+  std::string warning;
+  bool contradicts_header = false;
+};
+
 /// Streams the events of a file, ours or another program's, in fixed memory.
 ///
 /// Whatever the file's convention, weights come out in pb, and the cross section is their sum over
@@ -23,24 +40,35 @@ class EventReader {
 
   virtual ~EventReader() = default;
 
+  /// "LHEH5", "Les Houches" or "HepMC3".
+  char const* format() const { return format_; }
   SampleInfo const& sample() const { return sample_; }
   Overweights const& overweights() const { return overweights_; }
   /// What a user must be told before the first event. One sentence each.
   std::vector<std::string> file_warnings() const;
+  /// Those of them that say that the file contradicts itself, or is cut off.
+  std::vector<std::string> const& file_faults() const { return file_faults_; }
 
   /// The next `count` events; fewer at the end of the file, and then none.
   ///
-  /// Another program's events are numbered by their place, from 0, and get the order of lines and
-  /// the colour tags that the shower needs. A damaged event keeps its number and weights, and is
-  /// marked `failed`. Throws InputError for a kind of event that cannot be showered.
+  /// Another program's events are numbered by their place, from 0, and get our order of lines.
+  /// A damaged event keeps its number and weights, and is marked `failed`.
   virtual HostEvents read(std::size_t count) = 0;
 
   /// Of the nominal weights read so far, as the file spells them.
   double sum_of_weights() const { return sum_of_weights_; }
   /// What a user must be told of the events read so far. One sentence each.
   std::vector<std::string> event_warnings() const;
+  /// Of those read so far. Events that the file itself marks as failed do not count.
+  std::uint64_t damaged_events() const { return damaged_events_; }
 
  protected:
+  EventReader(std::string path, char const* format, ReadFor purpose);
+
+  void take(Normalisation found);
+  /// For a text file that ends between events, without its last line.
+  void note_missing_end(std::string const& last_line);
+  static void append(EventHeader header, std::vector<Particle> const& lines, HostEvents& events);
   /// `place` says where in the file it is.
   void mark_damaged(EventHeader& header, std::string const& place, std::string const& reason);
   /// Makes another program's event fit for the shower, or marks it as damaged.
@@ -49,18 +77,24 @@ class EventReader {
   std::string path_;
   SampleInfo sample_;
   Overweights overweights_;
+  /// Empty if the weights are in pb already.
+  std::vector<double> factors_;
   std::vector<std::string> file_warnings_;
   double sum_of_weights_ = 0;
 
  private:
+  char const* format_;
+  ReadFor purpose_;
+  std::vector<std::string> file_faults_;
   std::uint64_t damaged_events_ = 0;
   std::vector<std::string> first_damages_;
   std::uint64_t events_without_scale_ = 0;
   bool has_seen_colour_tags_ = false;
 };
 
-/// Opens an LHEH5 2 file or a Les Houches file, plain or gzipped. The contents decide, and not the
-/// name. Throws InputError for a file that cannot be used, such as one that is cut off.
-std::unique_ptr<EventReader> open_event_file(std::string const& path);
+/// Opens an LHEH5 2, Les Houches or HepMC3 file, plain or gzipped. The contents decide, and not
+/// the name. Throws InputError for a file that cannot be used, such as one that is cut off.
+std::unique_ptr<EventReader> open_event_file(std::string const& path,
+                                             ReadFor purpose = ReadFor::shower);
 
 }  // namespace wellspring::physics

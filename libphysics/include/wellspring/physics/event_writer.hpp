@@ -19,25 +19,43 @@ class EventWriter {
   virtual void finish(Overweights const& overweights) = 0;
 };
 
-/// The writer for a name that ends in .h5, .hdf5, .lhe or .lhe.gz. Throws InputError for any other
-/// name, and for a path that cannot be written.
-std::unique_ptr<EventWriter> make_event_writer(std::string const& path);
+struct WriterOptions {
+  /// Such as "lhe.gz": it takes the place of the name's extension.
+  std::string format = {};
+  /// Those that format and compress text; 0 takes every core.
+  int threads = 0;
+};
+
+/// The writer for a name that ends in .h5, .hdf5, .lhe, .hepmc or .hepmc3; the text formats may
+/// add .gz. The name "-" is standard output. It gets HepMC3, as does a pipe with no such ending.
+/// Throws InputError for any other name, and for a path that cannot be written.
+std::unique_ptr<EventWriter> make_event_writer(std::string const& path,
+                                               WriterOptions const& options = {});
+
+/// Whether this build reads and writes HepMC3.
+bool has_hepmc3();
 
 /// Lets another thread write one batch while the caller computes the next.
 class BackgroundWriter {
  public:
   explicit BackgroundWriter(std::unique_ptr<EventWriter> writer);
+  BackgroundWriter(BackgroundWriter const&) = delete;
+  BackgroundWriter& operator=(BackgroundWriter const&) = delete;
 
   void begin(SampleInfo const& sample);
-  /// Waits for the batch before, and throws if that could not be written.
+  /// Each waits for the batch before, and throws if that could not be written.
+  void write(EventBatch const& events);
   void write(HostEvents events);
   void finish(Overweights const& overweights);
 
  private:
+  void write_next();
   void wait();
 
   std::unique_ptr<EventWriter> writer_;
-  std::future<void> pending_;  // after the writer, so that its destructor waits before that goes
+  /// The two take turns, since fresh memory costs more than the copy into it.
+  HostEvents next_, current_;
+  std::future<void> pending_;  // last, so that its destructor waits before the rest goes
 };
 
 }  // namespace wellspring::physics

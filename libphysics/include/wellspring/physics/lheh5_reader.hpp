@@ -14,7 +14,7 @@ namespace wellspring::physics {
 /// Whatever is wrong with the file is an InputError, but for a particle of another program's.
 class Lheh5Reader final : public EventReader {
  public:
-  explicit Lheh5Reader(std::string const& path);
+  explicit Lheh5Reader(std::string const& path, ReadFor purpose = ReadFor::shower);
 
   HostEvents read(std::size_t count) override;
 
@@ -30,8 +30,6 @@ class Lheh5Reader final : public EventReader {
   std::uintmax_t file_bytes_ = 0;
   int strategy_ = 0;
   bool has_nlo_process_ = false;
-  /// For each process, what turns another program's weights into pb.
-  std::vector<double> factors_;
   std::size_t particle_rows_ = 0;
   std::vector<std::uint64_t> failed_numbers_;
   std::uint64_t next_row_ = 0;

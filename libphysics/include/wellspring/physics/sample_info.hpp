@@ -29,6 +29,14 @@ struct Provenance {
   std::optional<std::uint64_t> shower_seed;
   /// Of the contents of the PDF's files; 0 if none was used.
   std::uint64_t pdf_hash = 0;
+  /// librun's list of the runs that were merged into the file, or of another generator's files
+  /// that it comes from. Empty for a stretch of one run of ours.
+  std::string parts = {};
+};
+
+/// The event numbers from `first` up to, and without, `end`.
+struct NumberRange {
+  std::uint64_t first = 0, end = 0;
 };
 
 /// Where hard events come from that are not ours. It stays with them when they are converted or
@@ -38,9 +46,14 @@ struct ForeignOrigin {
   std::string matching;
 };
 
+/// The `matching` of another generator's HepMC3 events, which are seldom hard events.
+inline constexpr char const* complete_events = "complete events";
+
 /// What is known of a sample before its first event.
 struct SampleInfo {
   std::uint64_t events = 0;
+  /// It holds all the events' numbers, and may have gaps.
+  NumberRange numbers = {};
   Beams beams;
   /// LHAPDF's number for the PDF member; 0 for none.
   int pdf_id = 0;

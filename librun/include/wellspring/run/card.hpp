@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,8 @@ struct Card {
   spring::Options generation;
   shower::Settings shower;
   bool shower_enabled = true;
+  /// The user's own words, which every output keeps.
+  std::optional<std::string> title;
 };
 
 /// Reads TOML, and then makes each change, "section.key=value" or "section.key=default".
@@ -31,6 +34,10 @@ struct Card {
 Card parse_card(std::string_view text, std::string const& source = "the card",
                 std::vector<std::string> const& changes = {});
 Card read_card(std::string const& path, std::vector<std::string> const& changes = {});
+
+/// The text of a card for a process line alone: the LHC at 13.6 TeV, or for e+ e- the Z pole, with
+/// usual cuts on the particles that the line has.
+std::string default_card(std::string const& process_line);
 
 /// Like parse_card, for the card in a grid or an event file. A change to a setting that a stage
 /// before `next` has used already is refused.
@@ -49,5 +56,13 @@ std::string to_foreign_toml(Card card);
 
 /// Every setting, defaults included, as a card that gives the same run.
 std::string to_toml(Card card);
+
+/// A key, such as "cuts.jet_pt", and its value as TOML; empty if it is not set.
+struct Setting {
+  std::string name, value;
+};
+
+/// All of them, in the same order for every card.
+std::vector<Setting> settings_of(Card card);
 
 }  // namespace wellspring::run

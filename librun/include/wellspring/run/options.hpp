@@ -41,6 +41,8 @@ struct Options {
   shower::Model shower_model = {};
   /// Is told how the run goes. Without one, the run is silent.
   Listener* listener = nullptr;
+  /// Those that format text files. 0 takes the threads of a CPU device, or else every core.
+  int file_threads = 0;
 };
 
 /// Events `first` to `first + count - 1` of the sample that a grid and a seed define.
@@ -59,13 +61,15 @@ struct ScanPoint {
 
 /// Where the events of the last stage go. Each may be left empty.
 struct Outputs {
-  /// A name that ends in .h5, .hdf5, .lhe or .lhe.gz.
+  /// A name as physics::make_event_writer takes it, such as "a.h5", "a.lhe.gz" or "a.hepmc".
   std::string events;
   /// For the histograms of the built-in analysis.
   std::string yoda;
   /// Sees each batch, in order, while it is on the device: the place for a user's own analysis.
   std::function<void(physics::EventBatch const&)> on_batch;
   std::vector<ScanPoint> scan;
+  /// Such as "lhe": it takes the place of the extension of `events`.
+  std::string format = {};
 };
 
 }  // namespace wellspring::run

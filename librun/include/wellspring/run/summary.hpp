@@ -58,6 +58,8 @@ struct Summary {
   std::optional<IntegrationSummary> integration;
   std::optional<SampleSummary> sample;
   std::vector<std::string> warnings;
+  /// What check_events found wrong, a sentence each.
+  std::optional<std::vector<std::string>> faults;
 };
 
 std::string to_json(Summary const& summary);

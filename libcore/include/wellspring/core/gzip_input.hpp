@@ -8,7 +8,7 @@
 
 #include "wellspring/core/error.hpp"
 
-namespace wellspring::physics {
+namespace wellspring {
 
 /// The bytes of a file, unpacked if they are gzipped.
 class GzipInput {
@@ -43,4 +43,4 @@ class GzipInput {
   std::unique_ptr<gzFile_s, Close> file_;
 };
 
-}  // namespace wellspring::physics
+}  // namespace wellspring

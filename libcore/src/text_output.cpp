@@ -1,0 +1,156 @@
+#include "wellspring/core/text_output.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "wellspring/core/error.hpp"
+#include "wellspring/core/text_input.hpp"
+
+namespace wellspring {
+namespace {
+
+/// Blocks are deflated apart, so that threads can share them, and follow each other in one gzip
+/// member (RFC 1952): some readers stop after the first member.
+constexpr std::size_t block_bytes = 1 << 18;
+constexpr std::string_view gzip_header{"\x1f\x8b\x08\0\0\0\0\0\x04\x03", 10};
+
+struct PackedBlock {
+  std::string bytes;
+  uLong checksum = 0;
+  std::size_t text_bytes = 0;
+};
+
+PackedBlock deflated(std::string_view text, bool is_last) {
+  constexpr int fastest = 1, raw_window_bits = -15, memory_level = 8;
+  constexpr std::size_t room_to_flush = 16;
+  z_stream stream{};
+  if (deflateInit2(&stream, fastest, Z_DEFLATED, raw_window_bits, memory_level,
+                   Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw Error("there is no memory to compress with");
+  }
+  auto const* const input = reinterpret_cast<Bytef const*>(text.data());
+  auto const size = static_cast<uInt>(text.size());
+  PackedBlock block{std::string(deflateBound(&stream, size) + room_to_flush, '\0'),
+                    crc32(0, input, size), size};
+  stream.next_in = input;
+  stream.avail_in = size;
+  stream.next_out = reinterpret_cast<Bytef*>(block.bytes.data());
+  stream.avail_out = static_cast<uInt>(block.bytes.size());
+  int const status = deflate(&stream, is_last ? Z_FINISH : Z_SYNC_FLUSH);
+  bool const is_whole = is_last ? status == Z_STREAM_END : status == Z_OK && stream.avail_out > 0;
+  block.bytes.resize(stream.total_out);
+  deflateEnd(&stream);
+  if (!is_whole) throw Error("zlib could not compress a block");
+  return block;
+}
+
+std::string little_endian_32(std::uint64_t value) {
+  std::string bytes;
+  for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(value >> shift & 0xFF);
+  return bytes;
+}
+
+}  // namespace
+
+Compression compression_of(std::string const& path) {
+  return lower_case(path).ends_with(".gz") ? Compression::gzip : Compression::none;
+}
+
+TextOutput::TextOutput(std::string path, Compression compression, Device const& packers)
+    : path_{std::move(path)}, compression_{compression}, packers_{packers} {
+  if (path_ == "-") {
+    descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+  } else {
+    descriptor_ = open(file_.emplace(path_).temporary_path().c_str(), O_WRONLY | O_CLOEXEC);
+  }
+  if (descriptor_ < 0) {
+    throw InputError("cannot write '" + path_ + "': " + std::generic_category().message(errno));
+  }
+}
+
+TextOutput::~TextOutput() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+void TextOutput::write(std::string_view text) {
+  if (compression_ == Compression::none) {
+    put(text);
+    return;
+  }
+  constexpr std::size_t blocks_a_thread = 4;
+  unpacked_ += text;
+  if (unpacked_.size() >= block_bytes * blocks_a_thread * packers_.concurrency()) pack(false);
+}
+
+void TextOutput::commit(std::string_view text) {
+  write(text);
+  if (compression_ == Compression::gzip) {
+    pack(true);
+    put(little_endian_32(checksum_) + little_endian_32(packed_bytes_));
+  }
+  if (close(std::exchange(descriptor_, -1)) != 0) fail();
+  if (file_) file_->commit();
+}
+
+void TextOutput::pack(bool is_last) {
+  std::vector<PackedBlock> blocks(unpacked_.size() / block_bytes + (is_last ? 1 : 0));
+  packers_.for_ranges(blocks.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      blocks[i] = deflated(std::string_view{unpacked_}.substr(i * block_bytes, block_bytes),
+                           is_last && i + 1 == blocks.size());
+    }
+  });
+  if (packed_bytes_ == 0) put(gzip_header);
+  for (PackedBlock const& block : blocks) {
+    put(block.bytes);
+    checksum_ = crc32_combine(checksum_, block.checksum, static_cast<z_off_t>(block.text_bytes));
+    packed_bytes_ += block.text_bytes;
+  }
+  unpacked_.erase(0, blocks.size() * block_bytes);
+}
+
+void TextOutput::put(std::string_view bytes) {
+  while (!bytes.empty()) {
+    ssize_t const written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail();
+    if (written > 0) bytes.remove_prefix(written);
+  }
+}
+
+void TextOutput::fail() const {
+  std::string const reason =
+      errno == EPIPE ? "its reader has closed the pipe" : std::generic_category().message(errno);
+  throw Error("cannot write " + (file_ ? "'" + path_ + "'" : "to standard output") + ": " + reason);
+}
+
+std::string markup_escaped(std::string_view text) {
+  std::string result;
+  for (char const c : text) {
+    switch (c) {
+      case '<':
+        result += "&lt;";
+        break;
+      case '>':
+        result += "&gt;";
+        break;
+      case '&':
+        result += "&amp;";
+        break;
+      case '"':
+        result += "&quot;";
+        break;
+      default:  // XML has no way to write most control characters
+        result += static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t' ? ' ' : c;
+    }
+  }
+  return result;
+}
+
+}  // namespace wellspring

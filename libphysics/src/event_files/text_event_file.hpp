@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "formats.hpp"
+
+namespace wellspring::physics {
+
+/// A text file whose events are formatted on many threads, and written in their order.
+class TextEventFile {
+ public:
+  explicit TextEventFile(TextTarget const& target)
+      : threads_{Device::cpu(target.threads)}, output_{target.path, target.compression, threads_} {}
+
+  void write(std::string_view text) { output_.write(text); }
+  void commit(std::string_view text) { output_.commit(text); }
+
+  /// `format(begin, end, text)` appends those of the `count` events to an empty text.
+  template <class Format>
+  void write_events(std::size_t count, std::size_t weights, Format const& format) {
+    constexpr std::size_t lines_a_piece = 4096, lines_an_event = 16, pieces_a_thread = 8;
+    std::size_t const step = std::max<std::size_t>(1, lines_a_piece / (lines_an_event + weights));
+    pieces_.resize(pieces_a_thread * threads_.concurrency());
+    for (std::size_t first = 0; first < count; first += step * pieces_.size()) {
+      std::size_t const pieces = std::min(pieces_.size(), (count - first + step - 1) / step);
+      threads_.for_ranges(pieces, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+          pieces_[i].clear();
+          format(first + i * step, std::min(count, first + (i + 1) * step), pieces_[i]);
+        }
+      });
+      for (std::size_t i = 0; i < pieces; ++i) output_.write(pieces_[i]);
+    }
+  }
+
+ private:
+  Device threads_;
+  TextOutput output_;
+  std::vector<std::string> pieces_;
+};
+
+}  // namespace wellspring::physics

@@ -1,0 +1,31 @@
+#include <algorithm>
+
+#include "entries.hpp"
+#include "process_names.hpp"
+#include "wellspring/run/card.hpp"
+
+namespace wellspring::run {
+
+std::string default_card(std::string const& process_line) {
+  ProcessNames const names{process_line};
+  auto const count = [&](auto const& is_kind) {
+    return std::ranges::count_if(names.outgoing, is_kind);
+  };
+  auto const jets = count(names_parton);
+  auto const leptons = count(names_charged_lepton);
+  std::string const start = "process = " + toml_string(process_line) + "\n\n[beams]\n";
+  if (std::ranges::any_of(names.incoming, names_charged_lepton)) {
+    return start + "type = \"ee\"\nsqrt_s = 91.2\n" +
+           (jets > 2 ? "\n[cuts]\njet_kt = 9.12  # Durham y = 0.01\n" : "");
+  }
+  std::string cuts;
+  if (jets > 0) cuts += "jet_pt = 30\njet_eta = 4.5\n";
+  if (jets > 1) cuts += "jet_dr = 0.4\n";
+  if (leptons > 0) cuts += "lepton_pt = 25\nlepton_eta = 2.5\n";
+  if (leptons > 0 && jets > 0) cuts += "lepton_jet_dr = 0.4\n";
+  if (leptons > 1) cuts += "mll_min = 66\nmll_max = 116\n";
+  return start + "type = \"pp\"\nsqrt_s = 13600\npdf = \"cteq6l1\"\n" +
+         (cuts.empty() ? "" : "\n[cuts]\n" + cuts);
+}
+
+}  // namespace wellspring::run

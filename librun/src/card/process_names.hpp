@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wellspring::run {
+
+/// The names in a process line, whether or not it can be computed, in lower case. The outgoing
+/// ones are sorted, so that two spellings of one process are equal.
+struct ProcessNames {
+  std::vector<std::string> incoming, outgoing;
+
+  explicit ProcessNames(std::string_view line);
+  auto operator<=>(ProcessNames const&) const = default;
+};
+
+bool names_parton(std::string const& name);
+bool names_charged_lepton(std::string const& name);
+
+/// Whether some subprocess belongs to both lines.
+bool overlap(ProcessNames const& a, ProcessNames const& b);
+
+/// Whether the lines have the same colourless particles, and unlike numbers of partons.
+bool differ_in_jets_alone(ProcessNames a, ProcessNames b);
+
+}  // namespace wellspring::run

@@ -1,0 +1,168 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "bookkeeping.hpp"
+#include "stored_file.hpp"
+#include "wellspring/core/math.hpp"
+#include "wellspring/physics/event_audit.hpp"
+#include "wellspring/run/file_tools.hpp"
+
+namespace wellspring::run {
+namespace {
+
+/// The events that fail one test.
+class Tally {
+ public:
+  void add(bool passes, std::uint64_t number) {
+    constexpr std::uint64_t most_named = 5;
+    if (!passes && ++count_ <= most_named) first_.push_back(number);
+  }
+  std::uint64_t count() const { return count_; }
+
+  /// Empty if all passed.
+  std::string sentence(char const* problem) const {
+    if (count_ == 0) return "";
+    return fmt::format("{} in {} event{}: number {}{}", problem, count_, count_ == 1 ? "" : "s",
+                       fmt::join(first_, ", "), count_ > first_.size() ? ", ..." : "");
+  }
+
+ private:
+  std::uint64_t count_ = 0;
+  std::vector<std::uint64_t> first_;
+};
+
+class Checker {
+ public:
+  Checker(physics::SampleInfo const& sample, double tolerance)
+      : sample_{sample}, tolerance_{tolerance} {}
+
+  void add(physics::EventHeader const& header, Span<physics::Particle const> lines, double weight) {
+    weights_ += weight;
+    magnitudes_ += std::abs(weight);
+    squares_ += square(weight);
+    trials_ += header.trials;
+    negative_ += weight < 0 ? 1 : 0;
+    bool const is_whole = !header.failed && physics::has_valid_structure(lines);
+    whole_.add(is_whole, header.number);
+    if (!is_whole) return;
+
+    auto const found = physics::audit_event(lines, sample_.beams, tolerance_);
+    momentum_.add(found.conserves_momentum, header.number);
+    beams_.add(found.fits_beams, header.number);
+    masses_.add(found.is_on_shell, header.number);
+    charge_.add(found.conserves_charge.value_or(true), header.number);
+    colour_.add(found.has_valid_colours, header.number);
+    unknown_charges_ += found.conserves_charge ? 0 : 1;
+    has_colour_tags_ = has_colour_tags_ || found.has_colour_tags;
+  }
+
+  Report report(physics::EventReader const& reader, Summary summary) {
+    summary.sample->trials = trials_;
+    summary.sample->failed_events = whole_.count();
+    summary.sample->overweights = reader.overweights();
+    summary.sample->sum_of_weights = reader.sum_of_weights();
+    row("Events", whole_.sentence("the record is damaged, or is marked as failed,"),
+        fmt::format("{}, of which {} have a negative weight", sample_.events, negative_));
+    std::string const within = fmt::format("to {} of the incoming energy", tolerance_);
+    row("Momentum", momentum_.sentence("momentum is not conserved"), "conserved " + within);
+    row("Beams", beams_.sentence("an incoming particle has more energy than its beam"),
+        "no incoming particle exceeds its beam");
+    row("Masses", masses_.sentence("a particle is off its mass shell"), "on shell " + within);
+    row("Charge", charge_.sentence("charge is not conserved"),
+        unknown_charges_ == 0
+            ? "conserved"
+            : fmt::format("not tested in {} events with an unknown particle", unknown_charges_));
+    colour_row();
+    normalisation_row(reader);
+    summary.faults = faults_;
+    return {text_, summary};
+  }
+
+ private:
+  void row(char const* label, std::string const& fault, std::string const& verdict) {
+    if (!fault.empty()) faults_.push_back(fault);
+    text_ += fmt::format("{:15}{}\n", label, fault.empty() ? "ok: " + verdict : "FAULT: " + fault);
+  }
+
+  void colour_row() {
+    bool const tags_are_optional =
+        sample_.foreign && sample_.foreign->matching == physics::complete_events;
+    if (tags_are_optional && !has_colour_tags_) {
+      row("Colour", "", "not tested, since these HepMC3 events have no colour tags");
+      return;
+    }
+    row("Colour",
+        colour_.sentence(has_colour_tags_ ? "the colour flow is not valid"
+                                          : "partons have no colour tags"),
+        "each tag joins two ends");
+  }
+
+  /// The readers have compared all files with their headers but our own LHEH5 files, in which the
+  /// number of trials is random, and too few events say little.
+  void normalisation_row(physics::EventReader const& reader) {
+    for (auto const& fault : reader.file_faults()) row("Normalisation", fault, "");
+    if (!reader.file_faults().empty()) return;
+    constexpr std::uint64_t fewest_events = 30;
+    auto const trials = static_cast<double>(std::max<std::uint64_t>(trials_, 1));
+    double const mean = weights_ / trials;
+    double const spread = std::sqrt(std::max(squares_ / trials - square(mean), 0.0) / trials);
+    double const unseen =
+        std::clamp(8 / static_cast<double>(sample_.events), 1e-3, 0.1) * magnitudes_ / trials;
+    bool const agree =
+        sample_.events < fewest_events ||
+        std::abs(mean - sample_.cross_section) <= 5 * std::hypot(spread, sample_.error) + unseen;
+    std::string const found = fmt::format("its weights give {:.6g} +- {:.2g} pb", mean, spread);
+    row("Normalisation",
+        agree
+            ? ""
+            : fmt::format("the file's header says {:.6g} pb, but {}", sample_.cross_section, found),
+        fmt::format("the cross section is {:.6g} +- {:.2g} pb, and {}", sample_.cross_section,
+                    sample_.error, found));
+  }
+
+  physics::SampleInfo const& sample_;
+  double tolerance_;
+  double weights_ = 0, magnitudes_ = 0, squares_ = 0;
+  std::uint64_t trials_ = 0, negative_ = 0, unknown_charges_ = 0;
+  bool has_colour_tags_ = false;
+  Tally whole_, momentum_, beams_, masses_, charge_, colour_;
+  std::string text_;
+  std::vector<std::string> faults_;
+};
+
+}  // namespace
+
+Report check_events(std::string const& path, std::optional<double> tolerance,
+                    Options const& options) {
+  if (tolerance && !(*tolerance > 0 && *tolerance < 1)) {
+    throw InputError(fmt::format("the tolerance is {}; it must be between 0 and 1", *tolerance));
+  }
+  auto const reader = open_events(path, "check");
+  auto const& sample = reader->sample();
+  Checker checker{sample, tolerance.value_or(sample.foreign ? 1e-6 : 1e-8)};
+  for (std::uint64_t done = 0; done < sample.events;) {
+    if (options.listener != nullptr) options.listener->on_events(done, sample.events);
+    auto const batch = reader->read(reading_batch(sample, options));
+    auto const events = batch.view();
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      checker.add(events.headers[i], events.particles(i), events.weights(i)[0]);
+    }
+    done += events.size();
+  }
+  if (options.listener != nullptr) options.listener->on_events(sample.events, sample.events);
+
+  Summary summary = summary_of(sample, options);
+  auto warnings = reader->file_warnings();
+  std::erase_if(warnings, [&](std::string const& warning) {
+    return std::ranges::count(reader->file_faults(), warning) > 0;
+  });
+  warn(warnings, options, summary);
+  warn(reader->event_warnings(), options, summary);
+  return checker.report(*reader, std::move(summary));
+}
+
+}  // namespace wellspring::run

@@ -1,0 +1,34 @@
+#include "bookkeeping.hpp"
+#include "sample_record.hpp"
+#include "stored_file.hpp"
+#include "wellspring/run/file_tools.hpp"
+
+namespace wellspring::run {
+
+Summary convert_events(std::string const& path, Target const& target, Options const& options) {
+  physics::BackgroundWriter writer{
+      physics::make_event_writer(target.path, writer_options(target.format, options))};
+  auto const reader = open_events(path, "convert");
+  physics::SampleInfo sample = reader->sample();
+  physics::HostEvents batch = reader->read(1);
+  name_foreign_source(sample, batch);
+  Summary summary = summary_of(sample, options);
+  warn(reader->file_warnings(), options, summary);
+
+  writer.begin(sample);
+  if (options.listener != nullptr) options.listener->on_events(0, sample.events);
+  for (std::uint64_t done = 0; batch.size() > 0;) {
+    for (auto const& header : batch.headers) summary.sample->trials += header.trials;
+    done += batch.size();
+    writer.write(std::move(batch));
+    if (options.listener != nullptr) options.listener->on_events(done, sample.events);
+    batch = reader->read(reading_batch(sample, options));
+  }
+  warn(reader->event_warnings(), options, summary);
+  writer.finish(reader->overweights());
+  summary.sample->overweights = reader->overweights();
+  summary.sample->failed_events = reader->damaged_events();
+  return summary;
+}
+
+}  // namespace wellspring::run
