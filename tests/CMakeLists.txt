@@ -6,6 +6,20 @@ wellspring_glob_sources(test_support support/*.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC wellspring::core GTest::gmock GTest::gtest fmt::fmt)
 
+# The test against FastJet skips itself without that library.
+add_library(optional_fastjet INTERFACE)
+find_path(FASTJET_INCLUDE_DIR fastjet/ClusterSequence.hh)
+if(WELLSPRING_STATIC_DEPENDENCIES)
+  find_library(FASTJET_LIBRARY libfastjet.a)
+else()
+  find_library(FASTJET_LIBRARY fastjet)
+endif()
+if(FASTJET_INCLUDE_DIR AND FASTJET_LIBRARY)
+  target_include_directories(optional_fastjet SYSTEM INTERFACE ${FASTJET_INCLUDE_DIR})
+  target_link_libraries(optional_fastjet INTERFACE ${FASTJET_LIBRARY})
+  target_compile_definitions(optional_fastjet INTERFACE WELLSPRING_HAS_FASTJET)
+endif()
+
 # One program a folder, test_<folder>, linked to the libraries that its libraries.txt lists.
 file(GLOB lists CONFIGURE_DEPENDS */libraries.txt)
 foreach(list ${lists})

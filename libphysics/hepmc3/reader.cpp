@@ -68,33 +68,41 @@ Particle line_of(GenEvent const& event, ConstGenParticlePtr const& particle, Sta
           .spin = static_cast<float>(std::clamp(spin, -9.0, 9.0))};
 }
 
-/// What collides, and the final state. Only our own events keep the resonances in between.
-std::vector<Particle> lines_of(GenEvent const& event, bool keeps_resonances) {
-  std::vector<Particle> lines;
-  for (auto const& beam : beams_of(event)) {
-    auto const daughter = sole_daughter(beam);
-    lines.push_back(line_of(event, daughter ? daughter : beam, Status::incoming));
+std::vector<ConstGenParticlePtr> incoming_of(GenEvent const& event, bool is_ours) {
+  auto incoming = beams_of(event);
+  auto const& all = event.particles();
+  if (is_ours && all.size() > 3 && all[2]->status() == hepmc::incoming_status) {
+    return {all[2], all[3]};
   }
-  // Ours are in the order of their lines, and not of their beams.
-  if (keeps_resonances && event.particles().size() > 3 &&
-      event.particles()[2]->status() == hepmc::incoming_status && lines.size() == 2) {
-    for (int i : {0, 1}) lines[i] = line_of(event, event.particles()[2 + i], Status::incoming);
+  for (auto& beam : incoming) {
+    if (auto daughter = sole_daughter(beam)) beam = std::move(daughter);
+  }
+  return incoming;
+}
+
+/// What collides, and the final state. Our own events keep their resonances, and lose the remnants
+/// that the writer gave them.
+std::vector<Particle> lines_of(GenEvent const& event, bool is_ours) {
+  std::vector<Particle> lines;
+  for (auto const& particle : incoming_of(event, is_ours)) {
+    lines.push_back(line_of(event, particle, Status::incoming));
   }
   std::map<int, std::int16_t> line_of_resonance;
   for (auto const& particle : event.particles()) {
     int const status = particle->status();
     bool const is_resonance =
-        keeps_resonances && (status == hepmc::resonance_status || status == hepmc::decayed_status);
+        is_ours && (status == hepmc::resonance_status || status == hepmc::decayed_status);
     if (status != hepmc::final_status && !is_resonance) continue;
-    Particle& line = lines.emplace_back(
-        line_of(event, particle, is_resonance ? Status::resonance : Status::outgoing));
+    Particle line = line_of(event, particle, is_resonance ? Status::resonance : Status::outgoing);
     line.mother1 = 1;
     line.mother2 = 2;
     if (auto const vertex = particle->production_vertex();
-        vertex && vertex->particles_in().size() == 1) {
+        is_ours && vertex && vertex->particles_in().size() == 1) {
       auto const parent = line_of_resonance.find(vertex->particles_in().front()->id());
-      if (parent != line_of_resonance.end()) line.mother1 = line.mother2 = parent->second;
+      if (parent == line_of_resonance.end()) continue;
+      line.mother1 = line.mother2 = parent->second;
     }
+    lines.push_back(line);
     if (is_resonance) line_of_resonance[particle->id()] = static_cast<std::int16_t>(lines.size());
   }
   return lines;
@@ -215,7 +223,7 @@ class HepmcReader final : public EventReader {
     if (process_of(event) == 0) refuse("is of a process that the file does not list");
     auto const is_final = [](auto const& line) { return line->status() == hepmc::final_status; };
     auto const kept =
-        is_ours() ? std::ssize(event.particles()) - 2
+        is_ours() ? std::ssize(event.particles()) - 4
                   : std::count_if(event.particles().begin(), event.particles().end(), is_final) + 2;
     if (std::cmp_greater(kept, max_particles)) {
       refuse(fmt::format("has more than the limit of {} particles", max_particles));

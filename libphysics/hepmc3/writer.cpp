@@ -35,7 +35,7 @@ std::shared_ptr<HepMC3::GenRunInfo> run_info_of(SampleInfo const& sample) {
     run->add_attribute("wellspring_" + name, std::make_shared<HepMC3::StringAttribute>(text));
   };
   Provenance const& made = *sample.provenance;
-  run->tools().push_back({"Wellspring", made.version, "Partons, without beam remnants"});
+  run->tools().push_back({"Wellspring", made.version, "Partons, not hadronised"});
   add("version", made.version);
   add("card", made.card);
   add("integration_seed", made.integration_seed);
@@ -73,10 +73,14 @@ class EventRecord {
     if (!is_whole) return;
 
     int const offset = static_cast<int>(data.particles.size()) + 1;
-    int const first_beam = lines[0].momentum.z >= lines[1].momentum.z ? 1 : 2;
+    int const first_side = lines[0].momentum.z >= lines[1].momentum.z ? 0 : 1;
+    int const sides[] = {first_side, 1 - first_side};
+    int beam_vertices[2] = {};
     for (int i : {0, 1}) {
       add(lines[i], beams_collide ? hepmc::beam_status : hepmc::incoming_status);
-      if (!beams_collide) link(end_vertex(i == 0 ? first_beam : 3 - first_beam), offset + i);
+      if (beams_collide) continue;
+      beam_vertices[i] = end_vertex(sides[i] + 1);
+      link(beam_vertices[i], offset + i);
     }
     int const collision = end_vertex(offset);
     link(offset + 1, collision);
@@ -87,6 +91,8 @@ class EventRecord {
       link(parent < 0 ? collision : decays[parent], offset + i);
       if (lines[i].status == Status::resonance) decays[i] = end_vertex(offset + i);
     }
+    if (beams_collide) return;
+    for (int i : {0, 1}) add_remnant(beam_particle(beams, sides[i]), lines[i], beam_vertices[i]);
   }
 
   HepMC3::GenEventData data{.momentum_unit = HepMC3::Units::GEV, .length_unit = HepMC3::Units::MM};
@@ -114,6 +120,16 @@ class EventRecord {
     if (line.colour != 0) add_attribute("flow1", line.colour, id);
     if (line.anticolour != 0) add_attribute("flow2", line.anticolour, id);
     if (line.spin != Particle{}.spin) add_attribute("spin", line.spin, id);
+  }
+
+  /// Rivet takes a neutrino's momentum from all the others, along the beams too. Without the
+  /// remnants, its W analyses would veto nine events in ten.
+  void add_remnant(Particle remnant, Particle const& taken, int vertex) {
+    remnant.momentum -= taken.momentum;
+    if (!(remnant.momentum.e > 0)) return;
+    if (remnant.id == taken.id) remnant.id = pdg::photon;
+    add(remnant, hepmc::final_status);
+    link(vertex, static_cast<int>(data.particles.size()));
   }
 
   void link(int from, int to) {

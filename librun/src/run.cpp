@@ -142,6 +142,16 @@ void generate(HardProcess const& hard, bases::Grid const& grid, EventRange range
   sink.finish({statistics.overweight_events, statistics.overweight_share});
 }
 
+physics::HostEvents followed_by(physics::HostEvents const& first, physics::HostEvents rest) {
+  for (auto& header : rest.headers) {
+    header.first_particle += static_cast<std::uint32_t>(first.pool.size());
+  }
+  rest.headers.insert(rest.headers.begin(), first.headers.begin(), first.headers.end());
+  rest.pool.insert(rest.pool.begin(), first.pool.begin(), first.pool.end());
+  rest.weights.insert(rest.weights.begin(), first.weights.begin(), first.weights.end());
+  return rest;
+}
+
 }  // namespace
 
 Summary run_bases(Card const& card, std::string const& grid_path, Options const& options) {
@@ -202,7 +212,8 @@ Summary run_shower(std::string const& events_path, std::vector<std::string> cons
   physics::EventBatch events{options.device};
   for (std::uint64_t done = 0; done < sample.events; done += events.size()) {
     timed("input", options, summary, [&] {
-      if (done > 0) batch = reader->read(sink.batch_size());
+      batch = done > 0 ? reader->read(sink.batch_size())
+                       : followed_by(batch, reader->read(sink.batch_size() - 1));
       for (auto const& header : batch.headers) {
         totals.trials += header.trials;
         totals.failed_events += header.failed ? 1 : 0;

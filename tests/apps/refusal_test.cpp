@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "apps/programs.hpp"
-#include "wellspring/physics/event_writer.hpp"
 #include "support/pdf_set.hpp"
+#include "wellspring/physics/event_writer.hpp"
 
 namespace wellspring::test {
 namespace {
@@ -34,7 +34,7 @@ TEST_F(Programs, RefuseABadCommandLine) {
   expect_refusal(command + "-n 1 --cell-choice best", "\"maximum\", \"integral\"");
   expect_refusal(command + "-n 1 --sead 1", "--sead");
   expect_refusal(command, "--events is required");
-  expect_refusal("wellspring walk", "run or amplitude");
+  expect_refusal("wellspring walk", "run, amplitude, info");
 }
 
 TEST_F(Programs, RefuseAGpuThatIsNotThere) {

@@ -1,0 +1,113 @@
+import re
+
+import numpy as np
+import pytest
+import yoda
+from events import Events, eta, mass, pt
+
+ANALYSES = "-a MC_WINC -a MC_WJETS:PTJMIN=5"
+JETS = "/RAW/MC_WJETS:PTJMIN=5"
+OURS = "/RAW/wellspring_pp"
+
+
+def is_selected(ids, momenta):
+    """The cuts of MC_WINC and MC_WJETS, on the true neutrino."""
+    (lepton,), (neutrino,) = momenta[ids == -11], momenta[ids == 12]
+    return (
+        pt(lepton) > 25
+        and abs(eta(lepton)) < 3.5
+        and pt(neutrino) > 25
+        and 60 < mass(lepton + neutrino) < 100
+    )
+
+
+@pytest.fixture(scope="module")
+def whole(shell):
+    shell(f"rivet {ANALYSES} showered.hepmc -o rivet.yoda")
+    return yoda.read(shell / "rivet.yoda")
+
+
+def test_rivet_finds_our_w_bosons_and_cross_sections(shell, whole):
+    events = Events(shell / "showered.h5")
+    selected = np.array([is_selected(*events.final(i)) for i in range(len(events))])
+    assert selected.mean() > 0.5
+    bosons = np.array([events.particles(i)[2, 6:10] for i in range(len(events))])
+    weights = events.weights[selected, 0]
+    found = whole["/RAW/MC_WINC/W_mass"]
+    assert found.numEntries() == selected.sum()
+    assert found.xMean() == pytest.approx(np.average(mass(bosons[selected]), weights=weights), 1e-5)
+
+    ours = yoda.read(shell / "showered.yoda")
+    paths = [path for path in ours if path.startswith("/_XSEC")]
+    assert len(paths) == 9
+    for path in paths:
+        assert whole[path].val() == pytest.approx(ours[path].point(0).x(), rel=1e-5)
+
+
+def test_rivets_jet_spectra_are_those_of_the_device_analysis(shell):
+    # Rivet cuts on the leptons, and we on the jets' eta: so both get the events that pass both.
+    # An event's shower depends on its number alone, and not on the events around it.
+    events = Events(shell / "showered.h5")
+    kept = set()
+    for number in range(len(events)):
+        ids, momenta = events.final(number)
+        if is_selected(ids, momenta) and np.abs(eta(momenta)).max() < 4.8:
+            kept.add(number)
+    assert len(kept) > 400
+    text = re.sub(
+        r'<event number="(\d+)">.*?</event>\n',
+        lambda event: event[0] if int(event[1]) in kept else "",
+        (shell.folder / "hard.lhe").read_text(),
+        flags=re.DOTALL,
+    )
+    (shell.folder / "kept.lhe").write_text(text)
+    shell(f"shower kept.lhe -o - --yoda kept.yoda | rivet {ANALYSES} -o kept_rivet.yoda")
+    ours, theirs = yoda.read(shell / "kept.yoda"), yoda.read(shell / "kept_rivet.yoda")
+
+    def same(a, b):
+        assert a == pytest.approx(b, rel=2e-6)  # Rivet writes seven digits
+
+    for suffix in ("", "[MUR=2__MUF=2__LHAPDF=10042]"):
+        for jet in (1, 2, 3):
+            # The two have the same edges in eta, but Rivet has fewer bins for the third jet.
+            rivet = np.array([b.sumW() for b in theirs[f"{JETS}/jet_eta_{jet}{suffix}"].bins()])
+            device = np.array([b.sumW() for b in ours[f"{OURS}/j{jet}eta{suffix}"].bins()])
+            assert rivet.sum() > 0
+            same(device[25:75].reshape(len(rivet), -1).sum(axis=1), rivet)
+
+            # In pT they have other edges, so the moments are compared, from 5 GeV up.
+            rivet = theirs[f"{JETS}/jet_pT_{jet}{suffix}"]
+            device = ours[f"{OURS}/j{jet}pt{suffix}"]
+            bins = [device.bin(i) for i in range(6, 102)]
+            same(sum(b.sumW() for b in bins), rivet.sumW())
+            same(sum(b.sumWX() for b in bins), rivet.sumWX())
+            same(sum(b.sumWX2() for b in bins), rivet.sumWX2())
+
+        counts = theirs[f"{JETS}/jet_multi_exclusive{suffix}"].bins()
+        device = ours[f"{OURS}/njets{suffix}"].bins()
+        same([b.sumW() for b in device][: len(counts)], [b.sumW() for b in counts])
+
+
+def test_a_named_pipe_feeds_rivet(shell, whole):
+    shell(
+        f"""
+        mkfifo pipe
+        shower hard.h5 --set 'shower.scale_variations=[2]' -o pipe &
+        rivet {ANALYSES} pipe -o piped.yoda
+        wait $!
+        """
+    )
+    piped = yoda.read(shell / "piped.yoda")
+    path = f"{JETS}/jet_pT_1"
+    assert piped[path].sumWX() == whole[path].sumWX() > 0
+
+
+def test_rivet_mkhtml_plots_our_histograms(shell):
+    shell("rivet-mkhtml showered.yoda -m '.*/j1pt$' -o plots")
+    assert (shell.folder / "plots/wellspring_pp/j1pt.png").stat().st_size > 5000
+
+
+@pytest.mark.usefixtures("whole")
+def test_we_plot_rivets_histograms(shell):
+    shell("wellspring plot rivet.yoda -o rivet.html")
+    assert "/MC_WINC/W_pT_peak" in (shell.folder / "rivet.html").read_text()
