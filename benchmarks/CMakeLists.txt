@@ -1,12 +1,9 @@
-# One program a source file: benchmark_<name>.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-foreach(source ${sources})
-  cmake_path(GET source STEM name)
-  string(REGEX REPLACE "_kernels$" "" name ${name})
-  add_executable(benchmark_${name})
-  wellspring_glob_sources(benchmark_${name} ${source})
-  target_link_libraries(benchmark_${name} PRIVATE wellspring::run processes_internals fmt::fmt)
-endforeach()
+add_executable(benchmark_speed)
+wellspring_glob_sources(benchmark_speed speed/*.cpp)
+target_link_libraries(benchmark_speed PRIVATE wellspring::run processes_internals CLI11::CLI11
+  fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_compile_options(benchmark_speed PRIVATE -O1)
+add_dependencies(benchmark_speed wellspring)
 
 # The integrator's suite, which also runs Cuba's Vegas if that is installed.
 add_library(integrator_suite STATIC)

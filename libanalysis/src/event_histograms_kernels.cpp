@@ -9,12 +9,10 @@ namespace {
 // The totals are a histogram of whether events failed.
 constexpr std::size_t analysed_cell = 1, failed_cell = 2;
 
-constexpr std::uint32_t size_groups = 64;
-
 struct PrepareExecutor {
   physics::ConstEventsView events;
   HistogramSetView totals;
-  std::uint64_t* trials;
+  CountArrayView trials;
   Span<std::uint32_t> size_keys;
   std::uint32_t* pool_size;
   Span<std::uint32_t> first_in_pool;
@@ -25,13 +23,12 @@ struct PrepareExecutor {
     for (std::size_t i = 0; i < weights.size(); ++i) {
       totals.fill_cell(header.failed ? failed_cell : analysed_cell, 0, weights[i], i);
     }
-    atomic_add(trials, header.trials);
+    trials.add(0, header.trials);
 
-    // The largest events start first, so that they do not finish long after the rest.
     std::uint32_t const lines = detail::observed_lines(header);
-    size_keys[event] =
-        header.failed ? Partition::dropped : size_groups - 1 - smaller(lines, size_groups - 1);
-    if (lines > detail::local_clusters) first_in_pool[event] = atomic_add(pool_size, lines);
+    std::uint32_t const group = detail::size_group(lines);
+    size_keys[event] = header.failed ? Partition::dropped : group;
+    if (group == 0) first_in_pool[event] = atomic_add(pool_size, lines);
   }
 };
 
@@ -66,14 +63,13 @@ EventHistograms::EventHistograms(Device const& device, std::vector<HistogramSpec
       histograms_{device, one_dimensional(std::move(specs)), weight_names_.size()},
       totals_{
           device, {{"totals", Axis::linear(2, 0, 2)}}, weight_names_.size(), Moments::weights_only},
-      trials_{device, 1},
+      trials_{device, 1, copies_against_contention(device, sizeof(std::uint64_t))},
       size_keys_{device},
       by_size_{device},
       pool_size_{device, 1},
       first_in_pool_{device},
       pool_{device} {
   if (weight_names_.empty()) throw InputError("an analysis needs the nominal weight's name");
-  trials_.zero();
 }
 
 detail::ObservedBatch EventHistograms::prepare(physics::EventBatch const& events) {
@@ -90,14 +86,27 @@ detail::ObservedBatch EventHistograms::prepare(physics::EventBatch const& events
   first_in_pool_.resize(events.size());
   pool_size_.zero();
   launch(device_, events.size(),
-         PrepareExecutor{events.view(), totals_.view(events.size()), trials_.data(),
+         PrepareExecutor{events.view(), totals_.view(events.size()), trials_.view(),
                          size_keys_.span(), pool_size_.data(), first_in_pool_.span()});
-  by_size_.group(size_keys_.span(), size_groups);
-  // The need varies from batch to batch, and allocating is slow on a GPU.
-  std::size_t const needed = pool_size_.read(0);
-  if (needed > pool_.size()) pool_.resize(needed + needed / 4);
-  return {events.view(), by_size_.slots(), first_in_pool_.span(), pool_.span(),
-          histograms_.view(larger(events.size(), events.pool.size()))};
+  by_size_.group(size_keys_.span(), detail::size_groups);
+  if (!by_size_.slots(0).empty()) {
+    // The need varies from batch to batch, and allocating is slow on a GPU.
+    std::size_t const needed = pool_size_.read(0);
+    if (needed > pool_.size()) pool_.resize(needed + needed / 4);
+  }
+  detail::ObservedBatch batch{
+      .events = events.view(),
+      .order = by_size_.slots(),
+      .first_in_pool = first_in_pool_.span(),
+      .pool = pool_.span(),
+      .histograms = histograms_.view(larger(events.size(), events.pool.size()))};
+  for (std::uint32_t group = 0; group < detail::size_groups; ++group) {
+    batch.first_event[group + 1] = by_size_.offsets()[group + 1];
+    batch.first_block[group + 1] =
+        batch.first_block[group] +
+        divide_up(by_size_.slots(group).size(), detail::events_a_block(group));
+  }
+  return batch;
 }
 
 Results EventHistograms::results() const {
@@ -105,7 +114,7 @@ Results EventHistograms::results() const {
   auto histograms = histograms_.to_host();
   Results results{.events = totals[0][0].cell(analysed_cell).entries,
                   .failed_events = totals[0][0].cell(failed_cell).entries,
-                  .trials = trials_.read(0)};
+                  .trials = trials_.totals()[0]};
   for (std::size_t i = 0; i < weight_names_.size(); ++i) {
     results.weights.push_back(summarise(weight_names_[i], totals[i][0], results.trials));
     results.weights.back().histograms = std::move(histograms[i]);

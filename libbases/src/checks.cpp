@@ -132,6 +132,14 @@ std::size_t count_axes(std::vector<Component> const& components) {
   return axes;
 }
 
+int check_feature_count(int count) {
+  if (count < 0 || count > max_features) {
+    throw InputError(fmt::format("the integrand has {} features; it may have from 0 to {}", count,
+                                 max_features));
+  }
+  return count;
+}
+
 int check_value_count(int count) {
   check_range("the number of integrands", count, 1, max_values);
   return count;

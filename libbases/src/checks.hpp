@@ -12,8 +12,9 @@ inline constexpr int max_bins = 2048;
 
 std::size_t count_axes(std::vector<Component> const& components);
 
-/// Returns the count.
+/// These two return the count.
 int check_value_count(int count);
+int check_feature_count(int count);
 void check_batch(std::size_t batch);
 void check_components(std::vector<Component> const& components);
 void check_options(Options const& options, std::vector<Component> const& components);

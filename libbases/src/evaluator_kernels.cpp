@@ -86,14 +86,17 @@ Evaluator::Evaluator(Device const& device, Integrand& integrand, std::size_t bat
     : integrand_{&integrand},
       components_{integrand.components()},
       value_count_{check_value_count(integrand.value_count())},
+      feature_count_{check_feature_count(integrand.feature_count())},
       channel_weights_(integrand.has_channels() ? components_.size() : 0,
                        1 / static_cast<double>(components_.size())),
-      capacity_{capacity_for(device, batch, largest_dimension(components_) + value_count_)},
+      capacity_{capacity_for(device, batch,
+                             largest_dimension(components_) + value_count_ + feature_count_ / 2)},
       fused_capacity_{batch > 0 ? capacity_ : fused_capacity_for(device)},
       points_{device, largest_dimension(components_)},
       values_{device},
       observables_{device},
       passed_{device},
+      features_{device},
       keys_{device},
       partition_{device},
       survivors_{device, points_.dimension()},
@@ -109,20 +112,38 @@ ResultsView Evaluator::evaluate(std::span<Segment const> segments, std::uint64_t
   ResultsView const results =
       clear_results(points_, value_count_, observables, values_, observables_);
   if (integrand_->has_preselection()) {
-    evaluate_survivors(batch, results, observables);
+    clear_passed();
+    integrand_->preselect(batch, passed_.span());
+    evaluate_survivors(batch.points, results, observables);
   } else {
     integrand_->evaluate(batch, results);
   }
   return results;
 }
 
-void Evaluator::evaluate_survivors(Batch const& batch, ResultsView const& results,
-                                   int observables) {
-  PointsView const& points = batch.points;
-  passed_.resize(points.size);
+FeaturesView Evaluator::describe(std::span<Segment const> segments, std::uint64_t seed,
+                                 Stage spare_stage) {
+  clear_passed();
+  features_.resize(points_.stride() * feature_count_);
+  FeaturesView const features{passed_.data(), features_.data(), points_.stride()};
+  integrand_->describe({points_.view(seed, spare_stage), segments, channel_weights_}, features);
+  return features;
+}
+
+ResultsView Evaluator::evaluate_live(std::uint64_t seed, Stage spare_stage) {
+  ResultsView const results = clear_results(points_, value_count_, 0, values_, observables_);
+  evaluate_survivors(points_.view(seed, spare_stage), results, 0);
+  return results;
+}
+
+void Evaluator::clear_passed() {
+  passed_.resize(points_.size());
   passed_.zero();
+}
+
+void Evaluator::evaluate_survivors(PointsView const& points, ResultsView const& results,
+                                   int observables) {
   keys_.resize(points.size);
-  integrand_->preselect(batch, passed_.span());
   launch(device(), points.size, KeyOfSurvivor{points, passed_.data(), keys_.data()});
   partition_.group(keys_.span(), components_.size());
 

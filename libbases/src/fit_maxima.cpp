@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "fit_screen.hpp"
 #include "ratio_spectrum.hpp"
 #include "wellspring/bases/detail/trials.hpp"
 
@@ -85,13 +86,12 @@ double share_above(std::vector<std::uint64_t> const& counts, double factor) {
   return total > 0 ? excess / total : 0;
 }
 
-}  // namespace
-
-void fit_maxima(Evaluator& evaluator, Grid& grid, Options const& options) {
+/// Scales the maxima to meet the overweight target, on at most `budget` fresh trials.
+void scale_maxima(Evaluator& evaluator, Grid& grid, Options const& options, std::uint64_t budget) {
+  Maxima& maxima = grid.maxima;
   double const overweight_share = options.overweight_share;
   Trials trials{evaluator, grid, {grid.seed, Stage::maxima, Stage::maxima_spare}};
   RatioSpectrum spectrum{evaluator.device()};
-  std::uint64_t const budget = std::max(least_budget, grid.result.calls);
   double const wanted_events = wanted_excess / overweight_share;
   std::uint64_t calls = 0;
   Fit fit;
@@ -100,7 +100,7 @@ void fit_maxima(Evaluator& evaluator, Grid& grid, Options const& options) {
     while (calls < end) {
       if (options.interrupt) options.interrupt();
       auto const size = static_cast<std::uint32_t>(std::min(end - calls, evaluator.capacity()));
-      spectrum.add(trials.weigh({.first_number = calls, .size = size}), size);
+      spectrum.add(trials.weigh({.first_number = maxima.calls + calls, .size = size}), size);
       calls += size;
     }
     fit = fit_factor(without_freak(spectrum.counts()), overweight_share);
@@ -111,12 +111,25 @@ void fit_maxima(Evaluator& evaluator, Grid& grid, Options const& options) {
     fit.factor *= std::clamp(std::sqrt(1.5 / (overweight_share * fit.events)), 1.0, 4.0);
   }
 
-  Maxima& maxima = grid.maxima;
   for (double& mass : maxima.masses) mass *= fit.factor;
+  scale_guesses(maxima.screen_coefficients, grid.components.size(), fit.factor);
   double const integral = std::accumulate(maxima.integrals.begin(), maxima.integrals.end(), 0.0);
-  maxima.calls = calls;
+  maxima.calls += calls;
   maxima.efficiency = std::min(1.0, integral / (trials.total_mass() * fit.factor));
   maxima.overweight_share = share_above(without_freak(spectrum.counts()), fit.factor);
+}
+
+}  // namespace
+
+void fit_maxima(Evaluator& evaluator, Grid& grid, Options const& options) {
+  std::uint64_t budget = std::max(least_budget, grid.result.calls);
+  if (evaluator.feature_count() > 0) {
+    // The screen needs rough maxima. The final ones are fitted behind it, where trials are cheap.
+    scale_maxima(evaluator, grid, options, budget / 8);
+    double const passed = fit_screen(evaluator, grid, options);
+    budget *= static_cast<std::uint64_t>(std::clamp(0.5 / passed, 1.0, 4.0));
+  }
+  scale_maxima(evaluator, grid, options, budget);
 }
 
 }  // namespace wellspring::bases::detail

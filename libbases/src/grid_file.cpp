@@ -14,7 +14,7 @@ using detail::GridReader;
 using detail::GridWriter;
 
 constexpr char const* format_name = "wellspring grid";
-constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t format_version = 2;
 
 // One description of the layout serves to write and to read. `Object` is const for writing.
 
@@ -77,7 +77,7 @@ void transfer_result(Archive& file, Object& result) {
 }
 
 template <class Archive, class Object>
-void transfer(Archive& file, Object& grid) {
+void transfer(Archive& file, Object& grid, std::uint32_t version) {
   file.text("/settings", grid.settings);
   file.text("/version", grid.version);
   file.number("/seed", grid.seed);
@@ -97,9 +97,11 @@ void transfer(Archive& file, Object& grid) {
   file.array("/probes/indices", grid.probes.indices);
   file.array("/probes/coordinates", grid.probes.coordinates);
   file.array("/probes/values", grid.probes.values);
+  if (version >= 2) file.array("/maxima/screen_coefficients", grid.maxima.screen_coefficients);
 }
 
-void check_format(Hdf5File const& file) {
+/// Returns the version.
+std::uint32_t check_format(Hdf5File const& file) {
   if (!file.contains("/format") || file.read_text("/format") != format_name) {
     throw InputError(fmt::format("'{}' is an HDF5 file, but not a grid", file.name()));
   }
@@ -109,6 +111,7 @@ void check_format(Hdf5File const& file) {
         "the grid '{}' has the newer format version {}; this program reads up to version {}",
         file.name(), version[0], format_version));
   }
+  return version.size() == 1 ? version[0] : format_version;
 }
 
 }  // namespace
@@ -123,7 +126,7 @@ void save_grid(Grid const& grid, std::string const& path) {
   file.write_text("/format", format_name);
   file.write("/format_version", std::vector{format_version});
   GridWriter writer{file};
-  transfer(writer, grid);
+  transfer(writer, grid, format_version);
   file.write("/checksum", std::vector{writer.checksum()});
   file.close();
   target.commit();
@@ -131,11 +134,11 @@ void save_grid(Grid const& grid, std::string const& path) {
 
 Grid load_grid(std::string const& path) {
   auto const file = Hdf5File::open(path);
-  check_format(file);
+  std::uint32_t const version = check_format(file);
   try {
     Grid grid;
     GridReader reader{file};
-    transfer(reader, grid);
+    transfer(reader, grid, version);
     if (file.read<std::uint32_t>("/checksum") != std::vector{reader.checksum()}) {
       throw InputError("its contents do not match their checksum");
     }

@@ -50,6 +50,29 @@ struct DrawTrial {
   }
 };
 
+struct ScreenTrial {
+  TrialView trials;
+  ScreenView screen;
+  PointsView points;
+  FeaturesView features;
+  Order order;
+  std::uint32_t const* cubes;
+  Jacobian* jacobians;
+
+  WS_HOST_DEVICE void operator()(std::size_t slot) const {
+    if (features.is_live[slot] == 0) return;
+    double const weight =
+        jacobians[slot].weight_of(screen.guess(points.component(slot), features, slot));
+    double const chance =
+        ScreenView::chance_of(std::abs(weight) / trials.maxima[cubes[order(slot)]]);
+    if (chance > trials.screen_threshold(points.ids[slot])) {
+      jacobians[slot].map /= chance;
+    } else {
+      features.is_live[slot] = 0;
+    }
+  }
+};
+
 struct SetRatio {
   Order order;
   std::uint32_t const* cubes;
@@ -73,6 +96,7 @@ Trials::Trials(Evaluator& evaluator, Grid const& grid, TrialSettings const& sett
       staying_before_{evaluator.device()},
       pooled_before_{evaluator.device()},
       maxima_{evaluator.device()},
+      screen_coefficients_{evaluator.device()},
       ratios_{evaluator.device()},
       chosen_cubes_{evaluator.device()},
       keys_{evaluator.device()},
@@ -94,38 +118,86 @@ Trials::Trials(Evaluator& evaluator, Grid const& grid, TrialSettings const& sett
            pooled_before_.data(), odds.staying,   maxima_.data(),
            settings.seed,         settings.stage, settings.spare_stage,
            settings.trials_a_cube};
+
+  // Maxima that suit a screen are high enough without it, for an integrand with other features.
+  int const features = evaluator.feature_count();
+  auto const& coefficients = grid.maxima.screen_coefficients;
+  if (features > 0 && coefficients.size() == grid.components.size() * (features + 1)) {
+    screen_coefficients_.assign(coefficients);
+    screen_ = {screen_coefficients_.data(), features};
+  }
 }
 
 double const* Trials::weigh(TrialRange const& range) {
   ratios_.resize(range.size);
   if (FusedKernels const* const fused = evaluator_->fused()) {
     fused->weigh_trials(evaluator_->device(), view_, range, ratios_.data());
-  } else {
-    weigh_batch(range);
+    return ratios_.data();
   }
+  auto const segments = draw_batch(range);
+  set_ratios(screen_.features > 0 ? evaluate_screened(range, segments)
+                                  : evaluator_->evaluate(segments, view_.seed, view_.spare_stage));
   return ratios_.data();
 }
 
-void Trials::weigh_batch(TrialRange const& range) {
+DescribedTrials Trials::describe(TrialRange const& range) {
+  ratios_.resize(range.size);
+  FeaturesView const features =
+      evaluator_->describe(draw_batch(range), view_.seed, view_.spare_stage);
+  ResultsView const results = evaluator_->evaluate_live(view_.seed, view_.spare_stage);
+  set_ratios(results);
+  return {ratios_.data(), order(),
+          evaluator_->points().view(view_.seed, view_.spare_stage).components, results.values,
+          features};
+}
+
+std::uint32_t const* Trials::order() const {
+  return view_.cubes.components > 1 ? partition_.slots().data() : nullptr;
+}
+
+std::vector<Segment> Trials::draw_batch(TrialRange const& range) {
   Device const& device = evaluator_->device();
   chosen_cubes_.resize(range.size);
   keys_.resize(range.size);
   jacobians_.resize(range.size);
   launch(device, range.size, ChooseCube{view_, range, chosen_cubes_.data(), keys_.data()});
 
-  Order order{nullptr};
   std::vector<Segment> segments{{0, 0, range.size}};
   if (view_.cubes.components > 1) {
     partition_.group(keys_.span(), view_.cubes.components);
-    order = {partition_.slots().data()};
     segments = segments_of(partition_);
   }
   launch(device, range.size,
-         DrawTrial{view_, range, order, chosen_cubes_.data(), keys_.data(),
-                   evaluator_->points().reset(range.size), jacobians_.data()});
-  ResultsView const results = evaluator_->evaluate(segments, view_.seed, view_.spare_stage);
-  launch(device, range.size,
-         SetRatio{order, chosen_cubes_.data(), maxima_.data(), results.values, jacobians_.data(),
+         DrawTrial{view_,
+                   range,
+                   {order()},
+                   chosen_cubes_.data(),
+                   keys_.data(),
+                   evaluator_->points().reset(range.size),
+                   jacobians_.data()});
+  return segments;
+}
+
+ResultsView Trials::evaluate_screened(TrialRange const& range, std::span<Segment const> segments) {
+  FeaturesView const features = evaluator_->describe(segments, view_.seed, view_.spare_stage);
+  launch(evaluator_->device(), range.size,
+         ScreenTrial{view_,
+                     screen_,
+                     evaluator_->points().view(view_.seed, view_.spare_stage),
+                     features,
+                     {order()},
+                     chosen_cubes_.data(),
+                     jacobians_.data()});
+  return evaluator_->evaluate_live(view_.seed, view_.spare_stage);
+}
+
+void Trials::set_ratios(ResultsView const& results) {
+  launch(evaluator_->device(), ratios_.size(),
+         SetRatio{{order()},
+                  chosen_cubes_.data(),
+                  maxima_.data(),
+                  results.values,
+                  jacobians_.data(),
                   ratios_.data()});
 }
 

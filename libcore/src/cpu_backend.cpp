@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "backend.hpp"
+#include "wellspring/core/copies.hpp"
 #include "wellspring/core/error.hpp"
 
 namespace wellspring {
@@ -31,7 +32,10 @@ class CpuBackend final : public Backend {
  public:
   explicit CpuBackend(int threads) : threads_{threads} {
     for (int i = 1; i < threads; ++i) {
-      workers_.emplace_back([this](std::stop_token const& stop) { serve(stop); });
+      workers_.emplace_back([this, i](std::stop_token const& stop) {
+        cpu_thread_number = i;
+        serve(stop);
+      });
     }
   }
 

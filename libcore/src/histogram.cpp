@@ -58,8 +58,10 @@ HistogramSet::HistogramSet(Device const& device, std::vector<HistogramSpec> spec
       sums_a_cell_{moments == Moments::with_x ? 4 : 2},
       layouts_{device},
       edges_{device},
-      entries_{device, layers * cells_a_layer_},
-      sums_{device, entries_.size() * sums_a_cell_} {
+      copies_{copies_against_contention(device, layers * cells_a_layer_ * sums_a_cell_ *
+                                                    SumArrayView::words * sizeof(std::int64_t))},
+      entries_{device, layers * cells_a_layer_, copies_},
+      sums_{device, layers * cells_a_layer_ * sums_a_cell_, copies_} {
   std::vector<HistogramSetView::Layout> layouts;
   std::vector<double> edges;
   std::uint32_t first_cell = 0;
@@ -73,21 +75,20 @@ HistogramSet::HistogramSet(Device const& device, std::vector<HistogramSpec> spec
   }
   layouts_.assign(layouts);
   edges_.assign(edges);
-  entries_.zero();
 }
 
 void HistogramSet::reset() {
-  entries_.zero();
+  entries_.reset();
   sums_.reset();
 }
 
 HistogramSetView HistogramSet::view(std::size_t fills) {
   return {layouts_.span(), edges_.span(),  sums_.view(fills),
-          entries_.data(), cells_a_layer_, sums_a_cell_};
+          entries_.view(), cells_a_layer_, sums_a_cell_};
 }
 
 std::vector<std::vector<Histogram>> HistogramSet::to_host() const {
-  auto const entries = entries_.to_host();
+  auto const entries = entries_.totals();
   auto const sums = sums_.totals();
   bool const with_x = sums_a_cell_ > 2;
   std::vector<std::vector<Histogram>> layers(layers_);

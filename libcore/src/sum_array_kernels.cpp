@@ -23,6 +23,18 @@ struct Carry {
   WS_HOST_DEVICE void operator()(std::size_t index) const { carry(sums + index * words); }
 };
 
+struct AddCopies {
+  std::int64_t const* all;
+  Copies copies;
+  std::int64_t* added;
+
+  WS_HOST_DEVICE void operator()(std::size_t word) const {
+    std::int64_t sum = 0;
+    for (unsigned copy = 0; copy < copies.count; ++copy) sum += all[copy * copies.length + word];
+    added[word] = sum;
+  }
+};
+
 struct Round {
   std::int64_t const* sums;
   double* totals;
@@ -51,7 +63,8 @@ struct Round {
 
 }  // namespace
 
-SumArray::SumArray(Device const& device, std::size_t size) : words_{device, size * words} {
+SumArray::SumArray(Device const& device, std::size_t size, unsigned copies)
+    : copies_{copies, size * words}, words_{device, copies * copies_.length} {
   reset();
 }
 
@@ -63,16 +76,19 @@ void SumArray::reset() {
 SumArrayView SumArray::view(std::size_t terms) {
   if (terms > max_terms_a_view) throw Error("a launch may add at most 2^30 terms to a sum");
   if (terms_since_carry_ + terms > max_terms_a_view) {
-    launch(words_.device(), size(), Carry{words_.data()});
+    launch(words_.device(), copies_.count * size(), Carry{words_.data()});
     terms_since_carry_ = 0;
   }
   terms_since_carry_ += terms;
-  return {words_.data()};
+  return {words_.data(), copies_};
 }
 
 std::vector<double> SumArray::totals() const {
-  Buffer<double> totals{words_.device(), size()};
-  launch(words_.device(), size(), Round{words_.data(), totals.data()});
+  Device const& device = words_.device();
+  Buffer<std::int64_t> added{device, copies_.count > 1 ? copies_.length : 0};
+  launch(device, added.size(), AddCopies{words_.data(), copies_, added.data()});
+  Buffer<double> totals{device, size()};
+  launch(device, size(), Round{copies_.count > 1 ? added.data() : words_.data(), totals.data()});
   return totals.to_host();
 }
 

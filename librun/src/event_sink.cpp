@@ -96,7 +96,10 @@ void EventSink::begin(physics::SampleInfo sample) {
 std::size_t EventSink::batch_size() const {
   if (options_.batch > 0) return options_.batch;
   constexpr std::size_t most_weights = 1 << 25;
-  std::size_t const fills_the_device = options_.device.is_gpu() ? 1 << 18 : 1 << 14;
+  // On a GPU, smaller batches overlap better with a file, and showered ones must fit in 2 GiB.
+  std::size_t const on_gpu = writer_ ? 1 << 18 : main_.shower ? 1 << 19 : 1 << 20;
+  std::size_t const on_cpu = std::clamp(4096 * options_.device.concurrency(), 1 << 14, 1 << 18);
+  std::size_t const fills_the_device = options_.device.is_gpu() ? on_gpu : on_cpu;
   return std::min(fills_the_device, most_weights / sample_.weight_count());
 }
 

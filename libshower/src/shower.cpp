@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "built_in_models.hpp"
+#include "inspect_events.hpp"
+#include "wellspring/core/device_limits.hpp"
 #include "wellspring/physics/pdf.hpp"
 #include "wellspring/shower/detail/pass.hpp"
 #include "wellspring/shower/detail/variation_weights.hpp"
@@ -111,6 +113,9 @@ class Shower::Implementation {
                              showered.weights.size() * sizeof(double));
     }
     with_tops_.resize(model_.has_masses ? events : 0);
+    inspections_.resize(events);
+    inspect_events(device_, hard.view(), parameters_.beams, parameters_.masses,
+                   inspections_.data());
 
     // Each event's kernel depends on that event alone, as the two need not round alike.
     bool const is_plain =
@@ -182,12 +187,24 @@ class Shower::Implementation {
         {resident, std::max<std::size_t>(affordable, 1), divide_up(tasks, Pass::block_threads)});
   }
 
+  FastMemory fast_memory(int capacity) const {
+    bool const has_legs = parameters_.beams.are_hadrons();
+    FastMemory fast{has_legs ? 0 : 2, capacity, capacity, has_legs ? 2 : 0};
+    if (!device_.is_gpu()) return fast;
+    // The driver takes a little of the limit for each block.
+    auto const bytes = static_cast<int>(shared_bytes_limit(device_) * 15 / 16 /
+                                        (Pass::blocks_a_multiprocessor * Pass::block_threads));
+    fast.rates = bytes / 5 / int{sizeof(EndRates)};
+    fast.slots = bytes / int{sizeof(Slot)};
+    while (fast.slots > 0 && fast.bytes_a_worker() > bytes) --fast.slots;
+    return fast;
+  }
+
   Counters run_pass(Model::Launch launch, Pass pass, int capacity, Counters counters) {
     std::size_t const blocks = block_count(pass.task_count, capacity);
     std::size_t const workers = blocks * (device_.is_gpu() ? Pass::block_threads : 1);
     slots_.resize(workers * capacity);
     rates_.resize(workers * capacity);
-    legs_.resize(workers * 2);
     variation_factors_.resize(workers * variations_.size());
     counters.next_task = counters.postponed = 0;
     counters_.assign({counters});
@@ -196,9 +213,10 @@ class Shower::Implementation {
       pass.tasks_a_fetch = std::clamp<std::size_t>(pass.task_count / (64 * workers), 1, 32);
     }
     pass.postponed = postponed_.data();
-    pass.workspace = {slots_.data(), rates_.data(),
-                      legs_.data(),  variation_factors_.data(),
-                      capacity,      capacity == settings_.max_particles};
+    pass.workspace = {slots_.data(), rates_.data(), variation_factors_.data(), capacity,
+                      capacity == settings_.max_particles};
+    pass.inspections = inspections_.data();
+    pass.fast = fast_memory(capacity);
     pass.counters = counters_.data();
     launch(device_, blocks, parameters_, pass);
     return counters_.read(0);
@@ -213,9 +231,9 @@ class Shower::Implementation {
   Statistics statistics_;
   double emissions_an_event_;
 
+  Buffer<Inspection> inspections_{device_};
   Buffer<Slot> slots_{device_};
   Buffer<EndRates> rates_{device_};
-  Buffer<Leg> legs_{device_};
   Buffer<std::uint32_t> tasks_{device_}, postponed_{device_}, with_tops_{device_};
   Buffer<Coupling> variations_{device_};
   Buffer<double> variation_factors_{device_};

@@ -4,6 +4,7 @@
 #include "definition.hpp"
 #include "estimates.hpp"
 #include "nlo/matched_process.hpp"
+#include "point_features.hpp"
 #include "weigh_points.hpp"
 #include "wellspring/processes/built_in.hpp"
 
@@ -99,6 +100,7 @@ class BuiltInProcess final : public Process {
       SubprocessGroup const& group = definition_.groups[i];
       components.push_back({subprocess_name(group.members.front(), group.jets),
                             dimension_of(definition_.view, definition_.group_views[i])});
+      components.back().single_precision = definition_.model.arithmetic == Arithmetic::mixed;
     }
     return components;
   }
@@ -126,11 +128,19 @@ class BuiltInProcess final : public Process {
     }
     if (before_batch_) before_batch_();
     Resident& resident = *resident_;
-    BatchView const points = map_and_cut(batch.points);
+    BatchView const points = map_and_group(batch.points);
     resident.amplitudes.evaluate(resident.by_group,
                                  {points.hard.momenta, points.hard.legs, resident.squares.data()});
     weigh_points(resident.device, resident.view, points, resident.by_group.slots(),
                  resident.squares.data(), definition_.observables, results);
+  }
+
+  int feature_count() const override { return feature_count_for(definition_.group_views); }
+
+  void describe(bases::Batch const& batch, bases::FeaturesView const& features) override {
+    if (before_batch_) before_batch_();
+    describe_points(resident_->device, resident_->view, map_and_cut(batch.points), feature_count(),
+                    features);
   }
 
   void build_events(AcceptedPoints const& accepted, physics::EventBatch& events) override {
@@ -139,7 +149,7 @@ class BuiltInProcess final : public Process {
       resident.builder.emplace(resident.device, definition_.groups, definition_.model,
                                definition_.variations, definition_.pdf);
     }
-    BatchView const points = map_and_cut(accepted.points);
+    BatchView const points = map_and_group(accepted.points);
     resident.builder->build(resident.view, points, resident.by_group, accepted, events);
   }
 
@@ -172,7 +182,13 @@ class BuiltInProcess final : public Process {
     BatchView const batch = resident.batch_of(points);
     map_points(resident.device, resident.view, batch);
     for (auto const& stage : user_stages_) stage->apply(resident.device, batch.hard);
-    resident.by_group.group(resident.components.span(), definition_.groups.size());
+    return batch;
+  }
+
+  /// Also sorts the points that pass into `by_group`.
+  BatchView map_and_group(bases::PointsView const& points) {
+    BatchView const batch = map_and_cut(points);
+    resident_->by_group.group(resident_->components.span(), definition_.groups.size());
     return batch;
   }
 

@@ -35,7 +35,8 @@ Model::Model(ModelSettings const& settings)
       w_mass{derive_w_mass(settings)},
       w_width{require_positive("model.w_width", settings.w_width)},
       sin2_theta_w{settings.sin2_theta_w.value_or(1 - square(w_mass / z_mass))},
-      ckm{settings.ckm} {
+      ckm{settings.ckm},
+      arithmetic{settings.arithmetic} {
   if (!(sin2_theta_w > 0 && sin2_theta_w < 1)) {
     throw InputError(
         settings.sin2_theta_w

@@ -15,6 +15,7 @@ struct Model {
   double z_mass, z_width, w_mass, w_width;
   double sin2_theta_w;
   std::array<std::array<double, 3>, 3> ckm;
+  Arithmetic arithmetic;
 
   // A fermion's couplings to the bosons, the charge e included.
   double photon_coupling(int fermion) const;

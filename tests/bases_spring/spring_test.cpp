@@ -6,6 +6,7 @@
 #include <set>
 
 #include "checks.hpp"
+#include "samples.hpp"
 #include "wellspring/core/hdf5.hpp"
 #include "wellspring/core/random.hpp"
 #include "wellspring/spring/generator.hpp"
@@ -18,36 +19,6 @@ using bases::Grid;
 using spring::CellChoice;
 using spring::Sample;
 using testing::IsEmpty;
-
-Sample sample(std::unique_ptr<bases::Integrand> const& integrand, Grid const& grid,
-              std::size_t count, spring::Options const& options = {}) {
-  return spring::sample(device(), *integrand, grid, count, options);
-}
-
-Grid quick_grid(std::unique_ptr<bases::Integrand> const& integrand) {
-  return integrate(integrand, fixed(10'000, 4, 3, Goal::events));
-}
-
-bool same_events(Sample const& a, Sample const& b) {
-  return a.coordinates == b.coordinates && a.components == b.components && a.weights == b.weights &&
-         a.trials == b.trials && a.statistics.integral.value == b.statistics.integral.value &&
-         a.statistics.overweight_share == b.statistics.overweight_share;
-}
-
-/// The integral over the events that `select` takes: their weights over all the trials.
-template <class Select>
-bases::Estimate part(Sample const& events, Select const& select) {
-  double sum = 0, squares = 0;
-  for (std::size_t i = 0; i < events.size(); ++i) {
-    if (!select(i)) continue;
-    sum += events.weights[i];
-    squares += events.weights[i] * events.weights[i];
-  }
-  double const trials = std::accumulate(events.trials.begin(), events.trials.end(), 0.0);
-  double spread = 0;
-  for (auto const own : events.trials) spread += std::pow(own - trials / events.size(), 2);
-  return {sum / trials, std::sqrt(squares + std::pow(sum / trials, 2) * spread) / trials};
-}
 
 TEST(Spring, FollowsTheMarginalsFromGoodAndPoorGrids) {
   auto const marginal = [](double x) {
@@ -353,9 +324,9 @@ TEST(GridFile, OtherFilesAreRefused) {
   {
     auto file = Hdf5File::create(folder / "newer.h5", "newer");
     file.write_text("/format", "wellspring grid");
-    file.write("/format_version", std::vector{2});
+    file.write("/format_version", std::vector{3});
   }
-  EXPECT_INPUT_ERROR(bases::load_grid(folder / "newer.h5"), "newer format version 2");
+  EXPECT_INPUT_ERROR(bases::load_grid(folder / "newer.h5"), "newer format version 3");
 }
 
 TEST(GridFile, DamageGivesAnErrorOrTheSameGrid) {

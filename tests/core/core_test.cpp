@@ -40,8 +40,8 @@ TEST(Random, KernelsDrawWhatTheHostDraws) {
   EXPECT_EQ(std::ranges::adjacent_find(values), values.end());
 }
 
-double sum_of(std::vector<double> const& terms) {
-  SumArray sum{test::device(), 1};
+double sum_of(std::vector<double> const& terms, unsigned copies = 1) {
+  SumArray sum{test::device(), 1, copies};
   test::add_all(sum, {test::device(), terms});
   return sum.totals().front();
 }
@@ -59,12 +59,12 @@ TEST(SumArray, IsExactAtAnyMagnitude) {
       terms.insert(terms.end(), {term, -term});
     }
     std::ranges::shuffle(terms, random);
-    ASSERT_EQ(sum_of(terms), survivor);
+    ASSERT_EQ(sum_of(terms, 1U << trial % 6), survivor);
   }
 }
 
 TEST(SumArray, CarriesAndKeepsSumsApart) {
-  SumArray sums{test::device(), 2};
+  SumArray sums{test::device(), 2, 4};
   Buffer<double> const terms{test::device(), {0.75, -3, 0.75, -3}};
   for (int round = 0; round < 5; ++round) {
     test::add_all(sums, terms);

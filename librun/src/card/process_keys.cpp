@@ -2,6 +2,7 @@
 
 namespace wellspring::run {
 
+using processes::Arithmetic;
 using processes::BeamType;
 using processes::BiasVariable;
 using processes::HardStart;
@@ -37,6 +38,12 @@ struct Words<BiasVariable> {
   static constexpr Word<BiasVariable> list[] = {{BiasVariable::none, "none"},
                                                 {BiasVariable::boson_pt, "boson_pt"},
                                                 {BiasVariable::leading_jet_pt, "leading_jet_pt"}};
+};
+
+template <>
+struct Words<Arithmetic> {
+  static constexpr Word<Arithmetic> list[] = {{Arithmetic::doubles, "double"},
+                                              {Arithmetic::mixed, "mixed"}};
 };
 
 template <>
@@ -104,6 +111,7 @@ void add_process_keys(KeyTable& table, processes::ProcessSettings& process) {
   table.key("sin2_theta_w", model.sin2_theta_w);
   table.key("ckm", model.ckm);
   table.key("flavours", model.flavours);
+  table.key("arithmetic", model.arithmetic);
 
   auto& cuts = process.cuts;
   table.section("cuts", RunStage::integration);

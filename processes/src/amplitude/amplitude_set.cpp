@@ -26,6 +26,7 @@ void upload(std::vector<Plan> const& plans, std::vector<T> Plan::* table, Buffer
 AmplitudeSet::AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> const& specs,
                            Model const& model, AmplitudeTuning tuning)
     : device_{device},
+      arithmetic_{model.arithmetic},
       threads_{tuning.threads},
       first_spec_{specs.at(0)},
       leaves_{device},
@@ -37,16 +38,17 @@ AmplitudeSet::AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> cons
       jobs_{device} {
   constexpr int most_lane_bits = 7;
   std::size_t const budget = smaller(tuning.shared_bytes, shared_bytes_limit(device));
+  std::size_t const real = arithmetic_ == Arithmetic::mixed ? sizeof(float) : sizeof(double);
   std::vector<PlanView> views;
   for (auto const& spec : specs) {
     PlanShape const shape =
         plans_.emplace_back(plan_amplitude(spec, model, tuning.pass_slots)).shape;
-    std::size_t const bytes = Workspace<double>::bytes_a_lane(shape);
+    std::size_t const bytes = reals_an_event(shape) * real;
     int lane_bits = 0;
     while (lane_bits < most_lane_bits && bytes << (lane_bits + 1) <= budget) {
       ++lane_bits;
     }
-    events_a_block_.push_back(device.is_gpu() ? 1 << lane_bits : cpu_vector_width);
+    events_a_block_.push_back(device.is_gpu() ? 1 << lane_bits : cpu_vector_bytes / real);
     shared_bytes_ = larger(shared_bytes_, bytes * events_a_block_.back());
     views.push_back({.shape = shape, .lane_bits = lane_bits});
   }
@@ -72,7 +74,7 @@ void AmplitudeSet::evaluate(Partition const& points, AmplitudeArrays const& arra
   AmplitudeLaunch const launch{views_.data(), jobs_.data(), static_cast<std::uint32_t>(jobs.size()),
                                points.slots().data(), arrays};
   auto* const evaluator = device_.is_gpu() ? launch_scalar_evaluator : launch_vector_evaluator;
-  evaluator(device_, {blocks, threads_, shared_bytes_}, launch);
+  evaluator(device_, {blocks, threads_, shared_bytes_}, arithmetic_, launch);
 }
 
 std::vector<double> AmplitudeSet::evaluate(std::vector<physics::FourVector> const& momenta) {

@@ -33,6 +33,7 @@ class AmplitudeSet {
 
  private:
   Device device_;
+  Arithmetic arithmetic_;
   int threads_;
   AmplitudeSpec first_spec_;
   std::vector<Plan> plans_;

@@ -5,6 +5,7 @@
 #include "leaves.hpp"
 #include "nodes.hpp"
 #include "wellspring/core/device.hpp"
+#include "wellspring/processes/settings.hpp"
 
 namespace wellspring::processes {
 
@@ -145,7 +146,7 @@ class BlockEvaluator {
       int const flow = index % flows;
       Pair<Real> sum{};
       for (int other = flows - 1; other >= flow; --other) {
-        double const factor = plan_.colour_matrix[other * flows + flow];
+        auto const factor = static_cast<Scalar<Real>>(plan_.colour_matrix[other * flows + flow]);
         Pair<Real> const amplitude = work_.amplitude(index - flow + other, lane);
         sum = {sum.first + factor * amplitude.first, sum.second + factor * amplitude.second};
       }
@@ -177,10 +178,12 @@ class BlockEvaluator {
   int point_count_ = 0;
 };
 
-/// How many events the CPU computes side by side.
-inline constexpr int cpu_vector_width = 4;
+/// The CPU computes as many events side by side as fill this.
+inline constexpr int cpu_vector_bytes = 32;
 
-void launch_scalar_evaluator(Device const& device, BlockShape shape, AmplitudeLaunch const& launch);
-void launch_vector_evaluator(Device const& device, BlockShape shape, AmplitudeLaunch const& launch);
+void launch_scalar_evaluator(Device const& device, BlockShape shape, Arithmetic arithmetic,
+                             AmplitudeLaunch const& launch);
+void launch_vector_evaluator(Device const& device, BlockShape shape, Arithmetic arithmetic,
+                             AmplitudeLaunch const& launch);
 
 }  // namespace wellspring::processes

@@ -47,7 +47,15 @@ template <class Store>
 WS_INLINE void compute_leaf(Leaf const& leaf, PlanShape const& shape,
                             physics::FourVector const* momenta, Store const& store) {
   using enum Leaf::Kind;
-  if (leaf.kind == momentum) return store(leaf.slot, inflowing_momentum(momenta, leaf.mask));
+  if (leaf.kind <= quark_propagator) {
+    Quad<double> sum = inflowing_momentum(momenta, leaf.mask);
+    if (leaf.kind != momentum) {
+      double const inverse = 1 / minkowski(sum, sum);
+      if (leaf.kind == gluon_propagator) sum = {{1, 0, 0, 0}};
+      for (double& component : sum.v) component *= inverse;
+    }
+    return store(leaf.slot, sum);
+  }
   physics::FourVector const p = momenta[leaf.leg];
   if (leaf.kind == spinor || leaf.kind == barred_spinor) {
     return store(leaf.slot, weyl_spinor(p, leaf.state != 0, leaf.kind == barred_spinor));

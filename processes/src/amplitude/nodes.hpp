@@ -23,8 +23,7 @@ WS_INLINE Quad<Real> vector_node(Workspace<Real> const& work, int lane, Node nod
                        term.kind == Term::Kind::pair_imaginary, a, b);
     }
   }
-  Quad<Real> const p = work.load(node.momentum_slot, lane);
-  Real const propagator = 1 / minkowski(p, p);
+  Real const propagator = work.load(node.propagator_slot, lane)[0];
   return {{sum[0] * propagator, sum[1] * propagator, sum[2] * propagator, sum[3] * propagator}};
 }
 
@@ -34,22 +33,20 @@ template <class Real>
 WS_INLINE Quad<Real> spinor_node(Workspace<Real> const& work, int lane, Node node,
                                  Term const* terms) {
   bool const right = node.kind == Node::Kind::right || node.kind == Node::Kind::barred_right;
-  double const sign = right ? -1 : 1;
-  double const sign_y = node.kind >= Node::Kind::barred_left ? -sign : sign;
+  Scalar<Real> const sign = right ? -1 : 1;
+  Scalar<Real> const sign_y = node.kind >= Node::Kind::barred_left ? -sign : sign;
   Quad<Real> sum{};
   for (int i = 0; i < node.term_count; ++i) {
     Term const term = terms[i];
     Quad<Real> spinor = work.load(term.a, lane);
     if (term.kind == Term::Kind::quark_gluon_i) spinor = times_i(spinor);
     Quad<Real> const v = work.load(term.b, lane);
-    double const k = term.coefficient;
+    Scalar<Real> const k = term.coefficient;
     add_slashed(sum, {{k * v[0], k * sign * v[1], k * sign_y * v[2], k * sign * v[3]}}, spinor);
   }
-  Quad<Real> const p = work.load(node.momentum_slot, lane);
-  Real const k = 1 / minkowski(p, p);
+  Quad<Real> const p = work.load(node.propagator_slot, lane);
   Quad<Real> propagated{};
-  add_slashed(propagated, {{k * p[0], -sign * k * p[1], -sign_y * k * p[2], -sign * k * p[3]}},
-              sum);
+  add_slashed(propagated, {{p[0], -sign * p[1], -sign_y * p[2], -sign * p[3]}}, sum);
   return propagated;
 }
 

@@ -60,19 +60,29 @@ class Scheduler {
     return values;
   }
 
-  /// Leaves and momenta serve every pass. Momenta come first, as their slots must fit a byte.
+  /// The kind and the mask of a leaf that is made from a sum of momenta.
+  using Flow = std::pair<Leaf::Kind, unsigned>;
+
+  Flow momentum_of(int index) const { return {Leaf::Kind::momentum, graph_[index].mask}; }
+  Flow propagator_of(int index) const {
+    bool const is_gluon = graph_[index].kind == Node::Kind::vector;
+    return {is_gluon ? Leaf::Kind::gluon_propagator : Leaf::Kind::quark_propagator,
+            graph_[index].mask};
+  }
+
+  /// Leaves serve every pass. Momenta and propagators come first, as their slots must fit a byte.
   void place_leaves(std::vector<int> const& values) {
     for (int const index : values) {
       if (graph_[index].depth == 0) continue;
-      momentum_slots_[graph_[index].mask];
+      flow_slots_[propagator_of(index)];
       for (auto const& term : graph_[index].terms) {
         if (term.kind != Term::Kind::three_gluon) continue;
-        for (int i = 0; i < 2; ++i) momentum_slots_[graph_[term.operands[i]].mask];
+        for (int i = 0; i < 2; ++i) flow_slots_[momentum_of(term.operands[i])];
       }
     }
-    for (auto& [mask, slot] : momentum_slots_) {
-      slot = fit<std::uint8_t>(
-          place({.kind = Leaf::Kind::momentum, .mask = fit<std::uint16_t>(mask)}));
+    for (auto& [flow, slot] : flow_slots_) {
+      slot =
+          fit<std::uint8_t>(place({.kind = flow.first, .mask = fit<std::uint16_t>(flow.second)}));
     }
     for (int const index : values) {
       if (graph_[index].depth == 0) slots_[index] = place(graph_[index].leaf);
@@ -103,7 +113,7 @@ class Scheduler {
       if (value.depth != depth) begin_step(slot, false);
       depth = value.depth;
       slots_[index] = fit<std::uint16_t>(slot++);
-      add_node(value.kind, momentum_slots_.at(value.mask), value.terms);
+      add_node(value.kind, flow_slots_.at(propagator_of(index)), value.terms);
     }
     begin_step(0, true);
     for (auto const& row : rows) {
@@ -123,15 +133,16 @@ class Scheduler {
                            .amplitudes = amplitudes});
   }
 
-  void add_node(Node::Kind kind, std::uint8_t momentum_slot, std::vector<GraphTerm> const& terms) {
+  void add_node(Node::Kind kind, std::uint8_t propagator_slot,
+                std::vector<GraphTerm> const& terms) {
     ++plan_.steps.back().node_count;
     plan_.nodes.push_back({static_cast<std::uint32_t>(plan_.terms.size()),
-                           fit<std::uint16_t>(std::ssize(terms)), kind, momentum_slot});
+                           fit<std::uint16_t>(std::ssize(terms)), kind, propagator_slot});
     for (auto const& term : terms) {
       auto const [a, b, c] = term.operands;
       std::uint16_t third = c >= 0 ? slots_[c] : 0;
       if (term.kind == Term::Kind::three_gluon) {
-        third = momentum_slots_.at(graph_[a].mask) | momentum_slots_.at(graph_[b].mask) << 8;
+        third = flow_slots_.at(momentum_of(a)) | flow_slots_.at(momentum_of(b)) << 8;
       }
       plan_.terms.push_back(Term{slots_[a], slots_[b], third, term.kind, term.right,
                                  fit<std::int8_t>(term.coefficient)});
@@ -142,7 +153,7 @@ class Scheduler {
   int pass_slots_;
   Plan& plan_;
   std::vector<std::uint16_t> slots_;
-  std::map<unsigned, std::uint8_t> momentum_slots_;
+  std::map<Flow, std::uint8_t> flow_slots_;
   int first_current_slot_ = 0;
 };
 
@@ -183,6 +194,17 @@ double constant_factor(AmplitudeSpec const& spec) {
   return quarks > 2 ? factor / std::pow(colour_count, quarks - 2) : factor;
 }
 
+/// Keeps squares within the range of a float, from 1 GeV to 100 TeV, by giving amplitudes the unit
+/// of 256 GeV. A power of two changes no rounding.
+void rescale(AmplitudeSpec const& spec, Plan& plan) {
+  double const scale = std::pow(256, static_cast<int>(spec.ids.size()) - 4);
+  for (Leaf& leaf : plan.leaves) {
+    leaf.photon *= scale;
+    leaf.massive *= scale;
+  }
+  plan.shape.factor /= square(scale);
+}
+
 }  // namespace
 
 int strong_power(AmplitudeSpec const& spec) {
@@ -199,6 +221,7 @@ Plan plan_amplitude(AmplitudeSpec const& spec, Model const& model, int pass_slot
                 .factor = constant_factor(spec)};
   Scheduler{recursion, pass_slots, plan}.run(recursion.rows);
   add_colour(spec, recursion, plan);
+  rescale(spec, plan);
   return plan;
 }
 

@@ -11,12 +11,14 @@ namespace wellspring::processes {
 /// A value that comes straight from the momenta.
 struct Leaf {
   enum class Kind : std::uint8_t {
-    momentum,        ///< the sum of the legs in `mask`, flowing in
-    polarisation,    ///< of a gluon
-    spinor,          ///< of an outgoing antifermion
-    barred_spinor,   ///< of an outgoing fermion
-    lepton_current,  ///< with the bosons' propagators and couplings; two slots
-    stable_boson,    ///< a polarisation times the coupling; two slots
+    momentum,          ///< the sum of the legs in `mask`, flowing in
+    gluon_propagator,  ///< 1 / p^2 of that sum
+    quark_propagator,  ///< p / p^2
+    polarisation,      ///< of a gluon
+    spinor,            ///< of an outgoing antifermion
+    barred_spinor,     ///< of an outgoing fermion
+    lepton_current,    ///< with the bosons' propagators and couplings; two slots
+    stable_boson,      ///< a polarisation times the coupling; two slots
   };
   Kind kind;
   /// The chirality (0 left, 1 right), or which polarisation.
@@ -58,7 +60,7 @@ struct alignas(8) Node {
   std::uint32_t first_term = 0;
   std::uint16_t term_count = 0;
   Kind kind = Kind::amplitude;
-  std::uint8_t momentum_slot = 0;
+  std::uint8_t propagator_slot = 0;
 };
 
 /// Nodes that do not depend on one another. The amplitudes of some helicities end each pass; the

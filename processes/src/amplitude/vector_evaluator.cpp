@@ -9,29 +9,38 @@
 namespace wellspring::processes {
 namespace {
 
-using Vector = double __attribute__((vector_size(cpu_vector_width * sizeof(double))));
+using Doubles = double __attribute__((vector_size(cpu_vector_bytes)));
+using Floats = float __attribute__((vector_size(cpu_vector_bytes)));
 
-void evaluate_portably(Block const& block, AmplitudeLaunch const& launch) {
-  BlockEvaluator<Vector>{block, launch}.run();
+WS_INLINE void evaluate(Block const& block, Arithmetic arithmetic, AmplitudeLaunch const& launch) {
+  if (arithmetic == Arithmetic::mixed) {
+    BlockEvaluator<Floats>{block, launch}.run();
+  } else {
+    BlockEvaluator<Doubles>{block, launch}.run();
+  }
+}
+
+void evaluate_portably(Block const& block, Arithmetic arithmetic, AmplitudeLaunch const& launch) {
+  evaluate(block, arithmetic, launch);
 }
 
 #ifdef __x86_64__
 /// Without FMA, so that both versions give the same bits.
-__attribute__((target("avx2"))) void evaluate_with_avx2(Block const& block,
+__attribute__((target("avx2"))) void evaluate_with_avx2(Block const& block, Arithmetic arithmetic,
                                                         AmplitudeLaunch const& launch) {
-  BlockEvaluator<Vector>{block, launch}.run();
+  evaluate(block, arithmetic, launch);
 }
 #endif
 
 }  // namespace
 
-void launch_vector_evaluator(Device const& device, BlockShape shape,
+void launch_vector_evaluator(Device const& device, BlockShape shape, Arithmetic arithmetic,
                              AmplitudeLaunch const& launch) {
-  auto* evaluate = evaluate_portably;
+  auto* version = evaluate_portably;
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) evaluate = evaluate_with_avx2;
+  if (__builtin_cpu_supports("avx2")) version = evaluate_with_avx2;
 #endif
-  launch_blocks(device, shape, [&](Block block) { evaluate(block, launch); });
+  launch_blocks(device, shape, [&](Block block) { version(block, arithmetic, launch); });
 }
 
 }  // namespace wellspring::processes

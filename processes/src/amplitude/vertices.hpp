@@ -1,9 +1,26 @@
 #pragma once
 
+#include <type_traits>
+#include <utility>
+
 #include "wellspring/core/portability.hpp"
 
-// The algebra of currents. Real is double, or on the CPU a vector with one event in each lane.
+// The algebra of currents. Real is double or float, or on the CPU a vector of them with one event
+// in each element.
 namespace wellspring::processes {
+
+template <class Real>
+struct ScalarOf {
+  using Type = std::remove_cvref_t<decltype(std::declval<Real>()[0])>;
+};
+template <class Real>
+  requires std::is_floating_point_v<Real>
+struct ScalarOf<Real> {
+  using Type = Real;
+};
+/// The type of one event's number.
+template <class Real>
+using Scalar = typename ScalarOf<Real>::Type;
 
 /// One slot: a vector (t, x, y, z), or a spinor (re, im of the upper component; re, im of the
 /// lower).
@@ -27,8 +44,8 @@ WS_INLINE Quad<Real> times_i(Quad<Real> const& spinor) {
 
 /// sum += k [(a.b)(pa - pb) + 2 (pb.a) b - 2 (pa.b) a], which uses that currents are conserved.
 template <class Real>
-WS_INLINE void add_three_gluon(Quad<Real>& sum, double k, Quad<Real> const& a, Quad<Real> const& b,
-                               Quad<Real> const& pa, Quad<Real> const& pb) {
+WS_INLINE void add_three_gluon(Quad<Real>& sum, Scalar<Real> k, Quad<Real> const& a,
+                               Quad<Real> const& b, Quad<Real> const& pa, Quad<Real> const& pb) {
   Real const of_p = k * minkowski(a, b);
   Real const of_b = 2 * k * minkowski(pb, a);
   Real const of_a = 2 * k * minkowski(pa, b);
@@ -38,8 +55,8 @@ WS_INLINE void add_three_gluon(Quad<Real>& sum, double k, Quad<Real> const& a, Q
 
 /// sum += k [(a.b) c - 2 (a.c) b + (b.c) a]
 template <class Real>
-WS_INLINE void add_four_gluon(Quad<Real>& sum, double k, Quad<Real> const& a, Quad<Real> const& b,
-                              Quad<Real> const& c) {
+WS_INLINE void add_four_gluon(Quad<Real>& sum, Scalar<Real> k, Quad<Real> const& a,
+                              Quad<Real> const& b, Quad<Real> const& c) {
   Real const of_c = k * minkowski(a, b);
   Real const of_b = 2 * k * minkowski(a, c);
   Real const of_a = k * minkowski(b, c);
@@ -71,7 +88,7 @@ WS_INLINE Quad<Real> real_pair_current(Quad<Real> const& a, Quad<Real> const& b)
 
 /// sum += k times the real or imaginary part of the vector current of two spinors.
 template <class Real>
-WS_INLINE void add_pair_current(Quad<Real>& sum, double k, bool right, bool imaginary,
+WS_INLINE void add_pair_current(Quad<Real>& sum, Scalar<Real> k, bool right, bool imaginary,
                                 Quad<Real> const& barred, Quad<Real> const& given) {
   Quad<Real> spinor = given;
   if (imaginary) {
@@ -79,7 +96,7 @@ WS_INLINE void add_pair_current(Quad<Real>& sum, double k, bool right, bool imag
     k = -k;
   }
   Quad<Real> const current = real_pair_current(barred, spinor);
-  double const k_space = right ? k : -k;
+  Scalar<Real> const k_space = right ? k : -k;
   sum[0] = sum[0] + k * current[0];
   WS_UNROLL
   for (int i = 1; i < 4; ++i) sum[i] = sum[i] + k_space * current[i];

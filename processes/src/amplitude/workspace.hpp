@@ -13,19 +13,19 @@ struct alignas(2 * sizeof(Real)) Pair {
   Real first, second;
 };
 
+inline std::size_t reals_an_event(PlanShape const& shape) {
+  return 4 * shape.slot_count + 3 * shape.amplitude_count;
+}
+
 /// A block's fast memory, holding the currents of 2^lane_bits Reals' worth of events.
 ///
 /// The halves of a slot lie in two planes, with the lanes side by side, so that threads next to
-/// each other read 16 bytes each from different banks.
+/// each other read a pair each from different banks.
 template <class Real>
 class Workspace {
  public:
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): it is 1 where Real is double
-  static constexpr int events_a_lane = sizeof(Real) / sizeof(double);
-
-  static std::size_t bytes_a_lane(PlanShape const& shape) {
-    return (4 * shape.slot_count + 3 * shape.amplitude_count) * sizeof(Real);
-  }
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): it is 1 where Real is no vector
+  static constexpr int events_a_lane = sizeof(Real) / sizeof(Scalar<Real>);
 
   WS_INLINE Workspace(Block const& block, PlanShape const& shape, int lane_bits)
       : lane_bits_{lane_bits},
@@ -46,7 +46,10 @@ class Workspace {
   }
 
   /// Stores for one of the block's events.
-  WS_INLINE void store_event(int slot, int event, Quad<double> const& value) const {
+  WS_INLINE void store_event(int slot, int event, Quad<double> const& exact) const {
+    Quad<Scalar<Real>> value{};
+    WS_UNROLL
+    for (int i = 0; i < 4; ++i) value[i] = static_cast<Scalar<Real>>(exact[i]);
     if constexpr (events_a_lane == 1) {
       store(slot, event, value);
     } else {

@@ -12,19 +12,36 @@
 namespace wellspring::analysis {
 namespace detail {
 
-/// Events with up to this many lines after the incoming ones are clustered in a thread's own
-/// memory. Larger ones get their room from a pool.
-inline constexpr std::uint32_t local_clusters = 16;
+/// Events are grouped by their lines after the incoming ones, so that neighbouring threads do equal
+/// work. The first group has all that are too large for a block's fast memory, and uses a pool.
+inline constexpr std::uint32_t size_groups = 64;
+inline constexpr std::uint32_t clusters_a_block = 448, most_events_a_block = 128;
 
 WS_INLINE std::uint32_t observed_lines(physics::EventHeader const& header) {
   return larger(header.particle_count, 2U) - 2;
 }
 
+/// The largest events start first, so that they do not finish long after the rest.
+WS_INLINE std::uint32_t size_group(std::uint32_t lines) {
+  return size_groups - 1 - smaller(lines, size_groups - 1);
+}
+
+/// Odd, so that neighbouring threads use different banks.
+WS_INLINE std::uint32_t clusters_an_event(std::uint32_t group) {
+  return (size_groups - 1 - group) | 1;
+}
+
+WS_INLINE std::uint32_t events_a_block(std::uint32_t group) {
+  return smaller(clusters_a_block / clusters_an_event(group), most_events_a_block);
+}
+
 /// A batch, made ready for an analysis.
 struct ObservedBatch {
   physics::ConstEventsView events;
-  /// The events that did not fail, grouped by size so that neighbouring threads do equal work.
+  /// The events that did not fail, by group.
   Span<std::uint32_t const> order;
+  /// Where each group begins in `order` and among the blocks, and last their totals.
+  std::uint32_t first_event[size_groups + 1] = {}, first_block[size_groups + 1] = {};
   Span<std::uint32_t const> first_in_pool;
   Span<physics::Cluster> pool;
   HistogramSetView histograms;
@@ -32,22 +49,28 @@ struct ObservedBatch {
 
 template <class Observables>
 struct ObserveExecutor {
-  static constexpr int max_threads = 128;
+  static constexpr int max_threads = most_events_a_block;
 
   ObservedBatch batch;
   Observables observe;
 
-  WS_HOST_DEVICE void operator()(std::size_t slot) const {
-    std::uint32_t const event = batch.order[slot];
-    auto const lines = batch.events.particles(event);
-    std::uint32_t const count = observed_lines(batch.events.headers[event]);
-    physics::Cluster local[local_clusters];
-    observe(ObservedEvent{.particles = lines.subspan(lines.size() - count, count),
-                          .weights = batch.events.weights(event),
-                          .clusters = count <= local_clusters
-                                          ? Span<physics::Cluster>{local, count}
-                                          : batch.pool.subspan(batch.first_in_pool[event], count),
-                          .histograms = batch.histograms});
+  WS_HOST_DEVICE void operator()(Block const& block) const {
+    std::uint32_t group = size_groups - 1;
+    while (batch.first_block[group] > block.index()) --group;
+    std::uint32_t const first = batch.first_event[group] +
+                                (block.index() - batch.first_block[group]) * events_a_block(group);
+    std::uint32_t const end = smaller(first + events_a_block(group), batch.first_event[group + 1]);
+    auto* const own = block.shared<physics::Cluster>() + block.rank() * clusters_an_event(group);
+    for (std::uint32_t slot = first + block.rank(); slot < end; slot += block.size()) {
+      std::uint32_t const event = batch.order[slot];
+      auto const lines = batch.events.particles(event);
+      std::uint32_t const count = observed_lines(batch.events.headers[event]);
+      observe(ObservedEvent{
+          .particles = lines.subspan(lines.size() - count, count),
+          .weights = batch.events.weights(event),
+          .clusters = {group > 0 ? own : batch.pool.data() + batch.first_in_pool[event], count},
+          .histograms = batch.histograms});
+    }
   }
 };
 
@@ -67,7 +90,11 @@ class EventHistograms {
   template <class Observables>
   void fill(physics::EventBatch const& events, Observables const& observe) {
     detail::ObservedBatch const batch = prepare(events);
-    launch(device_, batch.order.size(), detail::ObserveExecutor<Observables>{batch, observe});
+    if (batch.order.empty()) return;
+    launch_blocks(device_,
+                  {batch.first_block[detail::size_groups], detail::most_events_a_block,
+                   detail::clusters_a_block * sizeof(physics::Cluster)},
+                  detail::ObserveExecutor<Observables>{batch, observe});
   }
 
   /// Throws InputError if a weight was not finite.
@@ -81,7 +108,7 @@ class EventHistograms {
   std::vector<std::string> weight_names_;
   HistogramSet histograms_;
   HistogramSet totals_;
-  Buffer<std::uint64_t> trials_;
+  CountArray trials_;
   Buffer<std::uint32_t> size_keys_;
   Partition by_size_;
   Buffer<std::uint32_t> pool_size_;

@@ -24,6 +24,9 @@ struct Maxima {
   std::vector<double> masses;
   /// Likewise, its integral of the integrand's absolute value.
   std::vector<double> integrals;
+  /// Of the screen, for each component in turn: a constant, and one for each of the integrand's
+  /// features. Empty if trials are not screened.
+  std::vector<double> screen_coefficients;
   /// The trials that the common factor on the maxima was fitted to, and what they foretell.
   std::uint64_t calls = 0;
   double efficiency = 0;

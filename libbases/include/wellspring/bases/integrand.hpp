@@ -16,6 +16,7 @@ namespace wellspring::bases {
 inline constexpr int max_dimension = 1024;
 inline constexpr std::size_t max_components = 4096;
 inline constexpr int max_values = 256;
+inline constexpr int max_features = 128;
 
 /// The limits of integration along one axis. Either may be infinite, and neither is ever sampled.
 struct Interval {
@@ -82,6 +83,14 @@ class Integrand {
   virtual bool has_preselection() const { return false; }
   /// Sets `passed`, one a slot, to 0 or 1. Only the survivors reach `evaluate`, compacted.
   virtual void preselect(Batch const& /*batch*/, Span<std::uint8_t> /*passed*/) {}
+
+  /// A costly integrand is spared most trials of the unweighting if it can describe a point by some
+  /// cheap numbers. The logarithm of its size should be roughly linear in them. If it is not,
+  /// events are slower to make, but as exact.
+  virtual int feature_count() const { return 0; }
+  /// Launches the kernels that fill `features`. For screened trials, it takes the place of
+  /// `preselect`.
+  virtual void describe(Batch const& /*batch*/, FeaturesView const& /*features*/) {}
 
   /// Whether the components are channels of one integral, as in multi_channel.hpp. Batches then
   /// come with weights, which are adapted to each channel's part of the absolute integral.

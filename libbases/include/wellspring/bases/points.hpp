@@ -53,6 +53,19 @@ struct PointsView {
   }
 };
 
+/// Where an integrand describes its points to the screen: see Integrand::feature_count.
+struct FeaturesView {
+  /// One a slot, and 0 to begin with. Set it to 1 unless the value is known to be zero.
+  std::uint8_t* is_live = nullptr;
+  float* features = nullptr;
+  std::size_t stride = 0;
+
+  /// All those of a live slot must be set.
+  WS_INLINE float& feature(std::size_t slot, int index) const {
+    return features[index * stride + slot];
+  }
+};
+
 /// Where an integrand writes, in the device's memory.
 struct ResultsView {
   /// Of the first integrand, one a slot. All values are zero to begin with.

@@ -29,6 +29,7 @@ class Block {
   WS_INLINE int rank() const { return threadIdx.x; }
   WS_INLINE int size() const { return blockDim.x; }
   WS_INLINE void sync() const { __syncthreads(); }
+  WS_INLINE int sync_and_count(bool condition) const { return __syncthreads_count(condition); }
   template <class T>
   WS_INLINE T add(T* target, std::type_identity_t<T> value) const {
     return atomic_add(target, value);
@@ -38,6 +39,8 @@ class Block {
   WS_INLINE int size() const { return 1; }
   /// Waits for every thread of the block.
   WS_INLINE void sync() const {}
+  /// Waits likewise, and tells each for how many of them the condition holds.
+  WS_INLINE int sync_and_count(bool condition) const { return condition ? 1 : 0; }
   /// Adds to an integer in the block's memory, atomically, and returns the old value.
   template <class T>
   WS_INLINE T add(T* target, std::type_identity_t<T> value) const {

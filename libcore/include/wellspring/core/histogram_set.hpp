@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "wellspring/core/count_array.hpp"
 #include "wellspring/core/histogram.hpp"
 #include "wellspring/core/histogram_set_view.hpp"
 #include "wellspring/core/sum_array.hpp"
@@ -36,7 +37,8 @@ class HistogramSet {
   int sums_a_cell_;
   Buffer<HistogramSetView::Layout> layouts_;
   Buffer<double> edges_;
-  Buffer<std::uint64_t> entries_;
+  unsigned copies_;
+  CountArray entries_;
   SumArray sums_;
 };
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "wellspring/core/count_array_view.hpp"
 #include "wellspring/core/math.hpp"
 #include "wellspring/core/span.hpp"
 #include "wellspring/core/sum_array_view.hpp"
@@ -18,7 +19,7 @@ struct HistogramSetView {
   Span<Layout const> layouts;
   Span<double const> edges;
   SumArrayView sums;
-  std::uint64_t* entries = nullptr;
+  CountArrayView entries;
   std::size_t cells_a_layer = 0;
   int sums_a_cell = 0;
 
@@ -32,7 +33,7 @@ struct HistogramSetView {
 
   WS_INLINE void fill_cell(std::size_t cell, double x, double weight, std::size_t layer = 0) const {
     cell += layer * cells_a_layer;
-    atomic_add(entries + cell, 1);
+    entries.add(cell, 1);
     sums.add(cell * sums_a_cell, weight);
     sums.add(cell * sums_a_cell + 1, weight * weight);
     if (sums_a_cell > 2 && std::abs(x) < infinity) {

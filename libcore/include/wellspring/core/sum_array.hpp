@@ -15,9 +15,9 @@ class SumArray {
  public:
   static constexpr std::size_t max_terms_a_view = std::size_t{1} << 30;
 
-  SumArray(Device const& device, std::size_t size);
+  SumArray(Device const& device, std::size_t size, unsigned copies = 1);
 
-  std::size_t size() const { return words_.size() / SumArrayView::words; }
+  std::size_t size() const { return copies_.length / SumArrayView::words; }
   void reset();
   /// For launches that add at most `terms` terms to any one sum.
   SumArrayView view(std::size_t terms);
@@ -25,6 +25,7 @@ class SumArray {
   std::vector<double> totals() const;
 
  private:
+  Copies copies_;
   Buffer<std::int64_t> words_;
   std::size_t terms_since_carry_ = 0;
 };

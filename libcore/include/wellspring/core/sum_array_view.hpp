@@ -5,6 +5,7 @@
 
 #include "wellspring/core/atomic.hpp"
 #include "wellspring/core/bits.hpp"
+#include "wellspring/core/copies.hpp"
 
 namespace wellspring {
 
@@ -16,10 +17,11 @@ struct SumArrayView {
   static constexpr int words = digits + 1;
 
   std::int64_t* data = nullptr;
+  Copies copies;
 
   WS_INLINE void add(std::size_t index, double value) const {
     if (value == 0) return;
-    std::int64_t* const sum = data + index * words;
+    std::int64_t* const sum = data + copies.own_offset() + index * words;
     std::uint64_t const bits = to_bits(value);
     int const exponent = static_cast<int>(bits >> 52) & 0x7FF;
     if (exponent == 0x7FF) {

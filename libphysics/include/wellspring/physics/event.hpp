@@ -29,7 +29,7 @@ struct alignas(16) Particle {
 };
 static_assert(sizeof(Particle) == 64);
 
-struct EventHeader {
+struct alignas(16) EventHeader {
   /// The event's place in its whole sample.
   std::uint64_t number = 0;
   /// A hash of another generator's event, since the numbers of its files all start at 0.

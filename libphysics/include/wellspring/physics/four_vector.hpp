@@ -4,8 +4,9 @@
 
 namespace wellspring::physics {
 
-/// A four-momentum in GeV, with the metric (+, -, -, -). Beam 1 moves along +z.
-struct FourVector {
+/// A four-momentum in GeV, with the metric (+, -, -, -). Beam 1 moves along +z. The alignment lets
+/// a GPU move two components at once.
+struct alignas(16) FourVector {
   double e, x, y, z;
 };
 

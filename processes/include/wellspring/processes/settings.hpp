@@ -46,6 +46,12 @@ struct ScaleSettings {
   double factorisation_factor = 1;
 };
 
+/// Of leading-order amplitudes.
+enum class Arithmetic {
+  doubles,
+  mixed,  ///< Currents and the colour sum are floats; momenta and propagators come from doubles.
+};
+
 /// [model]. The defaults are those of MadGraph's Standard Model.
 struct ModelSettings {
   /// A fixed coupling; without it, the PDF set's at the renormalisation scale.
@@ -63,6 +69,7 @@ struct ModelSettings {
   std::array<std::array<double, 3>, 3> ckm{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   /// The massless quarks in `p` and `j`: 4 or 5.
   int flavours = 5;
+  Arithmetic arithmetic = Arithmetic::doubles;
 };
 
 /// [cuts], in the laboratory frame. A cut that is not given is off. A jet is an outgoing parton.

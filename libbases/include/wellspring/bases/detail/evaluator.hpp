@@ -37,12 +37,20 @@ class Evaluator {
   ResultsView evaluate(std::span<Segment const> segments, std::uint64_t seed, Stage spare_stage,
                        int observables = 0);
 
+  int feature_count() const { return feature_count_; }
+  /// The features of the points, which hold until the next call.
+  FeaturesView describe(std::span<Segment const> segments, std::uint64_t seed, Stage spare_stage);
+  /// After `describe`: the values of the points that are still marked as live, and 0 for the rest.
+  ResultsView evaluate_live(std::uint64_t seed, Stage spare_stage);
+
  private:
-  void evaluate_survivors(Batch const& batch, ResultsView const& results, int observables);
+  void clear_passed();
+  void evaluate_survivors(PointsView const& points, ResultsView const& results, int observables);
 
   Integrand* integrand_;
   std::vector<Component> components_;
   int value_count_;
+  int feature_count_;
   std::vector<double> channel_weights_;
   std::size_t capacity_;
   std::size_t fused_capacity_;
@@ -51,6 +59,7 @@ class Evaluator {
   Buffer<double> observables_;
 
   Buffer<std::uint8_t> passed_;
+  Buffer<float> features_;
   Buffer<std::uint32_t> keys_;
   Partition partition_;
   PointStore survivors_;

@@ -63,6 +63,13 @@ struct TrialView {
     return to_uniform(random.word[2], random.word[3]);
   }
 
+  /// The trial passes a screen whose chance is above this. It is from the stream's last block.
+  WS_INLINE double screen_threshold(PointId id) const {
+    Rng rng{seed, stage, id.index, id.sub_index};
+    rng.skip_blocks((1U << 24) - 1);
+    return rng.uniform();
+  }
+
   /// Sets the coordinates, to which `x(axis)` gives references.
   template <class Coordinate>
   WS_INLINE Jacobian draw(PointId id, std::uint32_t component, std::uint32_t chosen_cube,

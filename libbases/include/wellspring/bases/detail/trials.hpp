@@ -6,6 +6,7 @@
 #include "wellspring/bases/detail/device_map.hpp"
 #include "wellspring/bases/detail/evaluator.hpp"
 #include "wellspring/bases/detail/hypercubes.hpp"
+#include "wellspring/bases/detail/screen.hpp"
 #include "wellspring/bases/detail/trial_view.hpp"
 
 namespace wellspring::bases::detail {
@@ -18,6 +19,17 @@ struct TrialSettings {
   /// 0 draws a hypercube for each trial, by its mass. Otherwise an event draws one by its
   /// integral, and keeps it for this many trials.
   std::uint32_t trials_a_cube = 0;
+};
+
+/// Trials that have not been screened, in the device's memory.
+struct DescribedTrials {
+  /// By trial, as from Trials::weigh.
+  double const* ratios;
+  /// The rest is by slot. This is the trial in each; null if they are the same.
+  std::uint32_t const* trials;
+  std::uint32_t const* components;
+  double const* values;
+  FeaturesView features;
 };
 
 /// Draws and weighs trials, for either kind of integrand. It serves the fit of the maxima and the
@@ -34,9 +46,15 @@ class Trials {
   /// Each trial's weight over its maximum, for at most the evaluator's capacity. The result holds
   /// until the next call.
   double const* weigh(TrialRange const& range);
+  /// The same with the features, for the fit of a screen.
+  DescribedTrials describe(TrialRange const& range);
 
  private:
-  void weigh_batch(TrialRange const& range);
+  /// Sorted by component, into the evaluator's points.
+  std::vector<Segment> draw_batch(TrialRange const& range);
+  ResultsView evaluate_screened(TrialRange const& range, std::span<Segment const> segments);
+  void set_ratios(ResultsView const& results);
+  std::uint32_t const* order() const;
 
   Evaluator* evaluator_;
   DeviceMap map_;
@@ -46,6 +64,8 @@ class Trials {
   Buffer<double> pooled_before_;
   Buffer<double> maxima_;
   TrialView view_{};
+  Buffer<double> screen_coefficients_;
+  ScreenView screen_;
 
   Buffer<double> ratios_;
   Buffer<std::uint32_t> chosen_cubes_;

@@ -45,13 +45,14 @@ WS_INLINE void apply_branching(Record& record, QuarkMasses const& masses, Trial 
   Slot& emitter = record.slots[trial.emitter];
   Slot& spectator = record.slots[emitter.partner[trial.side]];
   int const leg = trial.emitter & 1;
-  Dipole const dipole{trial.type,
-                      emitter.momentum,
-                      spectator.momentum,
-                      (trial.side == 0 ? emitter : spectator).q2,
-                      Model::has_masses ? trial.masses : physics::DipoleMasses{},
-                      record.legs[leg].eta,
-                      record.slots[1 - leg].momentum};
+  Dipole const dipole{
+      trial.type,
+      emitter.momentum,
+      spectator.momentum,
+      (trial.side == 0 ? emitter : spectator).q2,
+      Model::has_masses ? trial.masses : physics::DipoleMasses{},
+      has_incoming_emitter(trial.type) ? record.legs[leg].eta : 0,
+      has_incoming_emitter(trial.type) ? record.slots[1 - leg].momentum : physics::FourVector{}};
   typename Model::Recoil const recoil{dipole, trial.point, phi};
   physics::BranchedDipole const& after = recoil.after;
   if (recoil.moves_others()) {

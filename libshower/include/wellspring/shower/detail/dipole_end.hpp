@@ -26,11 +26,14 @@ struct DipoleEnd {
   Leg leg;
 
   WS_INLINE DipoleEnd(Record const& record, int slot, int side)
+      : DipoleEnd{record, slot, record.slots[slot].partner[side], side} {}
+
+  WS_INLINE DipoleEnd(Record const& record, int slot, int partner, int side)
       : emitter{slot},
-        spectator{record.slots[slot].partner[side]},
+        spectator{partner},
         type{physics::dipole_type(emitter < 2, spectator < 2)},
         is_gluon{record.slots[slot].flavour == physics::pdg::gluon},
-        line{record.slots + (side == 0 ? emitter : spectator)},
+        line{&record.slots[side == 0 ? emitter : spectator]},
         leg{type == physics::DipoleType::ff ? Leg{0, 0, {1, 1}} : record.legs[leg_slot()]} {}
 
   /// Of the dipole as it is, which are those of a gluon's emission.

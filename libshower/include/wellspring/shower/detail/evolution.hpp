@@ -9,7 +9,7 @@
 
 namespace wellspring::shower {
 
-/// The veto algorithm for one event, cut into steps that the threads of a warp can take together.
+/// The veto algorithm for one event, cut into steps that the threads of a block can take together.
 ///
 /// All dipole ends compete through one trial from their summed overestimate. That holds down to a
 /// floor: the cutoff, the edge of a window of the PDF bounds, or the scale at which a system of
@@ -44,12 +44,17 @@ class Evolution {
 
   /// Brings the overestimate up to date, where it has changed.
   WS_INLINE void renew() {
+    Lanes const lanes{};
     if (floor_has_moved_) renew_floor();
+    lanes.rejoin();
     while (first_stale_ != no_slot) {
       int const line = first_stale_;
       first_stale_ = record_.slots[line].next_stale;
+      Lanes const renewing{};
       renew_line(line);
+      renewing.rejoin();
     }
+    lanes.rejoin();
     total_rate_ = 0;
     for (int slot = 0; slot < record_.size; ++slot) {
       EndRates const rates = record_.rates[slot];
@@ -71,7 +76,9 @@ class Evolution {
     }
     scale_ = {std::exp(log_t), log_t};
     TrialNumbers const numbers{uniform(bits.word[1]), uniform(bits.word[2]), uniform(bits.word[3])};
+    Lanes const lanes{};
     trial_ = TrialMaker<Model>{parameters_, record_}(scale_, total_rate_, numbers);
+    lanes.rejoin();
     if (trial_.violates_bound) ++bound_violations_;
     if (trial_.weight > numbers.acceptance) step_ = Step::branch;
     if constexpr (Model::is_extended)
@@ -90,7 +97,9 @@ class Evolution {
     // Without masses, a pair's flavour does not enter its trial.
     if constexpr (!Model::is_extended)
       trial_.pair_flavour = 1 + static_cast<int>(rng.uniform() * Model::Kernels::flavours);
+    Lanes const lanes{};
     apply_branching<Model>(record_, parameters_.masses, trial_, phi);
+    lanes.rejoin();
     mark_stale(trial_.emitter);
     mark_stale(spectator);
     mark_stale(record_.size - 1);
@@ -171,8 +180,9 @@ class Evolution {
     keeper.regulator = round_down(lowest_kt2 / keeper.q2);
     keeper.soft_integral = round_up(Overestimate::soft_integral(keeper.regulator));
     TrialMaker<Model> const maker{parameters_, record_};
-    record_.rates[line].side[0] = maker.rate(line, 0, lowest_t);
-    record_.rates[partner].side[1] = maker.rate(partner, 1, lowest_t);
+    float const own = maker.rate(line, partner, 0, lowest_t);
+    record_.rates[partner].side[1] = maker.rate(partner, line, 1, lowest_t);
+    record_.rates[line].side[0] = own;
   }
 
   Parameters const& parameters_;

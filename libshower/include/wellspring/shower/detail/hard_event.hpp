@@ -4,34 +4,21 @@
 
 #include "wellspring/physics/beams.hpp"
 #include "wellspring/physics/event_check.hpp"
+#include "wellspring/shower/detail/inspection.hpp"
 #include "wellspring/shower/detail/rebalance.hpp"
 #include "wellspring/shower/detail/record.hpp"
-#include "wellspring/shower/statistics.hpp"
 
 namespace wellspring::shower {
 
-/// The outcome of loading or storing an event.
-struct Verdict {
-  bool ok = true;
-  Failure failure = Failure::earlier_stage;
-};
-
-WS_INLINE Verdict failed(Failure cause) { return {false, cause}; }
-
-/// Checks a hard event, and puts it into a record.
+/// Puts a hard event that has passed its inspection into a record.
 class HardEvent {
  public:
-  /// As shares of the incoming energy: errors above the first are mended, and an event with
-  /// errors above the second is refused.
-  static constexpr double exact = 1e-13, tolerated = 1e-4;
-
   WS_INLINE HardEvent(physics::EventHeader const& header, Span<physics::Particle const> lines)
       : header_{header}, lines_{lines} {}
 
   /// The record must have room for the lines.
-  WS_INLINE Verdict load(physics::Beams const& beams, QuarkMasses masses, Record& record) const {
-    Verdict const verdict = check(beams);
-    if (!verdict.ok) return verdict;
+  WS_INLINE Verdict load(physics::Beams const& beams, QuarkMasses masses, bool needs_mending,
+                         Record& record) const {
     record.size = size();
     record.hard_lines = lines_.data();
     for (int i = 0; i < size(); ++i) {
@@ -43,10 +30,11 @@ class HardEvent {
           .flavour = static_cast<std::int8_t>(physics::pdg::is_parton(line.id) ? line.id : 0)};
       record.rates[i] = {};
     }
-    if (!is_exact(beams, masses) && !rebalance(lines_, record.slots, masses, beams.are_hadrons())) {
+    if (needs_mending && !rebalance(lines_, record.slots, masses, beams.are_hadrons())) {
       return failed(Failure::masses);
     }
-    for (int i = 0; i < 2; ++i) record.legs[i] = {.beam = beam_of(i)};
+    for (int i = 0; i < 2 && beams.are_hadrons(); ++i)
+      record.legs[i] = {.beam = beam_of(lines_[i])};
     return join_colour_lines(record) ? Verdict{} : failed(Failure::colour_flow);
   }
 
@@ -57,86 +45,8 @@ class HardEvent {
     return smaller(square(header_.scale), s);
   }
 
-  WS_INLINE bool loses_a_mass(QuarkMasses masses) const {
-    // Some generators write a massless parton's rounding error as its mass.
-    constexpr double least = 1e-3;
-    bool found = false;
-    for (auto const& line : lines_) {
-      found = found || (physics::pdg::is_parton(line.id) && std::abs(line.mass) > least &&
-                        masses.of_line(line) == 0);
-    }
-    return found;
-  }
-
-  WS_INLINE bool has_top() const {
-    bool found = false;
-    for (auto const& line : lines_)
-      found = found || physics::pdg::magnitude(line.id) == physics::pdg::top;
-    return found;
-  }
-
-  WS_INLINE std::int32_t largest_tag() const {
-    std::int32_t tag = 0;
-    for (auto const& line : lines_) tag = larger(tag, larger(line.colour, line.anticolour));
-    return tag;
-  }
-
  private:
   WS_INLINE int size() const { return static_cast<int>(lines_.size()); }
-  WS_INLINE double energy() const { return lines_[0].momentum.e + lines_[1].momentum.e; }
-  WS_INLINE int beam_of(int line) const { return lines_[line].momentum.z > 0 ? 0 : 1; }
-
-  WS_INLINE Verdict check(physics::Beams const& beams) const {
-    namespace pdg = physics::pdg;
-    if (header_.failed) return failed(Failure::earlier_stage);
-    if (!has_valid_structure(lines_)) return failed(Failure::structure);
-    double const limit = tolerated * energy();
-    if (!(limit < infinity)) return failed(Failure::momenta);
-    for (auto const& line : lines_) {
-      bool const is_resonance = line.status == physics::Status::resonance;
-      bool const is_coloured = pdg::is_parton(line.id) || line.colour != 0 || line.anticolour != 0;
-      bool const is_incoming_top =
-          line.status == physics::Status::incoming && pdg::magnitude(line.id) == pdg::top;
-      bool const is_unknown = !pdg::is_parton(line.id) && is_coloured;
-      if (is_incoming_top || is_unknown || (is_resonance && is_coloured)) {
-        return failed(Failure::coloured_particle);
-      }
-      bool const is_physical = is_resonance ? mass2(line.momentum) > 0 : is_on_shell(line, limit);
-      if (!(line.momentum.e > 0 && is_physical)) return failed(Failure::momenta);
-    }
-    if (!is_balanced(lines_, limit)) return failed(Failure::momenta);
-    if (!has_valid_colour_flow(lines_) || largest_tag() > INT32_MAX - INT16_MAX - 1) {
-      return failed(Failure::colour_flow);
-    }
-    if (!fits(beams)) return failed(Failure::beams);
-    return header_.scale > 0 ? Verdict{} : failed(Failure::scale);
-  }
-
-  WS_INLINE bool fits(physics::Beams const& beams) const {
-    if (!beams.are_hadrons()) {
-      return !physics::pdg::is_parton(lines_[0].id) && !physics::pdg::is_parton(lines_[1].id);
-    }
-    for (int i = 0; i < 2; ++i) {
-      physics::FourVector const& p = lines_[i].momentum;
-      if (pt2(p) > square(tolerated * energy())) return false;
-      if (p.e > beams.energy[beam_of(i)] * (1 + tolerated)) return false;
-    }
-    return beam_of(0) != beam_of(1);
-  }
-
-  WS_INLINE bool is_exact(physics::Beams const& beams, QuarkMasses masses) const {
-    double const limit = exact * energy();
-    for (auto const& line : lines_) {
-      if (line.status == physics::Status::resonance) continue;
-      if (!is_on_shell(line, limit) || line.mass != masses.of_line(line)) return false;
-    }
-    // Backward evolution would stretch even a tiny error of an incoming parton.
-    for (int i = 0; i < 2 && beams.are_hadrons(); ++i) {
-      physics::FourVector const& p = lines_[i].momentum;
-      if (pt2(p) > 0 || p.e != std::abs(p.z)) return false;
-    }
-    return is_balanced(lines_, limit);
-  }
 
   /// False if a line leaves the decay of a colourless resonance.
   WS_INLINE bool join_colour_lines(Record const& record) const {

@@ -5,6 +5,7 @@
 
 #include "wellspring/core/device.hpp"
 #include "wellspring/physics/event.hpp"
+#include "wellspring/shower/detail/inspection.hpp"
 #include "wellspring/shower/detail/parameters.hpp"
 #include "wellspring/shower/statistics.hpp"
 
@@ -26,20 +27,41 @@ struct Counters {
 struct Workspace {
   Slot* slots = nullptr;
   EndRates* rates = nullptr;
-  Leg* legs = nullptr;
   double* variation_factors = nullptr;
   int capacity = 0;
   /// Whether an event that outgrows such a record fails.
   bool is_largest = false;
 };
 
+/// The part of each worker's record that lies in its block's fast memory: slots, legs and rates.
+/// All records together are larger than a GPU's caches, and each miss holds up a whole warp.
+struct FastMemory {
+  /// It begins with a count of emissions for each dipole type and splitting.
+  static constexpr int tally_size = physics::dipole_type_count * physics::splitting_count;
+  static constexpr int tally_bytes = divide_up(tally_size * sizeof(std::uint32_t), 16) * 16;
+
+  /// 2 where the incoming particles do not radiate.
+  int first_slot = 0;
+  int slots = 0, rates = 0, legs = 0;
+
+  WS_INLINE int legs_offset() const { return slots * int{sizeof(Slot)}; }
+  WS_INLINE int rates_offset() const { return legs_offset() + legs * int{sizeof(Leg)}; }
+  /// An odd multiple of 16, so that neighbouring workers use different banks.
+  WS_INLINE int bytes_a_worker() const {
+    return ((rates_offset() + rates * int{sizeof(EndRates)} + 15) / 16 | 1) * 16;
+  }
+  WS_INLINE int offset_of(int worker) const { return tally_bytes + worker * bytes_a_worker(); }
+};
+
 /// One launch: over a whole batch, or over the events that the launch before it left. The workspace
 /// must have a record for each of its threads.
 struct Pass {
-  /// On the GPU. Four blocks leave each thread 128 registers.
-  static constexpr int block_threads = 128, blocks_a_multiprocessor = 4;
+  /// On the GPU. With more, each worker would have too little fast memory.
+  static constexpr int block_threads = 128, blocks_a_multiprocessor = 3;
 
   physics::ConstEventsView hard;
+  /// One an event of the batch.
+  Inspection const* inspections = nullptr;
   physics::EventsView showered;
   /// The indices in the batch of the events to shower; null for all.
   std::uint32_t const* tasks = nullptr;
@@ -50,6 +72,7 @@ struct Pass {
   /// Null if the model has no masses.
   std::uint32_t* with_tops = nullptr;
   Workspace workspace;
+  FastMemory fast;
   Counters* counters = nullptr;
 };
 

@@ -9,9 +9,9 @@ namespace wellspring::shower {
 
 /// Scales the three-momenta of the daughters of `parent` (no_slot: the collision) in their rest
 /// frame, so that with their shower masses they add up to `total`. False if they cannot.
-WS_HOST_DEVICE inline bool rebalance_daughters(Span<physics::Particle const> lines, Slot* slots,
-                                               QuarkMasses masses, int parent,
-                                               physics::FourVector total) {
+WS_HOST_DEVICE inline bool rebalance_daughters(Span<physics::Particle const> lines,
+                                               SplitArray<Slot> const& slots, QuarkMasses masses,
+                                               int parent, physics::FourVector total) {
   int const size = static_cast<int>(lines.size());
   physics::FourVector sum{};
   int count = 0, last = 0;
@@ -58,8 +58,8 @@ WS_HOST_DEVICE inline bool rebalance_daughters(Span<physics::Particle const> lin
 
 /// Mends the slots' momenta, from the collision down through the decays. Resonances keep their
 /// masses, and the collision its rapidity.
-WS_NOINLINE bool rebalance(Span<physics::Particle const> lines, Slot* slots, QuarkMasses masses,
-                           bool hadron_beams) {
+WS_NOINLINE bool rebalance(Span<physics::Particle const> lines, SplitArray<Slot> slots,
+                           QuarkMasses masses, bool hadron_beams) {
   int const size = static_cast<int>(lines.size());
   if (hadron_beams) {
     physics::FourVector total = lines[0].momentum + lines[1].momentum;

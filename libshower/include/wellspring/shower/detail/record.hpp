@@ -60,8 +60,8 @@ struct alignas(8) RatioBound {
   float other_flavour = 0;
 };
 
-/// What backward evolution needs of an incoming parton. A worker's two fill one cache line.
-struct alignas(32) Leg {
+/// What backward evolution needs of an incoming parton.
+struct alignas(16) Leg {
   double eta = 0, log_eta = 0;
   RatioBound bound;
   /// Where `bound` is in its table.
@@ -88,10 +88,25 @@ struct QuarkMasses {
   }
 };
 
+/// A worker's array. Some elements lie in the block's fast memory. The rest lie in the workspace,
+/// where those of a block's workers alternate.
+template <class T>
+struct SplitArray {
+  T* fast = nullptr;
+  T* slow = nullptr;
+  int first_fast = 0, fast_count = 0, stride = 1;
+
+  WS_INLINE T& operator[](int i) const {
+    int const place = i - first_fast;
+    return static_cast<unsigned>(place) < static_cast<unsigned>(fast_count) ? fast[place]
+                                                                            : slow[i * stride];
+  }
+};
+
 /// One worker's memory. Slots 0 and 1 are the incoming particles.
 struct Record {
-  Slot* slots = nullptr;
-  EndRates* rates = nullptr;
+  SplitArray<Slot> slots;
+  SplitArray<EndRates> rates;
   Leg* legs = nullptr;
   int capacity = 0;
   int size = 0;

@@ -2,7 +2,10 @@
 
 #include <cstdint>
 
-#include "wellspring/shower/detail/hard_event.hpp"
+#include "wellspring/physics/beams.hpp"
+#include "wellspring/physics/event_check.hpp"
+#include "wellspring/shower/detail/inspection.hpp"
+#include "wellspring/shower/detail/record.hpp"
 
 namespace wellspring::shower {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "wellspring/core/warp.hpp"
 #include "wellspring/shower/detail/dipole_end.hpp"
 #include "wellspring/shower/detail/parameters.hpp"
 
@@ -7,7 +8,7 @@ namespace wellspring::shower {
 
 /// A proposed branching.
 struct Trial {
-  int emitter = 0, side = 0;
+  int emitter = no_slot, side = 0;
   physics::DipoleType type = physics::DipoleType::ff;
   physics::Splitting splitting = physics::Splitting::quark_emits_gluon;
   physics::DipolePoint point;
@@ -34,8 +35,8 @@ class TrialMaker {
       : parameters_{parameters}, record_{record} {}
 
   /// The overestimate of one end, integrated over z, for scales down to `lowest_t`.
-  WS_INLINE float rate(int slot, int side, double lowest_t) const {
-    DipoleEnd const end = end_at(slot, side);
+  WS_INLINE float rate(int slot, int partner, int side, double lowest_t) const {
+    DipoleEnd const end = with_masses({record_, slot, partner, side});
     if (!(reach(end) > lowest_t)) return 0;
     Overestimate const shapes = end.overestimate();
     auto const emission = end.gluon_emission<Kernels>();
@@ -48,19 +49,24 @@ class TrialMaker {
   WS_INLINE Trial operator()(Scale scale, double total_rate, TrialNumbers numbers) const {
     Trial trial;
     double choice = numbers.choice * total_rate;
-    if (!choose_end(choice, trial)) return trial;
-    DipoleEnd const end = end_at(trial.emitter, trial.side);
+    Lanes const choosing{};
+    choose_end(choice, trial);
+    choosing.rejoin();
+    if (trial.emitter == no_slot) return trial;
+    DipoleEnd const end = with_masses({record_, trial.emitter, trial.side});
     Overestimate const shapes = end.overestimate();
 
-    auto channel = end.gluon_emission<Kernels>();
-    double const emission_rate = channel.ratio * shapes.integral(channel.kernel);
-    if (choice >= emission_rate) {
-      choice -= emission_rate;
-      channel = end.flavour_change<Kernels>();
-      // The rest of the end's rate is what rounding added.
-      if (choice >= channel.ratio * shapes.integral(channel.kernel)) return trial;
-    }
+    auto const emission = end.gluon_emission<Kernels>();
+    double const emission_rate = emission.ratio * shapes.integral(emission.kernel);
+    bool const emits_gluon = choice < emission_rate;
+    auto const channel = emits_gluon ? emission : end.flavour_change<Kernels>();
+    if (!emits_gluon) choice -= emission_rate;
+    // The rest of the end's rate is what rounding added.
+    if (!(choice < channel.ratio * shapes.integral(channel.kernel))) return trial;
+
+    Lanes const sampling{};
     auto const sample = shapes.sample(channel.kernel, choice / channel.ratio, numbers.z);
+    sampling.rejoin();
     trial.type = end.type;
     trial.splitting = channel.splitting;
     // Variation weights need the whole weight of a trial that is rejected, too.
@@ -73,15 +79,21 @@ class TrialMaker {
     }
 
     // The factors in rising order of cost. Each is at most 1, so any may reject.
-    trial.weight = kernel(end, scale, sample.zbar, trial) / sample.density;
+    Lanes const weighing{};
+    double const value = kernel(end, scale, sample.zbar, trial);
+    weighing.rejoin();
+    trial.weight = value / sample.density;
     if (Model::has_masses && end.type == physics::DipoleType::ff) trial.weight /= bound;
     if (!(trial.weight > least)) return trial;
     trial.weight *= parameters_.alpha_s(scale.log_t, parameters_.pdf.alpha_s) *
                     parameters_.alpha_s_bound.inverse(scale.log_t);
     trial.violates_bound = trial.weight > 1;
     if (end.type == physics::DipoleType::ff || !(trial.weight > least)) return trial;
-    if constexpr (!Model::is_extended)
+    if constexpr (!Model::is_extended) {
+      Lanes const survivors{};
       bound = choose_flavours(end, channel.ratio, sample.spare, trial);
+      survivors.rejoin();
+    }
     weigh_with_pdf(end, scale, bound, trial);
     return trial;
   }
@@ -90,8 +102,7 @@ class TrialMaker {
   using Kernels = typename Model::Kernels;
   using Ordering = typename Model::Ordering;
 
-  WS_INLINE DipoleEnd end_at(int slot, int side) const {
-    DipoleEnd end{record_, slot, side};
+  WS_INLINE DipoleEnd with_masses(DipoleEnd end) const {
     if constexpr (Model::has_masses) {
       if (end.type == physics::DipoleType::ff) {
         end.leg.bound.same_flavour =
@@ -145,8 +156,9 @@ class TrialMaker {
     return masses;
   }
 
-  /// Leaves in `choice` a number that is uniform below the chosen end's rate.
-  WS_INLINE bool choose_end(double& choice, Trial& trial) const {
+  /// Leaves in `choice` a number that is uniform below the chosen end's rate. Rounding may leave
+  /// the trial without an emitter.
+  WS_INLINE void choose_end(double& choice, Trial& trial) const {
     for (int slot = 0; slot < record_.size; ++slot) {
       EndRates const rates = record_.rates[slot];
       double const first = rates.side[0];
@@ -155,11 +167,10 @@ class TrialMaker {
         trial.emitter = slot;
         trial.side = choice < first ? 0 : 1;
         if (trial.side == 1) choice -= first;
-        return true;
+        return;
       }
       choice -= both;
     }
-    return false;
   }
 
   /// Returns the part of the channel's `bound` that is the chosen flavour's; 0 if none is chosen.

@@ -16,47 +16,42 @@ namespace wellspring::shower {
 template <class Model>
 class Worker {
  public:
-  /// The block's memory holds a count of emissions for each dipole type and splitting.
-  static constexpr int tally_size = physics::dipole_type_count * physics::splitting_count;
-
   WS_INLINE Worker(Parameters const& parameters, Pass const& pass, Block const& block)
       : parameters_{parameters}, pass_{pass}, block_{block} {}
 
+  /// A block's threads take each step together. The whole loop is larger than a
+  /// multiprocessor's instruction cache, so warps that drift apart mostly wait for their code.
   WS_INLINE void run() {
-    using Step = typename Evolution<Model>::Step;
-    // A warp's threads that have an emission wait this many trials, at most, for the others.
-    // With no limit the unluckiest thread would hold up all; with 1, few would branch together.
-    constexpr int trials_a_round = 4;
+    // With more, threads that have an emission wait too long; with one, too few branch together.
+    constexpr int trials_a_round = 2;
 
     Record record = own_record();
     Evolution<Model> evolution{parameters_, record, variation_factors()};
-    std::uint64_t trials = 0;
-    bool is_busy = false;
     while (true) {
-      if (!is_busy) {
-        if (!take_event()) break;
-        is_busy = load(record);
-        if (is_busy) evolution.begin(header().random_key(), hard_event().start(parameters_.beams));
+      int const evolving = block_.sync_and_count(!evolution.has_ended());
+      int const waiting = block_.sync_and_count(evolution.has_ended() && !has_retired_);
+      if (evolving + waiting == 0) break;
+      // Changing events costs the block as much for one thread as for all.
+      if (waiting > evolving) {
+        if (evolution.has_ended() && has_event_) hand_in(evolution, record);
+        block_.sync();
+        if (evolution.has_ended() && !has_retired_) start_next(evolution, record);
+        block_.sync();
       }
       if (evolution.step() == Step::renew) evolution.renew();
-      for (int i = 0; i < trials_a_round && evolution.step() == Step::try_emission; ++i) {
-        evolution.try_emission();
+      for (int i = 0; i < trials_a_round; ++i) {
+        block_.sync();
+        if (evolution.step() == Step::try_emission) evolution.try_emission();
       }
+      block_.sync();
       if (evolution.step() == Step::branch) evolution.branch();
-      if (is_busy && evolution.has_ended()) {
-        is_busy = false;
-        if (evolution.step() == Step::out_of_room) {
-          outgrow();
-        } else if (store(record)) {
-          trials += evolution.trials();
-          count(statistics().bound_violations, evolution.bound_violations());
-        }
-      }
     }
-    count(statistics().trials, trials);
+    count(statistics().trials, trials_);
   }
 
  private:
+  using Step = typename Evolution<Model>::Step;
+
   static WS_INLINE void count(std::uint64_t& counter, std::uint64_t more) {
     if (more > 0) atomic_add(&counter, more);
   }
@@ -64,6 +59,7 @@ class Worker {
   WS_INLINE Statistics& statistics() const { return pass_.counters->statistics; }
   WS_INLINE physics::EventHeader const& header() const { return pass_.hard.headers[event_]; }
   WS_INLINE Span<physics::Particle const> lines() const { return pass_.hard.particles(event_); }
+  WS_INLINE Inspection const& inspection() const { return pass_.inspections[event_]; }
   WS_INLINE HardEvent hard_event() const { return {header(), lines()}; }
 
   WS_INLINE std::size_t index() const { return block_.index() * block_.size() + block_.rank(); }
@@ -76,9 +72,34 @@ class Worker {
 
   WS_INLINE Record own_record() const {
     Workspace const& all = pass_.workspace;
-    std::size_t const worker = index();
-    return {all.slots + worker * all.capacity, all.rates + worker * all.capacity,
-            all.legs + worker * 2, all.capacity};
+    FastMemory const& fast = pass_.fast;
+    std::size_t const first = block_.index() * block_.size() * all.capacity + block_.rank();
+    int const own = fast.offset_of(block_.rank());
+    return {
+        {block_.shared<Slot>(own), all.slots + first, fast.first_slot, fast.slots, block_.size()},
+        {block_.shared<EndRates>(own + fast.rates_offset()), all.rates + first, 0, fast.rates,
+         block_.size()},
+        block_.shared<Leg>(own + fast.legs_offset()),
+        all.capacity};
+  }
+
+  WS_INLINE void start_next(Evolution<Model>& evolution, Record& record) {
+    has_retired_ = !take_event();
+    if (has_retired_) return;
+    Lanes const lanes{};
+    has_event_ = load(record);
+    lanes.rejoin();
+    if (has_event_) evolution.begin(header().random_key(), hard_event().start(parameters_.beams));
+  }
+
+  WS_INLINE void hand_in(Evolution<Model> const& evolution, Record const& record) {
+    has_event_ = false;
+    if (evolution.step() == Step::out_of_room) {
+      outgrow();
+    } else if (store(record)) {
+      trials_ += evolution.trials();
+      count(statistics().bound_violations, evolution.bound_violations());
+    }
   }
 
   /// False if none is left.
@@ -96,7 +117,12 @@ class Worker {
 
   /// False if the event has been dealt with.
   WS_INLINE bool load(Record& record) const {
-    if (!Model::has_masses && hard_event().has_top()) {
+    Inspection const found = inspection();
+    if (!found.verdict.ok) {
+      fail(found.verdict.failure);
+      return false;
+    }
+    if (!Model::has_masses && found.has_top) {
       if (pass_.with_tops == nullptr) {
         fail(Failure::coloured_particle);
       } else {
@@ -109,7 +135,8 @@ class Worker {
       outgrow();
       return false;
     }
-    Verdict const verdict = hard_event().load(parameters_.beams, masses(), record);
+    Verdict const verdict =
+        hard_event().load(parameters_.beams, masses(), found.needs_mending, record);
     if (!verdict.ok) fail(verdict.failure);
     return verdict.ok;
   }
@@ -119,8 +146,8 @@ class Worker {
     physics::Particle* const place = reserve(record.size);
     if (place == nullptr) return false;
     Verdict const verdict =
-        ShoweredEvent{record, lines(), hard_event().largest_tag(), masses()}.store(
-            parameters_.beams, place);
+        ShoweredEvent{record, lines(), inspection().largest_tag, masses()}.store(parameters_.beams,
+                                                                                 place);
     if (!verdict.ok) {
       fail(verdict.failure);
       return false;
@@ -131,7 +158,7 @@ class Worker {
                        static_cast<int>(emitted.splitting);
       block_.add(block_.shared<std::uint32_t>() + kind, 1);
     }
-    count(statistics().made_massless, hard_event().loses_a_mass(masses()) ? 1 : 0);
+    count(statistics().made_massless, inspection().loses_a_mass ? 1 : 0);
     write_weights(variation_factors());
     return true;
   }
@@ -190,13 +217,15 @@ class Worker {
   Block const& block_;
   std::size_t task_ = 0, event_ = 0;
   int tasks_held_ = 0;
+  bool has_event_ = false, has_retired_ = false;
+  std::uint64_t trials_ = 0;
 };
 
 template <class Model>
 struct ShowerKernel {
   static constexpr int max_threads = Pass::block_threads;
   static constexpr int min_blocks = Pass::blocks_a_multiprocessor;
-  static constexpr int tally_size = Worker<Model>::tally_size;
+  static constexpr int tally_size = FastMemory::tally_size;
 
   Parameters parameters;
   Pass pass;

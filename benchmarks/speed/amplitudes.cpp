@@ -1,19 +1,12 @@
-// Squared amplitudes a second, summed over helicity and colour, from momenta on the device.
-// Usage: benchmark_amplitudes gpu|cpu [PASS_SLOTS SHARED_KIB THREADS]     (cpu is one core)
-#include <fmt/core.h>
-
-#include <cstdio>
-#include <exception>
-#include <string>
-
 #include "amplitude/amplitude_set.hpp"
+#include "rows.hpp"
 #include "wellspring/core/random.hpp"
 #include "wellspring/core/stopwatch.hpp"
 
+namespace wellspring::benchmark {
 namespace {
 
-using namespace wellspring;
-using namespace wellspring::processes;
+using namespace processes;
 using physics::FourVector;
 
 /// The time does not depend on the values, so these need not conserve momentum.
@@ -27,10 +20,10 @@ std::vector<FourVector> lightlike_momenta(std::size_t count) {
   return momenta;
 }
 
-double rate(Device const& device, AmplitudeSpec const& spec, AmplitudeTuning const& tuning) {
-  std::size_t const points = device.is_gpu() ? 1 << 17 : 1 << 10;
+double rate(Device const& device, AmplitudeSpec const& spec, Arithmetic arithmetic) {
+  std::size_t const points = device.is_gpu() ? 1 << 19 : 1 << 10;
   int const legs = static_cast<int>(spec.ids.size());
-  AmplitudeSet amplitudes{device, {spec}, Model{{}}, tuning};
+  AmplitudeSet amplitudes{device, {spec}, Model{{.arithmetic = arithmetic}}, AmplitudeTuning{std::getenv("PS")?std::atoi(std::getenv("PS")):700, std::size_t(std::getenv("KB")?std::atoi(std::getenv("KB")):72)*1024, std::getenv("TH")?std::atoi(std::getenv("TH")):256}};
   Buffer<FourVector> const momenta{device, lightlike_momenta(points * legs)};
   Buffer<double> squares{device, points};
   Buffer<std::uint32_t> const keys{device, std::vector<std::uint32_t>(points, 0)};
@@ -52,14 +45,8 @@ double rate(Device const& device, AmplitudeSpec const& spec, AmplitudeTuning con
 
 }  // namespace
 
-int main(int count, char** words) try {
-  std::vector<std::string> const arguments{words + 1, words + count};
-  Device const device = arguments.at(0) == "gpu" ? Device::gpu() : Device::cpu(1);
-  AmplitudeTuning tuning;
-  if (arguments.size() > 1) {
-    tuning = {std::stoi(arguments[1]), std::stoul(arguments.at(2)) * 1024,
-              std::stoi(arguments.at(3))};
-  }
+/// Squares a second, summed over helicity and colour, from momenta on the device.
+Json measure_amplitudes(Setup const& setup) {
   std::pair<char const*, std::vector<int>> const subprocesses[] = {
       {"u d~ > mu+ vm", {2, -1, -13, 14}},
       {"u d~ > mu+ vm g", {2, -1, 21, -13, 14}},
@@ -68,13 +55,18 @@ int main(int count, char** words) try {
       {"u d~ > mu+ vm g g g g", {2, -1, 21, 21, 21, 21, -13, 14}},
       {"g u > e+ ve d g u u~", {21, 2, 1, 21, 2, -2, -11, 12}},
       {"g u > e+ e- u g g g", {21, 2, 2, 21, 21, 21, -11, 11}}};
-  fmt::print("{}\n", device.name());
+  Device const device{setup.device};
+  Json rows;
   for (auto const& [name, ids] : subprocesses) {
     int const legs = static_cast<int>(ids.size());
-    fmt::print("| `{}` | {:.2e} |\n", name, rate(device, {ids, {legs - 2, legs - 1}}, tuning));
+    AmplitudeSpec const spec{ids, {legs - 2, legs - 1}};
+    rows.push_back({{"subprocess", name},
+                    {"double", rate(device, spec, Arithmetic::doubles)},
+                    {"mixed", rate(device, spec, Arithmetic::mixed)},
+                    {"one_core_double", rate(Device::cpu(1), spec, Arithmetic::doubles)},
+                    {"one_core_mixed", rate(Device::cpu(1), spec, Arithmetic::mixed)}});
   }
-} catch (std::exception const& error) {
-  std::fprintf(stderr, "%s\nUsage: benchmark_amplitudes gpu|cpu [PASS_SLOTS SHARED_KIB THREADS]\n",
-               error.what());
-  return 1;
+  return rows;
 }
+
+}  // namespace wellspring::benchmark

@@ -1,0 +1,84 @@
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "job.hpp"
+#include "wellspring/core/error.hpp"
+#include "wellspring/core/random.hpp"
+#include "wellspring/core/stopwatch.hpp"
+
+namespace wellspring::benchmark {
+namespace {
+
+/// Of random bytes, until they are on the disk.
+double sequential_bytes_a_second(std::filesystem::path const& path, std::uintmax_t bytes) {
+  std::vector<double> block(1 << 20);
+  Rng rng{1, Stage::user, 0};
+  for (double& value : block) value = rng.uniform();
+  Stopwatch const watch;
+  int const file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  double written = 0;
+  while (written < static_cast<double>(bytes)) {
+    auto const more = write(file, block.data(), block.size() * sizeof(double));
+    if (more <= 0) throw Error("cannot write " + path.string());
+    written += static_cast<double>(more);
+  }
+  fsync(file);
+  close(file);
+  double const seconds = watch.seconds();
+  std::filesystem::remove(path);
+  return written / seconds;
+}
+
+double process_seconds(std::vector<std::string> words) {
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  Stopwatch const watch;
+  pid_t child = 0;
+  int status = 0;
+  if (posix_spawn(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0 ||
+      waitpid(child, &status, 0) != child || status != 0) {
+    throw Error("cannot run " + words[0]);
+  }
+  return watch.seconds();
+}
+
+}  // namespace
+
+Json measure_writing(Setup const& setup) {
+  Device const device{setup.device};
+  auto const path = setup.folder / "wellspring_benchmark.h5";
+  Json rows;
+  for (Job job : {Job{"pp_wp1j", 5e6 * setup.size}.hard_events(), Job{"pp_z", 3e6 * setup.size}}) {
+    job.outputs = {.events = path};
+    auto const summary = job.run(device);
+    auto const bytes = std::filesystem::file_size(path);
+    std::filesystem::remove(path);
+    Json row = describe(job, summary);
+    row["bytes"] = bytes;
+    row["bytes_a_second"] = static_cast<double>(bytes) / summary.seconds.at("total");
+    row["disk_bytes_a_second"] = sequential_bytes_a_second(path, bytes);
+    rows.push_back(row);
+  }
+  return rows;
+}
+
+Json measure_start_up(Setup const& setup) {
+  Json rows;
+  for (std::string const card : {"ee_2j", "pp_wp1j"}) {
+    std::vector<double> seconds(3);
+    for (double& time : seconds) {
+      time = process_seconds({setup.program, "run", "grids/" + card + ".toml", "-n", "1e4",
+                              "--yoda", "/dev/null", "--quiet", "--device",
+                              setup.device == DeviceChoice::cpu ? "cpu" : "auto"});
+    }
+    std::ranges::sort(seconds);
+    rows.push_back({{"card", card}, {"events", 10'000}, {"whole_process_seconds", seconds[1]}});
+  }
+  return rows;
+}
+
+}  // namespace wellspring::benchmark

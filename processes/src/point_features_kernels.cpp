@@ -1,0 +1,65 @@
+#include "point_features.hpp"
+
+#include "flavour_choice.hpp"
+#include "wellspring/core/launch.hpp"
+
+namespace wellspring::processes {
+namespace {
+
+struct DescribePoints {
+  [[maybe_unused]] static constexpr int max_threads = 128;
+
+  ProcessView process;
+  BatchView batch;
+  int feature_count;
+  bases::FeaturesView features;
+
+  static int count_for(GroupView const& group) {
+    return 7 + 2 + group.channel.jets + group.legs() * (group.legs() - 1) / 2;
+  }
+
+  WS_HOST_DEVICE void operator()(std::size_t slot) const {
+    if (!batch.hard.is_live(slot)) return;
+    features.is_live[slot] = 1;
+    LivePoint const point{process, batch, slot};
+    int count = 0;
+    auto const add = [&](double value) {
+      features.feature(slot, count++) =
+          std::log(larger(static_cast<float>(std::abs(value)), 1e-30F));
+    };
+    add(point.state.weight);
+    add(point.scales.renormalisation);
+    for (int leg = 0; leg < 2; ++leg) {
+      add(point.momentum_fraction(leg));
+      add(1 - point.momentum_fraction(leg));
+    }
+    physics::FourVector const boson = point.hard.boson();
+    LineShape const& shape = point.group.channel.boson;
+    add(square(mass2(boson) - square(shape.mass)) + square(shape.mass * shape.width));
+    for (int leg = 0; leg < point.group.legs(); ++leg) {
+      physics::FourVector const p = point.hard.momenta[leg];
+      if (leg < 2 + point.hard.jet_count()) add(mass2(leg < 2 ? boson - p : boson + p));
+      for (int other = 0; other < leg; ++other) add(dot(p, point.hard.momenta[other]));
+    }
+    while (count < feature_count) features.feature(slot, count++) = 0;
+  }
+};
+
+}  // namespace
+
+int feature_count_for(std::vector<GroupView> const& groups) {
+  constexpr int least_strong_power = 3;
+  int count = 0, power = 0;
+  for (auto const& group : groups) {
+    count = larger(count, DescribePoints::count_for(group));
+    power = larger(power, group.strong_power);
+  }
+  return power >= least_strong_power ? count : 0;
+}
+
+void describe_points(Device const& device, ProcessView const& process, BatchView const& batch,
+                     int feature_count, bases::FeaturesView const& features) {
+  launch(device, batch.points.size, DescribePoints{process, batch, feature_count, features});
+}
+
+}  // namespace wellspring::processes
