@@ -3,7 +3,7 @@ wellspring_glob_sources(benchmark_speed speed/*.cpp)
 target_link_libraries(benchmark_speed PRIVATE wellspring::run processes_internals CLI11::CLI11
   fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_options(benchmark_speed PRIVATE -O1)
-add_dependencies(benchmark_speed wellspring)
+add_dependencies(benchmark_speed wellspring_app_wellspring)
 
 # The integrator's suite, which also runs Cuba's Vegas if that is installed.
 add_library(integrator_suite STATIC)

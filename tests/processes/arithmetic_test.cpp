@@ -31,7 +31,7 @@ TEST(MixedArithmetic, HasSmallErrorsWhereTheEventsAre) {
                                     {"u d~ > mu+ vm g g", 2000},
                                     {"g u > e+ e- u g", 1000},
                                     {"u d~ > mu+ vm g g g", 100}}) {
-    auto const errors = errors_at_events(test::lhc(line), count * test::statistics());
+    auto const errors = errors_at_events(test::lhc(line), test::statistics(count));
     double const median = errors[errors.size() / 2];
     EXPECT_GT(median, 1e-9) << "floats cannot be that exact";
     EXPECT_LT(median, 1e-5) << line;
