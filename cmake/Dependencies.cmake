@@ -2,9 +2,6 @@
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
-if(fmt_VERSION VERSION_GREATER_EQUAL 12)
-  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)  # keeps fmt::format in <fmt/core.h>
-endif()
 find_package(yaml-cpp REQUIRED)
 # Version 0.8 has renamed its target.
 set(yaml_cpp_target yaml-cpp)

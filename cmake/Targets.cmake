@@ -7,6 +7,15 @@ function(wellspring_glob_sources target)
   list(FILTER sources INCLUDE REGEX "_kernels\\.cpp$")
   wellspring_kernel_sources(${sources})
 
+  # From version 11, fmt keeps fmt::join, and from 12 fmt::format too, in other headers.
+  if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+    target_include_directories(${target} SYSTEM PRIVATE
+      $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include fmt/ranges.h>")
+    target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
+  endif()
+
   # g++ 12 warns wrongly of restrict in std::string (its bug 105329).
   set(warnings -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)

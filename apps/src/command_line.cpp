@@ -119,7 +119,7 @@ class CommandOptions {
     describe("Integrates, generates, showers and analyses, with no files in between.",
              "wellspring run \"p p > e+ ve j\" -n 1e5 -o events.hepmc\n"
              "  wellspring run card.toml -n 1e6 --yoda histograms.yoda\n"
-             "  wellspring run card.toml -n 1e5 -o - | rivet -a MC_WJETS");
+             "  wellspring run card.toml -n 1e5 -o - | rivet -a MC_WJETS -");
     input("CARD", card_or_line);
     events_output();
     yoda_output();

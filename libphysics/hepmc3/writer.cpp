@@ -172,7 +172,8 @@ class Listing {
 
 class HepmcWriter final : public EventWriter {
  public:
-  explicit HepmcWriter(TextTarget const& target) : file_{target} {}
+  explicit HepmcWriter(TextTarget const& target)
+      : file_{target}, is_standard_output_{target.path == "-"} {}
 
   void begin(SampleInfo const& sample) override {
     if (sample.weight_count() > hepmc::max_weights) {
@@ -181,7 +182,15 @@ class HepmcWriter final : public EventWriter {
     }
     sample_ = sample;
     sums_.assign(sample.weight_count(), 0);
-    file_.write(Listing{run_info_of(sample)}.header());
+    std::string header = Listing{run_info_of(sample)}.header();
+    if (is_standard_output_) {
+      // `rivet -` loses the 100 bytes from which it guesses the format, and so would drop the
+      // weights' names, and with them every variation. Blank lines take their place.
+      constexpr std::size_t lost_bytes = 100;
+      std::size_t const names = header.find("\nW ");
+      header.insert(names, lost_bytes - std::min(names, lost_bytes), '\n');
+    }
+    file_.write(header);
   }
 
   void write(HostEvents const& events) override {
@@ -256,6 +265,7 @@ class HepmcWriter final : public EventWriter {
   }
 
   TextEventFile file_;
+  bool is_standard_output_;
   SampleInfo sample_;
   std::vector<double> sums_;
   /// For each weight of each event of the batch.

@@ -111,7 +111,7 @@ def run(
         seed: Of all stages.
         first: The number of the first event.
         keep_events: Whether to gather the events in the host's memory.
-        output: A file for the events, whose name ends in .h5, .hdf5, .lhe or .lhe.gz.
+        output: A file for the events, such as a.h5, a.lhe.gz or a.hepmc.
         yoda: A file for the histograms.
         device: "auto" is the GPU if there is one.
         batch: Points or events at a time; 0 chooses. It changes no result.

@@ -45,7 +45,8 @@ TEST_F(Programs, WriteTheSameTextWithAnyThreadsAndBatches) {
 TEST_F(Programs, StreamToStandardOutputAndToPipes) {
   SKIP_WITHOUT_HEPMC3();
   must(w_grid + "-n 50 -o x.hepmc && " + w_grid + "-n 50 -o x.lhe");
-  EXPECT_EQ(must(w_grid + "-n 50 -o -").out, read_file(folder / "x.hepmc"));
+  EXPECT_EQ(replaced(must(w_grid + "-n 50 -o -").out, "\n", ""),
+            replaced(read_file(folder / "x.hepmc"), "\n", ""));
   EXPECT_EQ(must(w_grid + "-n 50 -o - --format lhe").out, read_file(folder / "x.lhe"));
   EXPECT_EQ(must("mkfifo pipe && { cat pipe & " + w_grid + "-n 50 -o pipe && wait; }").out,
             read_file(folder / "x.hepmc"));

@@ -30,7 +30,8 @@ class Shell:
             env=self.environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
         )
 
     @staticmethod
@@ -46,7 +47,7 @@ class Shell:
         return str(self.folder / name)
 
     def json(self, name):
-        return json.loads((self.folder / name).read_text())
+        return json.loads((self.folder / name).read_text("utf-8"))
 
 
 @pytest.fixture(scope="session")

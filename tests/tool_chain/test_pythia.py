@@ -14,7 +14,7 @@ MASSES = "--set shower.massive_charm=true --set shower.massive_bottom=true"
 @pytest.fixture(scope="module")
 def pythia(shell):
     """Starts Pythia on a file, with the manual's settings for "hard" or "showered" events."""
-    manual = (HERE / "../../docs/tool_chain.md").read_text()
+    manual = (HERE / "../../docs/tool_chain.md").read_text("utf-8")
     (showered,) = re.findall(r"^```ini\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
     # Multiple interactions would take most of the time.
     (shell.folder / "hard.cmnd").write_text("PartonLevel:MPI = off\n")

@@ -65,7 +65,7 @@ def test_a_title_stays_text_in_a_page_that_needs_no_other_file(shell, title):
                 self.texts.setdefault(self.tags[-1], data)
 
     shell("wellspring plot grid.h5 showered.yoda -o page.html")
-    text = (shell.folder / "page.html").read_text()
+    text = (shell.folder / "page.html").read_text("utf-8")
     page = Page()
     page.feed(text)
     assert page.texts["title"] == page.texts["h1"] == title

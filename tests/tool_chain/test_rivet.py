@@ -6,6 +6,8 @@ import yoda
 from events import Events, eta, mass, pt
 
 ANALYSES = "-a MC_WINC -a MC_WJETS:PTJMIN=5"
+# That of showered.h5. It changes which random numbers an event's shower takes.
+VARIATION = "--set 'shower.scale_variations=[2]'"
 JETS = "/RAW/MC_WJETS:PTJMIN=5"
 OURS = "/RAW/wellspring_pp"
 
@@ -19,6 +21,12 @@ def is_selected(ids, momenta):
         and pt(neutrino) > 25
         and 60 < mass(lepton + neutrino) < 100
     )
+
+
+def moments(bins):
+    sums = np.sum([[b.sumW(), b.sumWX(), b.sumWX2()] for b in bins], axis=0)
+    assert sums.min() > 0
+    return sums.tolist()
 
 
 @pytest.fixture(scope="module")
@@ -53,15 +61,17 @@ def test_rivets_jet_spectra_are_those_of_the_device_analysis(shell):
         ids, momenta = events.final(number)
         if is_selected(ids, momenta) and np.abs(eta(momenta)).max() < 4.8:
             kept.add(number)
-    assert len(kept) > 400
+    assert len(kept) > 0.1 * len(events)
     text = re.sub(
         r'<event number="(\d+)">.*?</event>\n',
         lambda event: event[0] if int(event[1]) in kept else "",
-        (shell.folder / "hard.lhe").read_text(),
+        (shell.folder / "hard.lhe").read_text("utf-8"),
         flags=re.DOTALL,
     )
-    (shell.folder / "kept.lhe").write_text(text)
-    shell(f"shower kept.lhe -o - --yoda kept.yoda | rivet {ANALYSES} -o kept_rivet.yoda")
+    (shell.folder / "kept.lhe").write_text(text, "utf-8")
+    shell(
+        f"shower kept.lhe {VARIATION} -o - --yoda kept.yoda | rivet {ANALYSES} - -o kept_rivet.yoda"
+    )
     ours, theirs = yoda.read(shell / "kept.yoda"), yoda.read(shell / "kept_rivet.yoda")
 
     def same(a, b):
@@ -76,12 +86,9 @@ def test_rivets_jet_spectra_are_those_of_the_device_analysis(shell):
             same(device[25:75].reshape(len(rivet), -1).sum(axis=1), rivet)
 
             # In pT they have other edges, so the moments are compared, from 5 GeV up.
-            rivet = theirs[f"{JETS}/jet_pT_{jet}{suffix}"]
+            rivet = theirs[f"{JETS}/jet_pT_{jet}{suffix}"].bins(True)
             device = ours[f"{OURS}/j{jet}pt{suffix}"]
-            bins = [device.bin(i) for i in range(6, 102)]
-            same(sum(b.sumW() for b in bins), rivet.sumW())
-            same(sum(b.sumWX() for b in bins), rivet.sumWX())
-            same(sum(b.sumWX2() for b in bins), rivet.sumWX2())
+            same(moments(device.bins(True)[6:]), moments(rivet))
 
         counts = theirs[f"{JETS}/jet_multi_exclusive{suffix}"].bins()
         device = ours[f"{OURS}/njets{suffix}"].bins()
@@ -92,14 +99,14 @@ def test_a_named_pipe_feeds_rivet(shell, whole):
     shell(
         f"""
         mkfifo pipe
-        shower hard.h5 --set 'shower.scale_variations=[2]' -o pipe &
+        shower hard.h5 {VARIATION} -o pipe &
         rivet {ANALYSES} pipe -o piped.yoda
         wait $!
         """
     )
     piped = yoda.read(shell / "piped.yoda")
     path = f"{JETS}/jet_pT_1"
-    assert piped[path].sumWX() == whole[path].sumWX() > 0
+    assert moments(piped[path].bins()) == moments(whole[path].bins())
 
 
 def test_rivet_mkhtml_plots_our_histograms(shell):
@@ -110,4 +117,4 @@ def test_rivet_mkhtml_plots_our_histograms(shell):
 @pytest.mark.usefixtures("whole")
 def test_we_plot_rivets_histograms(shell):
     shell("wellspring plot rivet.yoda -o rivet.html")
-    assert "/MC_WINC/W_pT_peak" in (shell.folder / "rivet.html").read_text()
+    assert "/MC_WINC/W_pT_peak" in (shell.folder / "rivet.html").read_text("utf-8")

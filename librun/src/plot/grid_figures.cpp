@@ -162,7 +162,7 @@ Series density_along(double const* edges, std::size_t bins, int axis) {
 
 std::string maps(bases::Grid const& grid) {
   constexpr std::size_t most_components = 3;
-  constexpr int axes_a_figure = 8, most_axes = 32;
+  constexpr int palette_size = 8, most_axes = 32;
   auto const bins = static_cast<std::size_t>(grid.map.bins);
   std::vector<std::size_t> first_axis{0}, by_size(grid.components.size());
   for (auto const& part : grid.components) first_axis.push_back(first_axis.back() + part.dimension);
@@ -176,6 +176,8 @@ std::string maps(bases::Grid const& grid) {
   for (std::size_t rank = 0; rank < by_size.size(); ++rank) {
     auto const& component = grid.components[by_size[rank]];
     int const axes = std::min(component.dimension, most_axes);
+    int const count = (axes + palette_size - 1) / palette_size;
+    int const axes_a_figure = (axes + count - 1) / std::max(count, 1);
     for (int first = 0; first < axes; first += axes_a_figure) {
       Panel panel{.label = "density of points", .is_logarithmic = true, .mark = 1};
       for (int axis = first; axis < std::min(axes, first + axes_a_figure); ++axis) {

@@ -153,6 +153,38 @@ bool spans_decades(Values values) {
   return !values.empty() && std::ranges::max(values) > 30 * std::ranges::min(values);
 }
 
+/// What the built-in histograms' short names stand for.
+std::string axis_label(std::string_view path) {
+  static std::map<std::string_view, std::string_view> const labels{
+      {"zmass", "boson mass / GeV"},
+      {"zpt", "boson pT / GeV"},
+      {"zptfull", "boson pT / GeV"},
+      {"zphi", "boson azimuth"},
+      {"zrap", "boson rapidity"},
+      {"leptpt", "lepton pT / GeV"},
+      {"lepteta", "lepton η"},
+      {"j1pt", "pT of jet 1 / GeV"},
+      {"j2pt", "pT of jet 2 / GeV"},
+      {"j3pt", "pT of jet 3 / GeV"},
+      {"j1eta", "η of jet 1"},
+      {"j2eta", "η of jet 2"},
+      {"j3eta", "η of jet 3"},
+      {"njets", "jets above 5 GeV"},
+      {"detazj1", "η(boson) − η(jet 1)"},
+      {"dRzj1", "ΔR(boson, jet 1)"},
+      {"dRj1j2", "ΔR(jet 1, jet 2)"},
+      {"dRj1j3", "ΔR(jet 1, jet 3)"},
+      {"dRj2j3", "ΔR(jet 2, jet 3)"},
+      {"tvalue", "1 − thrust"},
+      {"tzoomd", "1 − thrust"},
+      {"hjm", "heavy jet mass"},
+      {"ljm", "light jet mass"},
+      {"wjb", "wide jet broadening"},
+      {"njb", "narrow jet broadening"}};
+  auto const found = path.starts_with("/wellspring_") ? labels.find(last_name(path)) : labels.end();
+  return std::string{found == labels.end() ? last_name(path) : found->second};
+}
+
 Chart chart_of(std::vector<Curve> const& curves, std::vector<HistogramSource> const& sources,
                bool normalise) {
   Curve const& first = curves.front();
@@ -206,7 +238,7 @@ Chart chart_of(std::vector<Curve> const& curves, std::vector<HistogramSource> co
         " Our files are in pb, and the others as they are stored: --normalise compares shapes.";
   }
   return {.title = first.path,
-          .label = std::string{last_name(first.path)},
+          .label = axis_label(first.path),
           .is_logarithmic = has_growing_bins,
           .panels = {main, ratio},
           .caption = caption};

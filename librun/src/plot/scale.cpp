@@ -46,6 +46,19 @@ double Scale::operator()(double value) const {
 }
 
 std::vector<Scale::Tick> Scale::ticks(int count, double least_step) const {
+  constexpr std::size_t fewest = 3;
+  auto ticks = even_ticks(count, least_step);
+  if (ticks.size() >= fewest) return ticks;
+  if (!is_logarithmic_) return even_ticks(2 * count, least_step);
+  for (int decade = static_cast<int>(std::floor(low_)); decade <= high_; ++decade) {
+    double const value = 3 * std::pow(10.0, decade);
+    if (std::log10(value) < low_ || std::log10(value) > high_) continue;
+    ticks.push_back({(*this)(value), fmt::format("{:g}", value)});
+  }
+  return ticks;
+}
+
+std::vector<Scale::Tick> Scale::even_ticks(int count, double least_step) const {
   double const step =
       round_step(std::max((high_ - low_) / count, is_logarithmic_ ? 1 : least_step));
   double const largest = std::max({std::abs(low_), std::abs(high_), step});

@@ -23,6 +23,8 @@ class Scale {
   std::vector<Tick> ticks(int count, double least_step = 0) const;
 
  private:
+  std::vector<Tick> even_ticks(int count, double least_step) const;
+
   bool is_logarithmic_;
   double low_, high_, start_, end_;
 };
