@@ -9,6 +9,7 @@ namespace wellspring::shower {
 
 /// Writes one inspection an event.
 void inspect_events(Device const& device, physics::ConstEventsView const& events,
-                    physics::Beams const& beams, QuarkMasses masses, Inspection* inspections);
+                    physics::Beams const& beams, QuarkMasses masses, std::size_t max_particles,
+                    Inspection* inspections);
 
 }  // namespace wellspring::shower

@@ -108,19 +108,24 @@ struct InspectEvents {
   physics::ConstEventsView events;
   physics::Beams beams;
   QuarkMasses masses;
+  std::size_t max_particles;
   Inspection* inspections;
 
   WS_HOST_DEVICE void operator()(std::size_t event) const {
-    inspections[event] =
-        Inspector{events.headers[event], events.particles(event)}.inspect(beams, masses);
+    auto const lines = events.particles(event);
+    // The size comes first, as the checks take time in proportion to its square.
+    inspections[event] = lines.size() > max_particles
+                             ? Inspection{failed(Failure::too_many_particles)}
+                             : Inspector{events.headers[event], lines}.inspect(beams, masses);
   }
 };
 
 }  // namespace
 
 void inspect_events(Device const& device, physics::ConstEventsView const& events,
-                    physics::Beams const& beams, QuarkMasses masses, Inspection* inspections) {
-  launch(device, events.size(), InspectEvents{events, beams, masses, inspections});
+                    physics::Beams const& beams, QuarkMasses masses, std::size_t max_particles,
+                    Inspection* inspections) {
+  launch(device, events.size(), InspectEvents{events, beams, masses, max_particles, inspections});
 }
 
 }  // namespace wellspring::shower

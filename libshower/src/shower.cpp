@@ -115,7 +115,7 @@ class Shower::Implementation {
     with_tops_.resize(model_.has_masses ? events : 0);
     inspections_.resize(events);
     inspect_events(device_, hard.view(), parameters_.beams, parameters_.masses,
-                   inspections_.data());
+                   settings_.max_particles, inspections_.data());
 
     // Each event's kernel depends on that event alone, as the two need not round alike.
     bool const is_plain =

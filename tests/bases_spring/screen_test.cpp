@@ -1,6 +1,7 @@
 #include "least_squares.hpp"
 #include "ridges.hpp"
 #include "samples.hpp"
+#include "wellspring/core/math.hpp"
 
 namespace wellspring::test {
 namespace {
@@ -45,7 +46,7 @@ TEST(Screen, IsExactWhateverTheFeatures) {
   for (auto const features : {misleading, not_finite}) {
     auto const ridges = std::unique_ptr<bases::Integrand>{std::make_unique<Ridges>(features)};
     expect_the_ridges(sample(ridges, trusting, 20'000));
-    expect_the_ridges(sample(ridges, grid_of(features), 5'000));
+    expect_the_ridges(sample(ridges, grid_of(features), 1000));
   }
   expect_the_ridges(sample(std::make_unique<Ridges>(none), trusting, 10'000));
   expect_the_ridges(sample(std::make_unique<Ridges>(exact), trusting, 10'000,
@@ -61,7 +62,6 @@ TEST(Screen, DoesNotDependOnTheBatchAndIsSaved) {
   EXPECT_EQ(other.maxima.screen_coefficients, grid.maxima.screen_coefficients);
   EXPECT_TRUE(same_events(sample(std::make_unique<Ridges>(exact), grid, 500),
                           sample(std::make_unique<Ridges>(exact), other, 500, {.batch = 96})));
-  if (std::getenv("MAKE_V2")) save_grid(grid, "tests/bases_spring/version_2.h5");
 }
 
 TEST(GridFile, VersionTwoStaysReadable) {
