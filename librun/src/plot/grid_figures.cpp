@@ -91,9 +91,10 @@ Chart weight_chart(std::vector<double> const& ratios, std::vector<double> const&
           .panels = {{.label = "share in a bin",
                       .is_logarithmic = true,
                       .series = {of_trials, of_integral}}},
-          .caption = fmt::format("{:.3g}% are zero, and {:.3g}% negative. The end bins take what "
-                                 "lies beyond them.",
-                                 100 * zero / all_trials, 100 * negative / all_trials)};
+          .caption = fmt::format(
+              "{:.3g}% are zero, cut or screened out, and {:.3g}% negative. The end bins take what "
+              "lies beyond them.",
+              100 * zero / all_trials, 100 * negative / all_trials)};
 }
 
 std::string weight_distribution(StoredGrid const& stored, Device const& device) {
