@@ -16,6 +16,7 @@ double independent_speed_up(Job const& job, int threads) {
     for (auto& run : running) run.get();
     return watch.seconds();
   };
+  seconds(threads);  // each thread's heap gets its pages
   return threads * seconds(1) / seconds(threads);
 }
 
@@ -24,9 +25,9 @@ double independent_speed_up(Job const& job, int threads) {
 Json measure_threads(Setup const& setup) {
   Device const all = Device::cpu();
   Json rows;
-  for (Job const& job : {Job{"pp_z", 1e6 * setup.size}, Job{"pp_wp2j", 1e5 * setup.size, 3e-3}}) {
+  for (Job const& job : {Job{"pp_z", 5e5 * setup.size}, Job{"pp_wp2j", 1e5 * setup.size, 3e-3}}) {
     auto const one = job.run(Device::cpu(1));
-    auto const many = job.median(all, 3);
+    auto const many = job.median(all, 1);
     rows.push_back({{"one", describe(job, one)},
                     {"all", describe(job, many)},
                     {"speed_up", one.seconds.at("total") / many.seconds.at("total")}});

@@ -8,9 +8,9 @@
 namespace wellspring {
 
 unsigned copies_against_contention(Device const& device, std::size_t bytes) {
-  constexpr std::size_t most_bytes = 160 << 20;
-  constexpr unsigned warp = 32;
-  unsigned const wanted = device.is_gpu() ? warp : std::bit_ceil<unsigned>(device.concurrency());
+  constexpr std::size_t most_bytes = 80 << 20;
+  constexpr unsigned on_gpu = 16;  // twice as many gain 5%
+  unsigned const wanted = device.is_gpu() ? on_gpu : std::bit_ceil<unsigned>(device.concurrency());
   return std::bit_floor(std::clamp<std::size_t>(most_bytes / (bytes + 1), 1, wanted));
 }
 

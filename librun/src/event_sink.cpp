@@ -134,8 +134,11 @@ void EventSink::finish(physics::Overweights const& overweights) {
   // No file appears until all that can be refused is done.
   std::vector<std::pair<TextOutput*, std::string>> histograms;
   auto const add = [&](Branch& branch) {
-    timed("analysis", options_, summary_,
-          [&] { histograms.emplace_back(&*branch.yoda, histograms_text(branch)); });
+    analysis::Results results;
+    timed("analysis", options_, summary_, [&] { results = branch.analysis->results(); });
+    timed("output", options_, summary_, [&] {
+      histograms.emplace_back(&*branch.yoda, histograms_text(branch, std::move(results)));
+    });
   };
   if (main_.yoda) add(main_);
   for (Branch& point : scan_) add(point);
@@ -160,12 +163,11 @@ void EventSink::summarise_showers(SampleSummary& totals) {
   }
 }
 
-std::string EventSink::histograms_text(Branch const& branch) const {
+std::string EventSink::histograms_text(Branch const& branch, analysis::Results results) const {
   physics::SampleInfo sample = sample_;
   if (&branch != &main_) {
     sample.provenance->card = sample.foreign ? to_foreign_toml(branch.card) : to_toml(branch.card);
   }
-  auto results = branch.analysis->results();
   results.set_cross_section(summary_.cross_section->value, summary_.cross_section->error);
   return analysis::to_yoda(results, yoda_settings(sample));
 }

@@ -42,7 +42,7 @@ class EventSink {
 
   physics::EventBatch const& shower_and_analyse(Branch& branch, physics::EventBatch const& hard);
   void summarise_showers(SampleSummary& totals);
-  std::string histograms_text(Branch const& branch) const;
+  std::string histograms_text(Branch const& branch, analysis::Results results) const;
 
   Outputs const& outputs_;
   Options const& options_;

@@ -6,7 +6,7 @@ namespace {
 
 template <class Real>
 struct EvaluateAmplitudes {
-  [[maybe_unused]] static constexpr int min_blocks = 3;
+  [[maybe_unused]] static constexpr int min_blocks = 4;
   AmplitudeLaunch launch;
 
   WS_HOST_DEVICE void operator()(Block block) const { BlockEvaluator<Real>{block, launch}.run(); }

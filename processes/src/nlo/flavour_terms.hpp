@@ -5,24 +5,29 @@
 namespace wellspring::processes::nlo {
 
 /// What each of some subprocesses adds to the integrand at one point, without its phase space.
+///
+/// It is filled in place, and again for each variation: a GPU reserves a kernel's stack for all the
+/// threads that it can hold, which is 270 MB a kilobyte on an H100.
 class FlavourTerms {
  public:
-  /// `factors` multiply the scales.
-  WS_HOST_DEVICE FlavourTerms(ProcessView const& born, Contribution const& contribution,
+  /// `factors` multiply the scales. The point must outlive the terms.
+  WS_HOST_DEVICE void compute(ProcessView const& born, Contribution const& contribution,
                               MatchedPoint const& point, Span<Flavours const> flavours,
-                              physics::PdfView const& pdf, HardScales factors = {1, 1})
-      : flavours_{flavours}, piece_count_{point.piece_count} {
+                              physics::PdfView const& pdf, HardScales factors = {1, 1}) {
+    flavours_ = flavours;
+    piece_count_ = point.piece_count;
+    couplings_ = contribution.couplings.at(square(point.boson_mass));
+    for (auto& leg : remainders_) leg = {};
     for (int i = 0; i < piece_count_; ++i) {
-      Piece piece = point.pieces[i];
-      piece.scales.renormalisation *= factors.renormalisation;
-      piece.scales.factorisation *= factors.factorisation;
-      pieces_[i] = {born, contribution, point, flavours, pdf, piece};
+      pieces_[i].compute(born, contribution, point, flavours, pdf, point.pieces[i], factors,
+                         remainders_);
     }
   }
 
   WS_INLINE double operator[](std::size_t index) const {
     double sum = 0;
-    for (int i = 0; i < piece_count_; ++i) sum += pieces_[i](flavours_[index]);
+    for (int i = 0; i < piece_count_; ++i)
+      sum += pieces_[i](flavours_[index], couplings_, remainders_);
     return sum;
   }
 
@@ -33,9 +38,8 @@ class FlavourTerms {
     return sum;
   }
 
-  /// A subprocess, in proportion to the size of its term.
-  WS_INLINE std::size_t choose(double u) const {
-    double const target = u * total();
+  /// A subprocess, in proportion to the size of its term, if `target` is uniform below the total.
+  WS_INLINE std::size_t choose(double target) const {
     std::size_t chosen = 0;
     double sum = std::abs((*this)[0]);
     while (sum < target && chosen + 1 < flavours_.size()) sum += std::abs((*this)[++chosen]);
@@ -44,7 +48,9 @@ class FlavourTerms {
 
  private:
   Span<Flavours const> flavours_;
-  int piece_count_;
+  int piece_count_ = 0;
+  Angular couplings_;
+  Remainders remainders_;
   PieceTerms pieces_[3];
 };
 

@@ -22,8 +22,8 @@ struct Slot {
     return {process.flavours + contribution.first,
             static_cast<std::size_t>(contribution.end - contribution.first)};
   }
-  WS_INLINE FlavourTerms nominal_terms() const {
-    return {process.born, contribution, point, flavours(), process.born.pdf};
+  WS_INLINE void compute_nominal(FlavourTerms& terms) const {
+    terms.compute(process.born, contribution, point, flavours(), process.born.pdf);
   }
 };
 
@@ -38,9 +38,11 @@ struct WeighPoints {
   WS_HOST_DEVICE void operator()(std::size_t index) const {
     Slot slot{process, points, index};
     if (slot.point.weight == 0) return;
-    FlavourTerms const terms = slot.nominal_terms();
-    double const chosen = terms[terms.choose(slot.spare.uniform())];
-    results.values[index] = slot.point.weight * std::copysign(terms.total(), chosen);
+    FlavourTerms terms;
+    slot.compute_nominal(terms);
+    double const total = terms.total();
+    double const chosen = terms[terms.choose(slot.spare.uniform() * total)];
+    results.values[index] = slot.point.weight * std::copysign(total, chosen);
     if (results.wants_observables() && results.columns > 0) {
       results.observable(index, 0) = slot.point.boson_mass;
     }
@@ -61,8 +63,10 @@ struct BuildEvents {
   WS_HOST_DEVICE void operator()(std::size_t index) const {
     ProcessView const& born = process.born;
     Slot slot{process, accepted.points, index};
-    FlavourTerms const terms = slot.nominal_terms();
-    std::size_t const chosen = terms.choose(slot.spare.uniform());
+    FlavourTerms terms;
+    slot.compute_nominal(terms);
+    std::size_t const chosen = terms.choose(slot.spare.uniform() * terms.total());
+    double const nominal = terms[chosen];
     Span<Flavours const> const flavours = slot.flavours().subspan(chosen, 1);
 
     physics::EventHeader header = accepted.header(index, most_lines);
@@ -81,13 +85,9 @@ struct BuildEvents {
     weights[0] = accepted.weights[index];
     for (std::size_t i = 0; i < variations.size(); ++i) {
       Variation const& variation = variations[i];
-      FlavourTerms const varied{born,
-                                slot.contribution,
-                                slot.point,
-                                flavours,
-                                variation.member < 0 ? born.pdf : members[variation.member],
-                                variation.factors};
-      weights[i + 1] = weights[0] * (varied[0] / terms[chosen]);
+      terms.compute(born, slot.contribution, slot.point, flavours,
+                    variation.member < 0 ? born.pdf : members[variation.member], variation.factors);
+      weights[i + 1] = weights[0] * (terms[0] / nominal);
     }
   }
 };

@@ -5,23 +5,26 @@
 
 namespace wellspring::processes::nlo {
 
+/// The collinear remainders of an S event, which has one piece: by leg and flavour.
+using Remainders = physics::PartonDensities[2];
+
 /// What a subprocess adds to the integrand through one piece of a point, without its phase space.
 class PieceTerms {
  public:
-  PieceTerms() = default;
-
-  /// Only `flavours` may be asked for.
-  WS_HOST_DEVICE PieceTerms(ProcessView const& born, Contribution const& contribution,
-                            MatchedPoint const& point, Span<Flavours const> flavours,
-                            physics::PdfView const& pdf, Piece const& piece)
-      : is_standard_{contribution.part == Part::standard},
-        is_hadronic_{born.beams.are_hadrons()},
-        strong_{born.alpha_s(pdf, piece.scales.renormalisation) / (2 * pi)},
-        couplings_{contribution.couplings.at(square(point.boson_mass))},
-        angular_{piece.angular} {
+  /// Only `flavours` may be asked for. `factors` multiply the scales. For an S event with hadron
+  /// beams, this also adds to `remainders`.
+  WS_HOST_DEVICE void compute(ProcessView const& born, Contribution const& contribution,
+                              MatchedPoint const& point, Span<Flavours const> flavours,
+                              physics::PdfView const& pdf, Piece const& piece, HardScales factors,
+                              Remainders& remainders) {
+    is_standard_ = contribution.part == Part::standard;
+    is_hadronic_ = born.beams.are_hadrons();
+    strong_ = born.alpha_s(pdf, piece.scales.renormalisation * factors.renormalisation) / (2 * pi);
+    angular_ = &piece.angular;
     if (!is_hadronic_) return;
 
-    physics::PdfScale const scale = pdf.locate_q2(square(piece.scales.factorisation));
+    double const factorisation = piece.scales.factorisation * factors.factorisation;
+    physics::PdfScale const scale = pdf.locate_q2(square(factorisation));
     for (int leg = 0; leg < 2; ++leg) {
       Beam beam{born.beams, leg, pdf, scale};
       for (Flavours const& one : flavours) beam.quarks |= 1U << physics::pdf_slot(one.partons[leg]);
@@ -33,17 +36,19 @@ class PieceTerms {
         densities_[leg].by_slot[slot] = is_gluon ? gluon : beam.density(id, x);
       });
       if (is_standard_)
-        convolve(beam, point, {2 * std::log(point.boson_mass / piece.scales.factorisation)});
+        convolve(beam, point, {2 * std::log(point.boson_mass / factorisation)},
+                 remainders[leg].by_slot);
     }
   }
 
-  WS_INLINE double operator()(Flavours const& one) const {
-    double const amplitude = one.squared_amplitude(couplings_, angular_);
+  WS_INLINE double operator()(Flavours const& one, Angular const& couplings,
+                              Remainders const& remainders) const {
+    double const amplitude = one.squared_amplitude(couplings, *angular_);
     double const order = is_standard_ ? 1 + strong_ * virtual_and_dipoles : strong_;
     if (!is_hadronic_) return amplitude * order;
     double const first = densities_[0][one.partons[0]], second = densities_[1][one.partons[1]];
     double const collinear =
-        remainders_[0][one.partons[0]] * second + first * remainders_[1][one.partons[1]];
+        remainders[0][one.partons[0]] * second + first * remainders[1][one.partons[1]];
     return amplitude * (order * first * second + strong_ * collinear);
   }
 
@@ -72,9 +77,8 @@ class PieceTerms {
   /// x = eta^(u^2). With a single value, S events would be negative where only its part of the
   /// integral is: this is the folding of arXiv:0709.2085.
   WS_HOST_DEVICE void convolve(Beam const& beam, MatchedPoint const& point,
-                               CollinearRemainder const& remainder) {
+                               CollinearRemainder const& remainder, double* sums) const {
     constexpr int folds = 4;
-    double* const sums = remainders_[beam.leg].by_slot;
     double const log_eta = std::log(point.fractions[beam.leg]);
     double at_eta = remainder.endpoint(point.fractions[beam.leg]);
     for (int fold = 0; fold < folds; ++fold) {
@@ -98,10 +102,9 @@ class PieceTerms {
   bool is_hadronic_ = false;
   /// alpha_s / (2 pi).
   double strong_ = 0;
-  Angular couplings_, angular_;
+  Angular const* angular_ = nullptr;
   /// By the flavour of the Born process, also where a gluon takes its place.
   physics::PartonDensities densities_[2];
-  physics::PartonDensities remainders_[2];
 };
 
 }  // namespace wellspring::processes::nlo

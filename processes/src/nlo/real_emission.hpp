@@ -1,6 +1,7 @@
 #pragma once
 
 #include "born.hpp"
+#include "wellspring/physics/dipole_kernels.hpp"
 #include "wellspring/physics/dipole_maps.hpp"
 
 // Real emission with all spin correlations, and the shower's first emission, which is subtracted.
@@ -10,7 +11,8 @@
 // instead the Born term of the event that the shower's map would have started from.
 namespace wellspring::processes::nlo {
 
-inline constexpr double cf = 4.0 / 3, tr = 0.5;
+inline constexpr double cf = physics::CataniSeymourKernels::cf,
+                        tr = physics::CataniSeymourKernels::tr;
 
 /// Squared amplitudes in units of 8 pi alpha_s / M^2, where M is the boson's mass.
 struct RealEmission {
