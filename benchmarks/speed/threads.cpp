@@ -25,7 +25,7 @@ double independent_speed_up(Job const& job, int threads) {
 Json measure_threads(Setup const& setup) {
   Device const all = Device::cpu();
   Json rows;
-  for (Job const& job : {Job{"pp_z", 5e5 * setup.size}, Job{"pp_wp2j", 1e5 * setup.size, 3e-3}}) {
+  for (Job const& job : {Job{"pp_z", 1e6 * setup.size}, Job{"pp_wp2j", 1e5 * setup.size, 3e-3}}) {
     auto const one = job.run(Device::cpu(1));
     auto const many = job.median(all, 1);
     rows.push_back({{"one", describe(job, one)},

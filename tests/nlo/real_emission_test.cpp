@@ -233,9 +233,9 @@ TEST(RealEmission, IntegratesToTheLeadingOrderWithOneMoreJet) {
       if (point.weight == 0 || !passes(point.momenta)) continue;
       point.pieces[0] = {of.terms(point.momenta).exact, {scale, scale}};
       point.piece_count = 1;
-      double const value =
-          point.weight *
-          FlavourTerms{view.born, contribution, point, {&of.flavours, 1}, pdf.view()}[0];
+      FlavourTerms terms;
+      terms.compute(view.born, contribution, point, {&of.flavours, 1}, pdf.view());
+      double const value = point.weight * terms[0];
       sum += value / count;
       squares += square(value / count);
     }

@@ -43,7 +43,7 @@ AmplitudeSet::AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> cons
   for (auto const& spec : specs) {
     PlanShape const shape =
         plans_.emplace_back(plan_amplitude(spec, model, tuning.pass_slots)).shape;
-    std::size_t const bytes = reals_an_event(shape) * real;
+    std::size_t const bytes = bytes_an_event(shape, real);
     int lane_bits = 0;
     while (lane_bits < most_lane_bits && bytes << (lane_bits + 1) <= budget) {
       ++lane_bits;

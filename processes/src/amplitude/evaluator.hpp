@@ -57,8 +57,11 @@ class BlockEvaluator {
       : BlockEvaluator{block, launch, find_job(block, launch)} {}
 
   WS_INLINE void run() const {
+    stage_momenta();
+    block_.sync();
     compute_leaves();
     block_.sync();
+    clear_squares();
     for (int i = 0; i < plan_.shape.step_count; ++i) {
       Step const step = plan_.steps[i];
       compute_nodes(step);
@@ -97,6 +100,9 @@ class BlockEvaluator {
 
   WS_INLINE int capacity() const { return events_a_lane << lane_bits_; }
   WS_INLINE int lane_of(int item) const { return item & ((1 << lane_bits_) - 1); }
+  /// Of an item of work that is shared out by event, and not by lane.
+  WS_INLINE int event_of(int item) const { return item & (capacity() - 1); }
+  WS_INLINE int row_of(int item) const { return (item >> lane_bits_) / events_a_lane; }
 
   struct StoreForEvent {
     Workspace<Real> const& work;
@@ -106,16 +112,28 @@ class BlockEvaluator {
     }
   };
 
+  /// Many leaves read each momentum, and in the device's memory those of a warp lie far apart.
+  WS_INLINE void stage_momenta() const {
+    for (int item = block_.rank(); item < plan_.shape.legs * capacity(); item += block_.size()) {
+      int const event = event_of(item), leg = row_of(item);
+      // Spare lanes repeat the last event.
+      std::size_t const point = points_[smaller(event, point_count_ - 1)];
+      work_.momenta(event).set(leg, arrays_.momenta[point * arrays_.legs + leg]);
+    }
+  }
+
   WS_INLINE void compute_leaves() const {
     PlanShape const& shape = plan_.shape;
     for (int item = block_.rank(); item < shape.leaf_count * capacity(); item += block_.size()) {
-      int const event = item & (capacity() - 1);
-      // Spare lanes repeat the last event.
-      std::size_t const point = points_[smaller(event, point_count_ - 1)];
-      compute_leaf(plan_.leaves[(item >> lane_bits_) / events_a_lane], shape,
-                   arrays_.momenta + point * arrays_.legs, StoreForEvent{work_, event});
+      int const event = event_of(item);
+      // The costliest leaves are last in the table.
+      compute_leaf(plan_.leaves[shape.leaf_count - 1 - row_of(item)], shape, work_.momenta(event),
+                   StoreForEvent{work_, event});
     }
-    for (int item = block_.rank(); item < shape.amplitude_count << lane_bits_;
+  }
+
+  WS_INLINE void clear_squares() const {
+    for (int item = block_.rank(); item < plan_.shape.amplitude_count << lane_bits_;
          item += block_.size()) {
       work_.square(item >> lane_bits_, lane_of(item)) = Real{};
     }

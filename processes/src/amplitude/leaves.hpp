@@ -3,6 +3,7 @@
 #include "table.hpp"
 #include "vertices.hpp"
 #include "wellspring/physics/four_vector.hpp"
+#include "workspace.hpp"
 
 // Wave functions. Their phases are arbitrary, as each is in every diagram of its helicity.
 namespace wellspring::processes {
@@ -34,7 +35,7 @@ WS_INLINE Quad<double> polarisation(physics::FourVector const& p, int state, dou
       {length / mass, gamma * sin_theta * cos_phi, gamma * sin_theta * sin_phi, gamma * cos_theta}};
 }
 
-WS_INLINE Quad<double> inflowing_momentum(physics::FourVector const* momenta, unsigned mask) {
+WS_INLINE Quad<double> inflowing_momentum(StagedMomenta const& momenta, unsigned mask) {
   physics::FourVector sum{};
   for (int leg = 0; mask != 0; ++leg, mask >>= 1) {
     if ((mask & 1) != 0) sum += (leg < 2 ? 1.0 : -1.0) * momenta[leg];
@@ -44,8 +45,8 @@ WS_INLINE Quad<double> inflowing_momentum(physics::FourVector const* momenta, un
 
 /// Calls `store(slot, value)` for the one or two slots of a leaf.
 template <class Store>
-WS_INLINE void compute_leaf(Leaf const& leaf, PlanShape const& shape,
-                            physics::FourVector const* momenta, Store const& store) {
+WS_INLINE void compute_leaf(Leaf const& leaf, PlanShape const& shape, StagedMomenta const& momenta,
+                            Store const& store) {
   using enum Leaf::Kind;
   if (leaf.kind <= quark_propagator) {
     Quad<double> sum = inflowing_momentum(momenta, leaf.mask);

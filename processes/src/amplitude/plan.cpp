@@ -215,7 +215,8 @@ Plan plan_amplitude(AmplitudeSpec const& spec, Model const& model, int pass_slot
   ElectroweakCurrent const current{spec, model};
   Recursion const recursion = run_recursion(spec, current);
   Plan plan;
-  plan.shape = {.flow_count = static_cast<int>(recursion.flows.size()),
+  plan.shape = {.legs = static_cast<int>(spec.ids.size()),
+                .flow_count = static_cast<int>(recursion.flows.size()),
                 .mass = current.mass(),
                 .width = current.width(),
                 .factor = constant_factor(spec)};

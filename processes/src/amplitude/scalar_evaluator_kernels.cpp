@@ -6,7 +6,8 @@ namespace {
 
 template <class Real>
 struct EvaluateAmplitudes {
-  [[maybe_unused]] static constexpr int min_blocks = 4;
+  [[maybe_unused]] static constexpr int min_blocks =
+      sizeof(Real) == 8 ? 4 : 3;  // floats would spill
   AmplitudeLaunch launch;
 
   WS_HOST_DEVICE void operator()(Block block) const { BlockEvaluator<Real>{block, launch}.run(); }

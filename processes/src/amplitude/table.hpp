@@ -75,6 +75,7 @@ struct Step {
 
 /// The sizes and constants of a plan.
 struct PlanShape {
+  int legs = 0;
   int leaf_count = 0;
   int step_count = 0;
   int slot_count = 0;

@@ -5,6 +5,7 @@
 #include "table.hpp"
 #include "vertices.hpp"
 #include "wellspring/core/block.hpp"
+#include "wellspring/physics/four_vector.hpp"
 
 namespace wellspring::processes {
 
@@ -13,9 +14,31 @@ struct alignas(2 * sizeof(Real)) Pair {
   Real first, second;
 };
 
-inline std::size_t reals_an_event(PlanShape const& shape) {
-  return 4 * shape.slot_count + 3 * shape.amplitude_count;
+/// Of a Workspace whose numbers have `real_bytes`.
+inline std::size_t bytes_an_event(PlanShape const& shape, std::size_t real_bytes) {
+  return 4 * shape.slot_count * real_bytes +
+         larger(3 * shape.amplitude_count * real_bytes, shape.legs * sizeof(physics::FourVector));
 }
+
+/// One event's momenta in a block's fast memory, as two planes of pairs.
+struct StagedMomenta {
+  /// The memory later holds Reals.
+  struct alignas(16) __attribute__((may_alias)) Half {
+    double first, second;
+  };
+
+  Half* first;
+  int stride;
+
+  WS_INLINE physics::FourVector operator[](int leg) const {
+    Half const low = first[2 * leg * stride], high = first[(2 * leg + 1) * stride];
+    return {low.first, low.second, high.first, high.second};
+  }
+  WS_INLINE void set(int leg, physics::FourVector const& p) const {
+    first[2 * leg * stride] = {p.e, p.x};
+    first[(2 * leg + 1) * stride] = {p.y, p.z};
+  }
+};
 
 /// A block's fast memory, holding the currents of 2^lane_bits Reals' worth of events.
 ///
@@ -60,6 +83,12 @@ class Workspace {
       high_[index].first[element] = value[2];
       high_[index].second[element] = value[3];
     }
+  }
+
+  /// They lie where the amplitudes and their squares will, and hold until the leaves are computed.
+  WS_INLINE StagedMomenta momenta(int event) const {
+    return {reinterpret_cast<StagedMomenta::Half*>(amplitudes_) + event,
+            events_a_lane << lane_bits_};
   }
 
   WS_INLINE Pair<Real>& amplitude(int index, int lane) const {
