@@ -23,7 +23,7 @@ std::vector<FourVector> lightlike_momenta(std::size_t count) {
 double rate(Device const& device, AmplitudeSpec const& spec, Arithmetic arithmetic) {
   std::size_t const points = device.is_gpu() ? 1 << 19 : 1 << 10;
   int const legs = static_cast<int>(spec.ids.size());
-  AmplitudeSet amplitudes{device, {spec}, Model{{.arithmetic = arithmetic}}, AmplitudeTuning{std::getenv("PS")?std::atoi(std::getenv("PS")):700, std::size_t(std::getenv("KB")?std::atoi(std::getenv("KB")):72)*1024, std::getenv("TH")?std::atoi(std::getenv("TH")):256}};
+  AmplitudeSet amplitudes{device, {spec}, Model{{.arithmetic = arithmetic}}};
   Buffer<FourVector> const momenta{device, lightlike_momenta(points * legs)};
   Buffer<double> squares{device, points};
   Buffer<std::uint32_t> const keys{device, std::vector<std::uint32_t>(points, 0)};

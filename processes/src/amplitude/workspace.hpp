@@ -23,7 +23,7 @@ inline std::size_t bytes_an_event(PlanShape const& shape, std::size_t real_bytes
 /// One event's momenta in a block's fast memory, as two planes of pairs.
 struct StagedMomenta {
   /// The memory later holds Reals.
-  struct alignas(16) __attribute__((may_alias)) Half {
+  struct [[gnu::may_alias]] alignas(16) Half {
     double first, second;
   };
 
