@@ -93,7 +93,7 @@ TEST_F(Programs, MergePartsOfARunIntoThatRunInAnyOrder) {
     Sample const merged{folder / ("merged" + ending)}, whole{folder / ("whole" + ending)};
     EXPECT_EQ(difference(merged.events, whole.events), "") << ending;
     auto const info = [&](std::string const& name) {
-      std::string const text = must("wellspring info " + name + ending).out;
+      std::string const text = must(fmt::format("wellspring info {}{}", name, ending)).out;
       return text.substr(text.find('\n'));
     };
     EXPECT_EQ(info("merged"), info("whole"));

@@ -19,8 +19,7 @@ using Warnings = std::vector<std::string>;
 }
 
 std::vector<ProcessNames> lines_of(Card const& card) {
-  std::vector<ProcessNames> lines;
-  for (auto const& line : card.process.lines) lines.emplace_back(line);
+  std::vector<ProcessNames> lines(card.process.lines.begin(), card.process.lines.end());
   return lines;
 }
 
@@ -165,8 +164,8 @@ void require_new_events(MergeGroup const& inputs, bool is_stack, Warnings& warni
       stretches.push_back({known->second, part.generation_seed, part.numbers, input});
     }
   }
-  std::ranges::stable_sort(stretches, {}, [](Stretch const& s) {
-    return std::tuple{s.process, s.seed, s.numbers.first};
+  std::ranges::sort(stretches, {}, [](Stretch const& s) {
+    return std::tuple{s.process, s.seed, s.numbers.first, s.input};
   });
   for (std::size_t i = 1; i < stretches.size(); ++i) {
     Stretch const& a = stretches[i - 1];
@@ -236,8 +235,9 @@ std::vector<MergeGroup> group_inputs(std::vector<MergeInput> const& inputs, Merg
   require_new_events(unnamed, true, warnings);
   if (inputs.front().sample.foreign) return groups;
   for (MergeGroup& group : groups) {
-    std::ranges::stable_sort(group, {}, [](MergeInput const* input) {
-      return std::pair{input->parts.front().generation_seed, input->parts.front().numbers.first};
+    std::ranges::sort(group, {}, [](MergeInput const* input) {
+      return std::tuple{input->parts.front().generation_seed, input->parts.front().numbers.first,
+                        input};
     });
   }
   return groups;

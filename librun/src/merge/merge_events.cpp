@@ -55,7 +55,8 @@ class ProcessEvents {
  private:
   void read_batch() {
     place_ = 0;
-    if (reader_ && (batch_ = reader_->read(batch_size_)).size() > 0) return;
+    if (reader_) batch_ = reader_->read(batch_size_);
+    if (batch_.size() > 0) return;
     close_file();
     MergeInput const& input = *process_.runs.at(opened_++).input;
     reader_ = open_events(input.path, "merge");

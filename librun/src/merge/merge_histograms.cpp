@@ -113,6 +113,7 @@ Results stack(MergePlan const& plan) {
   for (auto const& process : plan.processes) {
     Results const part = join(process);
     std::vector<double> factors;
+    factors.reserve(part.weights.size());
     for (auto const& weight : part.weights) {
       factors.push_back(trials * weight.cross_section_pb * weight.share_per_weight());
     }

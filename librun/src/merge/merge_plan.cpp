@@ -26,7 +26,8 @@ std::vector<double> shares_of(MergeGroup const& runs) {
   } else {
     std::vector<std::size_t> by_error(runs.size());
     std::iota(by_error.begin(), by_error.end(), 0);
-    std::ranges::stable_sort(by_error, {}, [&](std::size_t i) { return runs[i]->sample.error; });
+    std::ranges::sort(by_error, {},
+                      [&](std::size_t i) { return std::pair{runs[i]->sample.error, i}; });
     std::set<std::uint64_t> counted;
     for (std::size_t const i : by_error) {
       auto const is_counted = [&](auto const& part) {

@@ -122,7 +122,7 @@ std::string shares(processes::CrossSections const& found) {
   constexpr std::size_t most_rows = 14;
   auto parts = found.subprocesses;
   auto const size = [](auto const& part) { return std::abs(part.cross_section.value); };
-  std::ranges::stable_sort(parts, std::greater{}, size);
+  std::ranges::sort(parts, std::greater{}, size);
   if (parts.size() > most_rows) {
     processes::SubprocessCrossSection rest{fmt::format("{} others", parts.size() - most_rows + 1)};
     for (; parts.size() >= most_rows; parts.pop_back()) {
@@ -168,9 +168,8 @@ std::string maps(bases::Grid const& grid) {
   std::vector<std::size_t> first_axis{0}, by_size(grid.components.size());
   for (auto const& part : grid.components) first_axis.push_back(first_axis.back() + part.dimension);
   std::iota(by_size.begin(), by_size.end(), 0);
-  std::ranges::stable_sort(by_size, std::greater{}, [&](std::size_t i) {
-    return std::abs(grid.result.components[i].value);
-  });
+  std::ranges::sort(by_size, std::greater{},
+                    [&](std::size_t i) { return std::abs(grid.result.components[i].value); });
   by_size.resize(std::min(by_size.size(), most_components));
 
   std::string figures;

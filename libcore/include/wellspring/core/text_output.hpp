@@ -20,7 +20,8 @@ Compression compression_of(std::string const& path);
 class TextOutput {
  public:
   /// Throws InputError for a path that cannot be written. A named pipe waits here for its reader.
-  explicit TextOutput(std::string path) : TextOutput{path, compression_of(path), Device::cpu(1)} {}
+  explicit TextOutput(std::string const& path)
+      : TextOutput{path, compression_of(path), Device::cpu(1)} {}
   /// The CPU threads of `packers` share the compression.
   TextOutput(std::string path, Compression compression, Device const& packers);
   TextOutput(TextOutput const&) = delete;
