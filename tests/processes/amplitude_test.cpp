@@ -135,6 +135,25 @@ TEST_P(AmplitudeProperty, IsLorentzInvariant) {
   }
 }
 
+TEST(Amplitudes, OfMoreKindsThanALaunchTakesAreAllComputed) {
+  constexpr std::uint32_t kinds = 2 * AmplitudeLaunch::max_jobs + 3;
+  AmplitudeSet set{test::device(), std::vector(kinds, specs[0]), Model{{}}};
+  Rng rng{2, Stage::user, 0};
+  std::vector<FourVector> momenta;
+  std::vector<std::uint32_t> keys(kinds);
+  for (std::uint32_t i = 0; i < kinds; ++i) {
+    std::ranges::copy(test::random_point(rng, 5), std::back_inserter(momenta));
+    keys[i] = i == 7 ? 8 : kinds - 1 - i;
+  }
+  Buffer<FourVector> const on_device{test::device(), momenta};
+  Buffer<double> squares{test::device(), kinds};
+  squares.zero();
+  Partition by_kind{test::device()};
+  by_kind.group(Buffer{test::device(), keys}.span(), kinds);
+  set.evaluate(by_kind, {on_device.data(), 5, squares.data()});
+  EXPECT_EQ(squares.to_host(), set.evaluate(momenta));
+}
+
 TEST(Amplitudes, MatchTheFormulaForOneJetInEveryCrossing) {
   // u d~ > W+ g and its crossings are one function of the invariants:
   // |M|^2 / (couplings) = [(l.u)^2 + (n.d)^2] / [(u.g)(d.g)] s_ln / |s_ln - mW^2 + i mW GW|^2,

@@ -34,8 +34,7 @@ AmplitudeSet::AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> cons
       nodes_{device},
       terms_{device},
       colour_matrices_{device},
-      views_{device},
-      jobs_{device} {
+      views_{device} {
   constexpr int most_lane_bits = 7;
   std::size_t const budget = smaller(tuning.shared_bytes, shared_bytes_limit(device));
   std::size_t const real = arithmetic_ == Arithmetic::mixed ? sizeof(float) : sizeof(double);
@@ -61,20 +60,18 @@ AmplitudeSet::AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> cons
 }
 
 void AmplitudeSet::evaluate(Partition const& points, AmplitudeArrays const& arrays) {
-  std::vector<AmplitudeJob> jobs;
-  std::uint32_t blocks = 0;
-  for (std::uint32_t plan = 0; plan < plans_.size(); ++plan) {
-    std::uint32_t const count = points.slots(plan).size();
-    if (count == 0) continue;
-    jobs.push_back({plan, blocks, points.offsets()[plan], count});
-    blocks += divide_up(count, events_a_block_[plan]);
-  }
-  if (jobs.empty()) return;
-  jobs_.assign(jobs);
-  AmplitudeLaunch const launch{views_.data(), jobs_.data(), static_cast<std::uint32_t>(jobs.size()),
-                               points.slots().data(), arrays};
   auto* const evaluator = device_.is_gpu() ? launch_scalar_evaluator : launch_vector_evaluator;
-  evaluator(device_, {blocks, threads_, shared_bytes_}, arithmetic_, launch);
+  for (std::uint32_t plan = 0; plan < plans_.size();) {
+    AmplitudeLaunch launch{views_.data(), points.slots().data(), arrays};
+    std::uint32_t blocks = 0;
+    for (; plan < plans_.size() && launch.job_count < AmplitudeLaunch::max_jobs; ++plan) {
+      std::uint32_t const count = points.slots(plan).size();
+      if (count == 0) continue;
+      launch.jobs[launch.job_count++] = {plan, blocks, points.offsets()[plan], count};
+      blocks += divide_up(count, events_a_block_[plan]);
+    }
+    if (blocks > 0) evaluator(device_, {blocks, threads_, shared_bytes_}, arithmetic_, launch);
+  }
 }
 
 std::vector<double> AmplitudeSet::evaluate(std::vector<physics::FourVector> const& momenta) {

@@ -16,7 +16,7 @@ struct AmplitudeTuning {
   int threads = 256;
 };
 
-/// Amplitudes on a device. One launch computes any mixture of them.
+/// Amplitudes on a device. One launch computes a mixture of up to 128 of them.
 class AmplitudeSet {
  public:
   AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> const& specs, Model const& model,
@@ -45,7 +45,6 @@ class AmplitudeSet {
   Buffer<Term> terms_;
   Buffer<double> colour_matrices_;
   Buffer<PlanView> views_;
-  Buffer<AmplitudeJob> jobs_;
 };
 
 }  // namespace wellspring::processes

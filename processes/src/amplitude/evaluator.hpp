@@ -41,11 +41,14 @@ struct AmplitudeArrays {
 };
 
 struct AmplitudeLaunch {
+  static constexpr std::uint32_t max_jobs = 128;
+
   PlanView const* plans;
-  AmplitudeJob const* jobs;
-  std::uint32_t job_count;
   std::uint32_t const* points;
   AmplitudeArrays arrays;
+  std::uint32_t job_count = 0;
+  /// As part of the kernel's argument, they need no copy of their own.
+  AmplitudeJob jobs[max_jobs] = {};
 };
 
 /// Runs a plan for a few events a block. The threads share out the nodes of each step, so that
