@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <map>
 #include <set>
 
@@ -95,7 +96,12 @@ class YodaText {
     print("END YODA_HISTO1D_V2\n\n");
   }
 
-  std::string take() const { return fmt::to_string(text_); }
+  std::string followed_by(YodaText const& rest) const {
+    std::string whole;
+    whole.reserve(text_.size() + rest.text_.size());
+    whole.append(text_.data(), text_.size()).append(rest.text_.data(), rest.text_.size());
+    return whole;
+  }
 
  private:
   template <class... Values>
@@ -128,12 +134,26 @@ std::string path_of(Histogram const& histogram) {
   return (name.starts_with('/') ? "" : "/") + path_text(name, "_=.+-()/");
 }
 
+YodaText raw_sums(Results const& results, std::vector<std::string> const& suffixes) {
+  YodaText text;
+  for (std::size_t i = 0; i < results.weights.size(); ++i) {
+    WeightResults const& weight = results.weights[i];
+    text.counter(results, weight, "/RAW/_EVTCOUNT" + suffixes[i]);
+    for (auto const& histogram : weight.histograms) {
+      text.histogram(histogram, "/RAW" + path_of(histogram) + suffixes[i], std::nullopt);
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string to_yoda(Results const& results, std::string_view settings) {
+  auto const suffixes = path_suffixes(results.weights);
+  // On a GPU, this text takes longer than a small run's events.
+  auto raw = std::async(std::launch::async, [&] { return raw_sums(results, suffixes); });
   YodaText text;
   text.comment(settings);
-  auto const suffixes = path_suffixes(results.weights);
   for (std::size_t i = 0; i < results.weights.size(); ++i) {
     WeightResults const& weight = results.weights[i];
     text.cross_section(weight, "/_XSEC" + suffixes[i]);
@@ -142,14 +162,7 @@ std::string to_yoda(Results const& results, std::string_view settings) {
       text.histogram(histogram, path_of(histogram) + suffixes[i], weight.share_per_weight());
     }
   }
-  for (std::size_t i = 0; i < results.weights.size(); ++i) {
-    WeightResults const& weight = results.weights[i];
-    text.counter(results, weight, "/RAW/_EVTCOUNT" + suffixes[i]);
-    for (auto const& histogram : weight.histograms) {
-      text.histogram(histogram, "/RAW" + path_of(histogram) + suffixes[i], std::nullopt);
-    }
-  }
-  return text.take();
+  return text.followed_by(raw.get());
 }
 
 void write_yoda(std::string const& path, Results const& results, std::string_view settings) {
