@@ -7,12 +7,8 @@ function(wellspring_glob_sources target)
   list(FILTER sources INCLUDE REGEX "_kernels\\.cpp$")
   wellspring_kernel_sources(${sources})
 
-  # From version 11, fmt keeps fmt::join, and from 12 fmt::format too, in other headers.
+  # Later versions of fmt no longer have fmt::format in core.h without this.
   if(fmt_VERSION VERSION_GREATER_EQUAL 11)
-    target_include_directories(${target} SYSTEM PRIVATE
-      $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
-    target_compile_options(${target} PRIVATE
-      "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include fmt/ranges.h>")
     target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
   endif()
 

@@ -8,7 +8,9 @@ namespace {
 
 std::vector<Job> benchmark_chains(Setup const& setup, double events) {
   std::string const pdf = "beams.pdf=" + setup.pdf;
-  return {{"ee_2j", events}, {"pp_z", events, 1e-3, {pdf}}, {"pp_z_nlo", events, 1e-3, {pdf}}};
+  return {{"ee_2j", events},
+          {"pp_z", events, 1e-3, {pdf}},
+          {"pp_z_nlo", events, 1e-3, {pdf, "matching.h_start=gaps"}}};
 }
 
 /// A device keeps the memory that it has once used, so this is the peak.

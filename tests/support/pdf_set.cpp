@@ -1,6 +1,7 @@
 #include "support/pdf_set.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <filesystem>

@@ -1,6 +1,7 @@
 #include "pdf/member_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
