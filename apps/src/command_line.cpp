@@ -200,6 +200,19 @@ class CommandOptions {
         ->required();
     count("--first-event", arguments_.first_event, 0, run::max_event_number,
           "The number of the first event; 0 by default");
+    option("--shard", "I/N",
+           "Makes part I, from 0, of N consecutive parts; -n is the whole sample's count",
+           [&arguments = arguments_](std::string const& text) {
+             std::size_t const slash = std::min(text.find('/'), text.size());
+             auto const shard = parse_count(text.substr(0, slash));
+             auto const shards = parse_count(text.substr(std::min(slash + 1, text.size())));
+             if (!shard || !shards) {
+               throw InputError("--shard is '" + excerpt(text) +
+                                "'; it must be two whole numbers, such as 0/100");
+             }
+             arguments.shard = *shard;
+             arguments.shards = *shards;
+           });
     option("--cell-choice", "maximum|integral",
            "maximum (default): each trial draws its hypercube afresh, which is exact.\n"
            "integral: the classic SPRING, which freezes the grid's noise into every sample",

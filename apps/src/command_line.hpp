@@ -29,6 +29,8 @@ struct Arguments {
   std::string json;
   std::uint64_t events = 0;
   std::uint64_t first_event = 0;
+  /// Which of how many parts of those events to make.
+  std::uint64_t shard = 0, shards = 1;
   DeviceChoice device = DeviceChoice::automatic;
   int threads = 0;
   std::size_t batch = 0;

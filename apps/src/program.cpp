@@ -91,7 +91,10 @@ run::Card card_of(Arguments const& arguments, TerminalReport& report) {
 
 run::Summary run_stages(Arguments const& arguments, run::Options const& options,
                         TerminalReport& report) {
-  run::EventRange const range{.count = arguments.events, .first = arguments.first_event};
+  auto const range = [&] {
+    return run::EventRange{arguments.events, arguments.first_event}.shard(arguments.shard,
+                                                                          arguments.shards);
+  };
   run::Outputs const outputs{.events = arguments.output,
                              .yoda = arguments.yoda,
                              .scan = scan_points(arguments.scans, arguments.yoda),
@@ -101,13 +104,13 @@ run::Summary run_stages(Arguments const& arguments, run::Options const& options,
     return run::run_bases(card_of(arguments, report), arguments.output, options);
   }
   if (arguments.command == Command::run) {
-    return run::run_chain(card_of(arguments, report), range, outputs, options);
+    return run::run_chain(card_of(arguments, report), range(), outputs, options);
   }
   std::vector<std::string> changes;
   if (!arguments.card.empty()) changes = run::changes_in_card(arguments.card);
   changes.insert(changes.end(), arguments.changes.begin(), arguments.changes.end());
   return arguments.command == Command::spring
-             ? run::run_spring(arguments.inputs.front(), changes, range, outputs, options)
+             ? run::run_spring(arguments.inputs.front(), changes, range(), outputs, options)
              : run::run_shower(arguments.inputs.front(), changes, outputs, options);
 }
 

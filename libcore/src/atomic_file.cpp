@@ -51,6 +51,13 @@ AtomicFile::~AtomicFile() {
 
 void AtomicFile::commit() {
   if (!pending_) return;
+  // A network file system may report a full disk only now, and a node that dies must not leave the
+  // name on data that never reached the disk. EINVAL is from a file system that cannot wait.
+  int const file = open(temporary_path_.c_str(), O_RDONLY | O_CLOEXEC);
+  int const failure = file < 0 || fsync(file) != 0 ? errno : 0;
+  if (file >= 0) close(file);
+  errno = failure;
+  if (failure != 0 && failure != EINVAL) throw Error(cannot_write(path_));
   if (std::rename(temporary_path_.c_str(), target_.c_str()) != 0) throw Error(cannot_write(path_));
   pending_ = false;
 }

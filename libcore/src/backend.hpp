@@ -19,6 +19,7 @@ class Backend {
   virtual int concurrency() const = 0;
   virtual void* stream() const = 0;
   virtual void synchronize() = 0;
+  virtual void bind_thread() const {}
   virtual void* allocate(std::size_t bytes) = 0;
   virtual void release(void* memory) noexcept = 0;
   virtual void zero(void* memory, std::size_t bytes) = 0;
@@ -28,7 +29,8 @@ class Backend {
 };
 
 std::shared_ptr<Backend> make_cpu_backend(int threads);
-std::shared_ptr<Backend> make_gpu_backend();
+/// Without a stream, it makes its own.
+std::shared_ptr<Backend> make_gpu_backend(std::optional<void*> stream = {});
 /// Why no GPU can be used; nothing if one can.
 std::optional<std::string> gpu_obstacle();
 

@@ -1,24 +1,34 @@
 #include "wellspring/core/device.hpp"
 
+#include <utility>
+
 #include "backend.hpp"
 #include "wellspring/core/error.hpp"
 
 namespace wellspring {
+namespace {
+
+void require_gpu() {
+  if (auto const obstacle = gpu_obstacle()) throw InputError("no GPU can be used: " + *obstacle);
+}
+
+}  // namespace
 
 Device::Device(DeviceChoice choice, int threads) {
   if (threads < 0 || threads > max_threads) {
     throw InputError("the number of threads is " + std::to_string(threads) +
                      "; it must be from 1 to " + std::to_string(max_threads) + ", or 0 for all");
   }
-  if (choice != DeviceChoice::cpu) {
-    auto const obstacle = gpu_obstacle();
-    if (!obstacle) {
-      backend_ = make_gpu_backend();
-      return;
-    }
-    if (choice == DeviceChoice::gpu) throw InputError("no GPU can be used: " + *obstacle);
-  }
-  backend_ = make_cpu_backend(threads);
+  if (choice == DeviceChoice::gpu) require_gpu();
+  bool const takes_gpu = choice != DeviceChoice::cpu && gpu_available();
+  backend_ = takes_gpu ? make_gpu_backend() : make_cpu_backend(threads);
+}
+
+Device::Device(std::shared_ptr<Backend> backend) : backend_{std::move(backend)} {}
+
+Device Device::on_stream(void* stream) {
+  require_gpu();
+  return Device{make_gpu_backend(stream)};
 }
 
 bool Device::gpu_available() { return !gpu_obstacle(); }
@@ -26,6 +36,7 @@ bool Device::is_gpu() const { return backend_->is_gpu(); }
 std::string Device::name() const { return backend_->name(); }
 int Device::concurrency() const { return backend_->concurrency(); }
 void Device::synchronize() const { backend_->synchronize(); }
+void Device::bind_thread() const { backend_->bind_thread(); }
 void* Device::stream() const { return backend_->stream(); }
 
 void* Device::allocate(std::size_t bytes) const {

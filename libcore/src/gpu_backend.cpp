@@ -15,16 +15,18 @@ namespace {
 
 class GpuBackend final : public Backend {
  public:
-  GpuBackend() {
-    int index = 0;
-    check_cuda(cudaGetDevice(&index), "choosing the GPU");
-    check_cuda(cudaGetDeviceProperties(&properties_, index), "asking for the GPU's properties");
-    check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "starting the GPU");
+  explicit GpuBackend(std::optional<void*> stream)
+      : stream_{static_cast<cudaStream_t>(stream.value_or(nullptr))}, owns_stream_{!stream} {
+    check_cuda(cudaGetDevice(&index_), "choosing the GPU");
+    check_cuda(cudaGetDeviceProperties(&properties_, index_), "asking for the GPU's properties");
+    if (owns_stream_) {
+      check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "starting the GPU");
+    }
 
     // A pool that keeps what is freed: cudaMalloc and cudaFree would cost more than a small run.
     cudaMemPoolProps pool{};
     pool.allocType = cudaMemAllocationTypePinned;
-    pool.location = {cudaMemLocationTypeDevice, index};
+    pool.location = {cudaMemLocationTypeDevice, index_};
     check_cuda(cudaMemPoolCreate(&pool_, &pool), "making a memory pool");
     std::uint64_t keep_all = UINT64_MAX;
     check_cuda(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keep_all),
@@ -36,7 +38,7 @@ class GpuBackend final : public Backend {
 
   ~GpuBackend() override {
     cudaStreamSynchronize(stream_);
-    cudaStreamDestroy(stream_);
+    if (owns_stream_) cudaStreamDestroy(stream_);
     cudaMemPoolDestroy(pool_);
   }
 
@@ -45,6 +47,7 @@ class GpuBackend final : public Backend {
   int concurrency() const override { return properties_.multiProcessorCount; }
   void* stream() const override { return stream_; }
   void synchronize() override { check_cuda(cudaStreamSynchronize(stream_), "running a kernel"); }
+  void bind_thread() const override { check_cuda(cudaSetDevice(index_), "choosing the GPU"); }
 
   void* allocate(std::size_t bytes) override {
     void* memory = nullptr;
@@ -73,13 +76,17 @@ class GpuBackend final : public Backend {
 
  private:
   cudaDeviceProp properties_{};
-  cudaStream_t stream_ = nullptr;
+  cudaStream_t stream_;
+  bool owns_stream_;
+  int index_ = 0;
   cudaMemPool_t pool_ = nullptr;
 };
 
 }  // namespace
 
-std::shared_ptr<Backend> make_gpu_backend() { return std::make_shared<GpuBackend>(); }
+std::shared_ptr<Backend> make_gpu_backend(std::optional<void*> stream) {
+  return std::make_shared<GpuBackend>(stream);
+}
 
 std::size_t shared_bytes_limit(Device const& device) {
   if (!device.is_gpu()) return SIZE_MAX;
@@ -112,7 +119,9 @@ std::size_t shared_bytes_limit(Device const& /*device*/) { return SIZE_MAX; }
 
 std::optional<std::string> gpu_obstacle() { return "this build was made without the CUDA toolkit"; }
 
-std::shared_ptr<Backend> make_gpu_backend() { throw Error(*gpu_obstacle()); }
+std::shared_ptr<Backend> make_gpu_backend(std::optional<void*> /*stream*/) {
+  throw Error(*gpu_obstacle());
+}
 
 }  // namespace wellspring
 

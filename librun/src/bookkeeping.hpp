@@ -11,6 +11,13 @@
 
 namespace wellspring::run {
 
+inline void check_options(Options const& options) {
+  if (options.batch > max_batch) {
+    throw InputError("the batch is " + std::to_string(options.batch) + "; the limit is " +
+                     std::to_string(max_batch));
+  }
+}
+
 /// Does some work, waits for the device, and adds the time to a stage's.
 template <class Work>
 void timed(char const* stage, Options const& options, Summary& summary, Work const& work) {

@@ -7,19 +7,11 @@
 
 #include "bookkeeping.hpp"
 #include "sample_record.hpp"
+#include "shower_set_up.hpp"
 #include "wellspring/analysis/yoda.hpp"
 
 namespace wellspring::run {
 namespace {
-
-/// The seed itself, if the hard events were made with it. Otherwise theirs is mixed in, by
-/// SplitMix64's finaliser, so that unlike samples showered with one seed share no random numbers.
-std::uint64_t shower_key(std::uint64_t seed, std::uint64_t generation_seed) {
-  std::uint64_t bits = seed ^ generation_seed;
-  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-  return seed ^ bits ^ bits >> 31;
-}
 
 Card card_at(ScanPoint const& point, Card card) {
   shower::Settings& settings = card.shower;
@@ -57,8 +49,7 @@ void EventSink::add_shower(Card const& card, physics::Beams const& beams,
                            std::optional<physics::Pdf> const& pdf, std::uint64_t generation_seed) {
   auto const add = [&](Branch& branch, Card const& its_card) {
     branch.card = its_card;
-    branch.shower.emplace(options_.device, its_card.shower, beams, pdf ? &*pdf : nullptr,
-                          shower_key(summary_.seed, generation_seed), options_.shower_model);
+    branch.shower = make_shower(its_card, beams, pdf, {summary_.seed, generation_seed}, options_);
   };
   timed("shower", options_, summary_, [&] {
     add(main_, card);
@@ -69,14 +60,7 @@ void EventSink::add_shower(Card const& card, physics::Beams const& beams,
 void EventSink::begin(physics::SampleInfo sample) {
   sample_ = std::move(sample);
   if (main_.shower) {
-    sample_.provenance->shower_seed = summary_.seed;
-    auto& names = sample_.variation_names;
-    for (auto const& name : main_.shower->variation_names()) {
-      if (std::ranges::find(names, name) != names.end()) {
-        throw InputError("the events would have two weights named '" + name + "'");
-      }
-      names.push_back(name);
-    }
+    describe_shower(*main_.shower, summary_.seed, sample_);
   } else if (!scan_.empty()) {
     throw InputError("a scan needs the shower, which is not enabled");
   }

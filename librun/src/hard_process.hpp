@@ -24,8 +24,6 @@ class HardProcess {
 
   /// What a grid keeps of the run: the card, under a comment with the PDF's hash.
   std::string grid_settings() const;
-  /// Refuses a grid that was made with other PDF files.
-  void check_pdf_of(bases::Grid const& grid, std::string const& grid_path) const;
 
  private:
   void describe_own_process();
@@ -35,6 +33,10 @@ class HardProcess {
   processes::Process* process_;
   processes::Description description_;
 };
+
+/// The process of a saved grid, for generation. Refuses a grid that was made with other PDF files.
+HardProcess process_of_grid(bases::Grid const& grid, std::string const& grid_path,
+                            std::vector<std::string> const& changes, Options const& options);
 
 /// For a card at NLO: refuses a shower that its subtraction does not match, and returns a warning
 /// for each setting that leaves the events unphysical.

@@ -3,23 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "bookkeeping.hpp"
 #include "event_sink.hpp"
-#include "hard_process.hpp"
+#include "hard_events.hpp"
 #include "sample_record.hpp"
 #include "shower_input.hpp"
-#include "wellspring/core/version.hpp"
 #include "wellspring/physics/event_reader.hpp"
 
 namespace wellspring::run {
 namespace {
 
 Summary start_summary(Options const& options, std::uint64_t inherited_seed) {
-  if (options.batch > max_batch) {
-    throw InputError(fmt::format("the batch is {}; the limit is {}", options.batch, max_batch));
-  }
+  check_options(options);
   return {.device = options.device.name(), .seed = options.seed.value_or(inherited_seed)};
 }
 
@@ -32,12 +28,17 @@ void check(EventRange range) {
   }
 }
 
-HardProcess set_up(Card const& card, Options const& options, Summary& summary) {
+template <class Make>
+HardProcess set_up(Make const& make, Options const& options, Summary& summary) {
   std::optional<HardProcess> hard;
-  timed("setup", options, summary, [&] { hard.emplace(card, options); });
+  timed("setup", options, summary, [&] { hard = make(); });
   summary.card = to_toml(hard->card());
   warn(hard->description().warnings, options, summary);
   return std::move(*hard);
+}
+
+HardProcess set_up(Card const& card, Options const& options, Summary& summary) {
+  return set_up([&] { return HardProcess{card, options}; }, options, summary);
 }
 
 bases::Grid integrate(HardProcess const& hard, Options const& options, Summary& summary) {
@@ -72,51 +73,12 @@ bases::Grid integrate(HardProcess const& hard, Options const& options, Summary& 
   return grid;
 }
 
-/// The share of trials that are accepted, from the integration alone: it is known before the first
-/// event, and is the same for every part of a sample.
-double expected_acceptance(bases::Maxima const& maxima, double unit_weight) {
-  double const absolute_integral =
-      std::accumulate(maxima.integrals.begin(), maxima.integrals.end(), 0.0);
-  return absolute_integral * (1 - maxima.overweight_share) / unit_weight;
-}
-
-physics::SampleInfo describe_sample(HardProcess const& hard, bases::Grid const& grid,
-                                    double unit_weight, Summary& summary) {
-  auto const& description = hard.description();
-  auto const found = hard.process().cross_sections(grid.result);
-  if (found.lines.size() != description.particles.size()) {
-    throw InputError(fmt::format("the process describes {} lines, but has cross sections for {}",
-                                 description.particles.size(), found.lines.size()));
-  }
-  summary.cross_section = found.total;
-  physics::SampleInfo sample{.beams = description.beams,
-                             .pdf_id = description.beams.are_hadrons() ? description.pdf_id : 0,
-                             .cross_section = found.total.value,
-                             .error = found.total.error,
-                             .unit_weight = unit_weight,
-                             .acceptance = expected_acceptance(grid.maxima, unit_weight),
-                             .variation_names = description.variation_names,
-                             .provenance = physics::Provenance{.version = version(),
-                                                               .card = summary.card,
-                                                               .integration_seed = grid.seed,
-                                                               .generation_seed = summary.seed,
-                                                               .pdf_hash = description.pdf_hash}};
-  for (std::size_t i = 0; i < found.lines.size(); ++i) {
-    sample.processes.push_back(
-        {found.lines[i].value, found.lines[i].error, description.particles[i]});
-  }
-  return sample;
-}
-
 void generate(HardProcess const& hard, bases::Grid const& grid, EventRange range, EventSink& sink,
               Options const& options, Summary& summary) {
-  spring::Options settings = hard.card().generation;
-  settings.seed = summary.seed;
-  settings.batch = options.batch;
-  std::optional<spring::Generator> generator;
-  timed("generation", options, summary,
-        [&] { generator.emplace(options.device, hard.process(), grid, settings); });
-  auto sample = describe_sample(hard, grid, generator->unit_weight(), summary);
+  std::optional<HardEvents> source;
+  timed("generation", options, summary, [&] { source.emplace(hard, grid, summary.seed, options); });
+  auto sample = source->sample();
+  summary.cross_section = {sample.cross_section, sample.error};
   sample.events = range.count;
   sample.numbers = {range.first, range.first + range.count};
   sink.begin(std::move(sample));
@@ -124,19 +86,12 @@ void generate(HardProcess const& hard, bases::Grid const& grid, EventRange range
   physics::EventBatch events{options.device};
   for (std::uint64_t done = 0; done < range.count;) {
     std::size_t const count = std::min<std::uint64_t>(sink.batch_size(), range.count - done);
-    timed("generation", options, summary, [&] {
-      auto const accepted = generator->generate(range.first + done, count);
-      hard.process().build_events(
-          {accepted.points, accepted.first_number, accepted.weights, accepted.trials}, events);
-    });
-    if (events.size() != count) {
-      throw Error(fmt::format("the process built {} events from {} points", events.size(), count));
-    }
+    timed("generation", options, summary, [&] { source->make(range.first + done, count, events); });
     sink.take(events);
     done += count;
   }
 
-  auto const statistics = generator->statistics();
+  auto const statistics = source->statistics();
   warn(statistics.warnings, options, summary);
   summary.sample = {.trials = statistics.trials, .failed_hypercubes = statistics.failures};
   sink.finish({statistics.overweight_events, statistics.overweight_share});
@@ -153,6 +108,21 @@ physics::HostEvents followed_by(physics::HostEvents const& first, physics::HostE
 }
 
 }  // namespace
+
+EventRange EventRange::shard(std::uint64_t index, std::uint64_t shards) const {
+  if (index >= shards) {
+    throw InputError(
+        fmt::format("there is no shard {} of {}: they are counted from 0", index, shards));
+  }
+  if (shards > count) {
+    throw InputError(fmt::format(
+        "{} events cannot be split into {} shards; the count is that of the whole sample", count,
+        shards));
+  }
+  std::uint64_t const least = count / shards, longer = count % shards;
+  return {.count = least + (index < longer ? 1 : 0),
+          .first = first + index * least + std::min(index, longer)};
+}
 
 Summary run_bases(Card const& card, std::string const& grid_path, Options const& options) {
   Stopwatch const stopwatch;
@@ -174,9 +144,7 @@ Summary run_spring(std::string const& grid_path, std::vector<std::string> const&
   Summary summary = start_summary(options, grid.seed);
   EventSink sink{outputs, options, summary};
   auto const hard =
-      set_up(continue_card(grid.settings, "'" + grid_path + "'", changes, RunStage::generation),
-             options, summary);
-  hard.check_pdf_of(grid, grid_path);
+      set_up([&] { return process_of_grid(grid, grid_path, changes, options); }, options, summary);
   generate(hard, grid, range, sink, options, summary);
   summary.seconds["total"] = stopwatch.seconds();
   return summary;

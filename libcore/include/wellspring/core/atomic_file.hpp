@@ -5,7 +5,7 @@
 
 namespace wellspring {
 
-/// Makes a file appear under its name only when it is complete.
+/// Makes a file appear under its name only when it is complete, and on the disk.
 ///
 /// Write to `temporary_path()`, close it, and commit. Until then an older file of that name stays
 /// whole; without a commit the temporary file is removed. A device or a pipe is written directly.

@@ -25,6 +25,9 @@ class Device {
 
   static Device cpu(int threads = 0) { return Device{DeviceChoice::cpu, threads}; }
   static Device gpu() { return Device{DeviceChoice::gpu}; }
+  /// Works in a cudaStream_t of the calling thread's current GPU. The stream stays the caller's,
+  /// and must outlive every handle and buffer. Throws InputError if there is no GPU.
+  static Device on_stream(void* stream);
   static bool gpu_available();
 
   /// Whether both are handles on the same threads or stream.
@@ -36,6 +39,9 @@ class Device {
   /// CPU threads, or the GPU's multiprocessors.
   int concurrency() const;
   void synchronize() const;
+  /// Any thread but the one that made the device calls this first, as CUDA keeps a current GPU for
+  /// each thread.
+  void bind_thread() const;
 
   // For Buffer and launch.
   void* allocate(std::size_t bytes) const;
@@ -51,6 +57,8 @@ class Device {
                   std::function<void(std::size_t, std::size_t)> const& work) const;
 
  private:
+  explicit Device(std::shared_ptr<Backend> backend);
+
   std::shared_ptr<Backend> backend_;
 };
 

@@ -49,6 +49,10 @@ struct Options {
 struct EventRange {
   std::uint64_t count = 0;
   std::uint64_t first = 0;
+
+  /// Part `index`, from 0, of `shards` consecutive ones whose counts differ by at most 1. Throws
+  /// InputError if there is no such part, or if some would be empty.
+  EventRange shard(std::uint64_t index, std::uint64_t shards) const;
 };
 
 /// One more shower of a run's hard events, while they are on the device. Its histograms are those
