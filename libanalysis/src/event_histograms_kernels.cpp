@@ -28,7 +28,7 @@ struct PrepareExecutor {
     std::uint32_t const lines = detail::observed_lines(header);
     std::uint32_t const group = detail::size_group(lines);
     size_keys[event] = header.failed ? Partition::dropped : group;
-    if (group == 0) first_in_pool[event] = atomic_add(pool_size, lines);
+    if (group < detail::pooled_groups) first_in_pool[event] = atomic_add(pool_size, lines);
   }
 };
 
@@ -89,7 +89,7 @@ detail::ObservedBatch EventHistograms::prepare(physics::EventBatch const& events
          PrepareExecutor{events.view(), totals_.view(events.size()), trials_.view(),
                          size_keys_.span(), pool_size_.data(), first_in_pool_.span()});
   by_size_.group(size_keys_.span(), detail::size_groups);
-  if (!by_size_.slots(0).empty()) {
+  if (by_size_.offsets()[detail::pooled_groups] > 0) {
     // The need varies from batch to batch, and allocating is slow on a GPU.
     std::size_t const needed = pool_size_.read(0);
     if (needed > pool_.size()) pool_.resize(needed + needed / 4);

@@ -13,8 +13,8 @@ namespace wellspring::analysis {
 namespace detail {
 
 /// Events are grouped by their lines after the incoming ones, so that neighbouring threads do equal
-/// work. The first group has all that are too large for a block's fast memory, and uses a pool.
-inline constexpr std::uint32_t size_groups = 64;
+/// work. The first groups get their clusters from a pool: a block's fast memory would hold too few.
+inline constexpr std::uint32_t size_groups = 64, pooled_groups = 32;
 inline constexpr std::uint32_t clusters_a_block = 448, most_events_a_block = 128;
 
 WS_INLINE std::uint32_t observed_lines(physics::EventHeader const& header) {
@@ -32,6 +32,7 @@ WS_INLINE std::uint32_t clusters_an_event(std::uint32_t group) {
 }
 
 WS_INLINE std::uint32_t events_a_block(std::uint32_t group) {
+  if (group < pooled_groups) return most_events_a_block;
   return smaller(clusters_a_block / clusters_an_event(group), most_events_a_block);
 }
 
@@ -60,16 +61,18 @@ struct ObserveExecutor {
     std::uint32_t const first = batch.first_event[group] +
                                 (block.index() - batch.first_block[group]) * events_a_block(group);
     std::uint32_t const end = smaller(first + events_a_block(group), batch.first_event[group + 1]);
-    auto* const own = block.shared<physics::Cluster>() + block.rank() * clusters_an_event(group);
     for (std::uint32_t slot = first + block.rank(); slot < end; slot += block.size()) {
       std::uint32_t const event = batch.order[slot];
       auto const lines = batch.events.particles(event);
       std::uint32_t const count = observed_lines(batch.events.headers[event]);
-      observe(ObservedEvent{
-          .particles = lines.subspan(lines.size() - count, count),
-          .weights = batch.events.weights(event),
-          .clusters = {group > 0 ? own : batch.pool.data() + batch.first_in_pool[event], count},
-          .histograms = batch.histograms});
+      physics::Cluster* const clusters =
+          group < pooled_groups
+              ? batch.pool.data() + batch.first_in_pool[event]
+              : block.shared<physics::Cluster>() + block.rank() * clusters_an_event(group);
+      observe(ObservedEvent{.particles = lines.subspan(lines.size() - count, count),
+                            .weights = batch.events.weights(event),
+                            .clusters = {clusters, count},
+                            .histograms = batch.histograms});
     }
   }
 };
