@@ -60,13 +60,17 @@ std::string HardProcess::grid_settings() const {
   return hash_line(description_.pdf_hash) + to_toml(card_);
 }
 
+void HardProcess::check_pdf_of(bases::Grid const& grid, std::string const& grid_path) const {
+  if (!grid.settings.starts_with(hash_line(description_.pdf_hash))) {
+    refuse_changed_pdf(card_.process.beams.pdf, grid_path);
+  }
+}
+
 HardProcess process_of_grid(bases::Grid const& grid, std::string const& grid_path,
                             std::vector<std::string> const& changes, Options const& options) {
   HardProcess hard{
       continue_card(grid.settings, "'" + grid_path + "'", changes, RunStage::generation), options};
-  if (!grid.settings.starts_with(hash_line(hard.description().pdf_hash))) {
-    refuse_changed_pdf(hard.card().process.beams.pdf, grid_path);
-  }
+  hard.check_pdf_of(grid, grid_path);
   return hard;
 }
 

@@ -24,6 +24,8 @@ class HardProcess {
 
   /// What a grid keeps of the run: the card, under a comment with the PDF's hash.
   std::string grid_settings() const;
+  /// Refuses a grid that was made with other PDF files.
+  void check_pdf_of(bases::Grid const& grid, std::string const& grid_path) const;
 
  private:
   void describe_own_process();
@@ -34,7 +36,7 @@ class HardProcess {
   processes::Description description_;
 };
 
-/// The process of a saved grid, for generation. Refuses a grid that was made with other PDF files.
+/// The process of a saved grid, for generation, with its PDF checked.
 HardProcess process_of_grid(bases::Grid const& grid, std::string const& grid_path,
                             std::vector<std::string> const& changes, Options const& options);
 
