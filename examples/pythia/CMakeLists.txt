@@ -15,7 +15,7 @@ add_subdirectory(${WELLSPRING_SOURCE_DIR} wellspring EXCLUDE_FROM_ALL)
 add_executable(pythia main.cpp)
 target_compile_definitions(pythia PRIVATE DEFAULT_GRID="${WELLSPRING_SOURCE_DIR}/grids/ud_w1g.h5")
 target_include_directories(pythia SYSTEM PRIVATE ${PYTHIA8_INCLUDE_DIR})
-# A Pythia from conda needs the C++ library that lies beside it.
+# A Pythia from a newer compiler needs the C++ library that lies beside it.
 cmake_path(GET PYTHIA8_LIBRARY PARENT_PATH pythia_libraries)
 target_link_directories(pythia PRIVATE ${pythia_libraries})
 target_link_libraries(pythia PRIVATE wellspring::run ${PYTHIA8_LIBRARY})
