@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "apps/programs.hpp"
@@ -10,9 +11,9 @@ std::string const spring = "spring \"$root\"/grids/ud_w1g.h5 ";
 
 TEST_F(Programs, ShardsMergeIntoTheSingleRun) {
   must(spring + "-n 1000 --first-event 5 -o whole.h5 && shower whole.h5 -o showered.h5");
-  for (std::string const part : {"2", "0", "1"}) {
-    must(spring + "-n 1e3 --first-event 5 --shard " + part + "/3 -o hard_" + part + ".h5");
-    must("shower hard_" + part + ".h5 -o part_" + part + ".h5");
+  for (int const part : {2, 0, 1}) {
+    must(fmt::format("{0} -n 1e3 --first-event 5 --shard {1}/3 -o hard_{1}.h5", spring, part));
+    must(fmt::format("shower hard_{0}.h5 -o part_{0}.h5", part));
   }
   EXPECT_EQ(events("hard_0.h5").size(), 334);
   must("wellspring merge hard_*.h5 -o merged.h5 && wellspring merge part_*.h5 -o merged_parts.h5");

@@ -17,7 +17,6 @@ namespace {
 using bases::Goal;
 using bases::Grid;
 using spring::CellChoice;
-using spring::Sample;
 using testing::IsEmpty;
 
 TEST(Spring, FollowsTheMarginalsFromGoodAndPoorGrids) {
