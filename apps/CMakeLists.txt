@@ -1,6 +1,6 @@
-add_library(wellspring_apps STATIC)
-wellspring_glob_sources(wellspring_apps src/*.cpp)
-target_link_libraries(wellspring_apps PUBLIC wellspring::run PRIVATE CLI11::CLI11 fmt::fmt)
+wellspring_library(apps)
+target_link_libraries(wellspring_apps PUBLIC wellspring::run
+  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> fmt::fmt)
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(src/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

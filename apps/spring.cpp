@@ -1,4 +1,4 @@
-#include "src/program.hpp"
+#include "wellspring/apps/program.hpp"
 
 int main(int argc, char** argv) {
   using namespace wellspring::apps;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "program.hpp"
+#include "wellspring/apps/program.hpp"
 #include "wellspring/core/device.hpp"
 #include "wellspring/run/file_tools.hpp"
 

@@ -1,4 +1,4 @@
-#include "program.hpp"
+#include "wellspring/apps/program.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -66,7 +66,7 @@ void print_result(std::string const& text) {
 run::Summary print_amplitudes(Arguments const& arguments, run::Options const& options) {
   auto const card = run::read_card(arguments.inputs.front(), arguments.changes);
   std::string text;
-  for (double const value : run::squared_amplitudes(card, arguments.momenta, options.device)) {
+  for (double const value : run::squared_amplitudes(card, arguments.momenta, options)) {
     text += fmt::format("{:.16e}\n", value);
   }
   print_result(text);
@@ -166,7 +166,7 @@ void throw_for_faults(Arguments const& arguments, run::Summary const& summary) {
   }
 }
 
-void run_command(Arguments const& arguments) {
+void run_command(Arguments const& arguments, processes::GeneratedProcess const* generated) {
   Stopwatch const stopwatch;
   check_paths(arguments);
   std::optional<AtomicFile> json;
@@ -181,7 +181,8 @@ void run_command(Arguments const& arguments) {
       .seed = arguments.seed,
       .batch = arguments.batch,
       .listener = &report,
-      .file_threads = arguments.threads};
+      .file_threads = arguments.threads,
+      .generated = generated};
   auto summary = command == Command::amplitude ? print_amplitudes(arguments, options)
                  : is_file_tool(command)       ? run_file_tool(arguments, options, report)
                                                : run_stages(arguments, options, report);
@@ -202,7 +203,8 @@ char const* name_of(Program program) {
   return names[static_cast<int>(program)];
 }
 
-int run_program(Program program, int argc, char const* const* argv) {
+int run_program(Program program, int argc, char const* const* argv,
+                processes::GeneratedProcess const* generated) {
   auto const end = [program](int status, char const* message) {
     std::fprintf(stderr, "%s: error: %s\n", name_of(program), message);
     return status;
@@ -210,7 +212,9 @@ int run_program(Program program, int argc, char const* const* argv) {
   std::signal(SIGPIPE, SIG_IGN);  // a closed pipe then fails a write, with a message
   Hdf5File::skip_clean_up_at_exit();
   try {
-    if (auto const arguments = parse_command_line(program, argc, argv)) run_command(*arguments);
+    if (auto const arguments = parse_command_line(program, argc, argv)) {
+      run_command(*arguments, generated);
+    }
     return success;
   } catch (InputError const& error) {
     return end(bad_input, error.what());

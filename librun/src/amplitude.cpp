@@ -8,7 +8,7 @@
 namespace wellspring::run {
 
 std::vector<double> squared_amplitudes(Card const& card, std::string const& momenta_path,
-                                       Device const& device) {
+                                       Options const& options) {
   std::size_t const particles = processes::particle_count(card.process);
   std::string const text = read_text_file(momenta_path, max_momenta_bytes);
   std::vector<physics::FourVector> momenta;
@@ -28,7 +28,7 @@ std::vector<double> squared_amplitudes(Card const& card, std::string const& mome
     }
   }
   if (momenta.empty()) throw InputError(momenta_path + " has no points");
-  return processes::squared_amplitudes(device, card.process, momenta);
+  return processes::squared_amplitudes(options.device, card.process, momenta);
 }
 
 }  // namespace wellspring::run

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "wellspring/core/device.hpp"
 #include "wellspring/run/card.hpp"
+#include "wellspring/run/options.hpp"
 
 namespace wellspring::run {
 
@@ -15,6 +15,6 @@ inline constexpr std::size_t max_momenta_bytes = std::size_t{1} << 30;
 /// line with E px py pz of each particle, in the order of the process line. One that does not
 /// conserve momentum is refused.
 std::vector<double> squared_amplitudes(Card const& card, std::string const& momenta_path,
-                                       Device const& device);
+                                       Options const& options);
 
 }  // namespace wellspring::run

@@ -15,7 +15,8 @@ struct EventBatch;
 }
 namespace wellspring::processes {
 class Process;
-}
+struct GeneratedProcess;
+}  // namespace wellspring::processes
 
 namespace wellspring::run {
 
@@ -43,6 +44,8 @@ struct Options {
   Listener* listener = nullptr;
   /// Those that format text files. 0 takes the threads of a CPU device, or else every core.
   int file_threads = 0;
+  /// Amplitudes from MadGraph, in place of the built-in ones.
+  processes::GeneratedProcess const* generated = nullptr;
 };
 
 /// Events `first` to `first + count - 1` of the sample that a grid and a seed define.
