@@ -5,9 +5,11 @@ project(Wellspring VERSION 0.1.0 LANGUAGES C CXX)
 set(WELLSPRING_CUDA AUTO CACHE STRING "Build the GPU back end: AUTO, ON or OFF")
 option(WELLSPRING_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 set(WELLSPRING_HEPMC3 AUTO CACHE STRING "Read and write HepMC3 files: AUTO, ON or OFF")
+set(WELLSPRING_MPI AUTO CACHE STRING "Let the programs share a run among MPI ranks: AUTO, ON or OFF")
 option(WELLSPRING_INSTALL "Give `cmake --install` the programs and libraries" ${PROJECT_IS_TOP_LEVEL})
 option(WELLSPRING_PYTHON "Build the Python extension; `pip install .` sets this" OFF)
 option(WELLSPRING_WERROR "Treat compiler warnings as errors" OFF)
+set(WELLSPRING_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 option(WELLSPRING_STATIC_DEPENDENCIES
   "Link HDF5 and HepMC3 statically, to copy programs elsewhere" OFF)
 
@@ -22,6 +24,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Installed programs find the libraries that they were built with, as in a conda environment.
 if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
   set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
+if(WELLSPRING_SANITIZE)
+  add_compile_options(-fsanitize=${WELLSPRING_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${WELLSPRING_SANITIZE})
 endif()
 
 include(GNUInstallDirs)

@@ -1,6 +1,14 @@
 wellspring_library(apps)
 target_link_libraries(wellspring_apps PUBLIC wellspring::run
   PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> fmt::fmt)
+if(mpi_libraries)
+  wellspring_glob_sources(wellspring_apps mpi/mpi_ranks.cpp)
+  target_include_directories(wellspring_apps SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+  target_link_libraries(wellspring_apps PRIVATE
+    "$<BUILD_INTERFACE:${mpi_libraries}>" $<INSTALL_INTERFACE:wellspring::mpi>)
+else()
+  wellspring_glob_sources(wellspring_apps mpi/absent.cpp)
+endif()
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(src/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

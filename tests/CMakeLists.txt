@@ -6,6 +6,10 @@ wellspring_glob_sources(test_support support/*.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC wellspring::core GTest::gmock GTest::gtest fmt::fmt)
 
+if(mpi_libraries AND MPIEXEC_EXECUTABLE)
+  target_compile_definitions(test_support PRIVATE WELLSPRING_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+endif()
+
 # The test against FastJet skips itself without that library.
 add_library(optional_fastjet INTERFACE)
 find_path(FASTJET_INCLUDE_DIR fastjet/ClusterSequence.hh)

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "quantities.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/text_input.hpp"
 #include "wellspring/core/version.hpp"
@@ -88,6 +89,7 @@ class CommandOptions {
         break;
     }
     declare_common();
+    if (is_stage(command)) declare_production();
   }
 
  private:
@@ -240,7 +242,7 @@ class CommandOptions {
           fmt::format("A 64-bit seed; by default that of the input file, or {} with a card",
                       run::default_seed));
     count("--batch", arguments_.batch, 1, run::max_batch,
-          "Points or events at a time. It sets the memory, and never changes a result");
+          "The most points or events at a time. It sets the memory, and never changes a result");
     app_.add_option_function<std::vector<std::string>>(
             "--set",
             [&changes = arguments_.changes](std::vector<std::string> const& given) {
@@ -251,6 +253,27 @@ class CommandOptions {
         ->allow_extra_args(false);
     path("--json", arguments_.json, "A summary to write; - for standard output");
     app_.add_flag("-q,--quiet", arguments_.quiet, "Print only warnings and errors");
+    app_.add_flag(no_mpi_flag)->description("Under mpirun or srun, each process works on its own");
+  }
+
+  void declare_production() {
+    app_.add_flag("--resume", arguments_.resume, "Goes on from the checkpoint, if there is one");
+    path("--checkpoint", arguments_.checkpoint,
+         "Where to save the work; by default OUTPUT.checkpoint");
+    duration("--checkpoint-interval", arguments_.checkpoint_interval,
+             "How often to save it; 60s by default. SIGTERM and SIGINT save it too");
+    duration("--max-time", arguments_.max_time,
+             "Saves and stops within this time, such as 90s, 30m or 01:30:00");
+    option("--max-memory", "SIZE", "The most device memory for buffers, such as 500M or 2G",
+           [&bytes = arguments_.max_memory](std::string const& text) {
+             bytes = parse_bytes("--max-memory", text);
+           });
+  }
+
+  template <class Target>
+  void duration(std::string const& name, Target& target, std::string const& help) {
+    option(name, "TIME", help,
+           [&target, name](std::string const& text) { target = parse_seconds(name, text); });
   }
 
   void describe(std::string const& purpose, std::string const& example,

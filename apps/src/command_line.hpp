@@ -14,6 +14,12 @@ namespace wellspring::apps {
 /// Those from `info` on are the file tools.
 enum class Command { bases, spring, shower, run, amplitude, info, check, convert, merge, plot };
 
+inline bool is_stage(Command command) { return command <= Command::run; }
+inline bool is_file_tool(Command command) { return command >= Command::info; }
+
+/// It is looked for before the others are read.
+inline constexpr char const* no_mpi_flag = "--no-mpi";
+
 /// A path that was not given is empty.
 struct Arguments {
   Command command = Command::run;
@@ -43,6 +49,12 @@ struct Arguments {
   run::MergeMode merge_mode = run::MergeMode::automatic;
   run::PlotSettings plot;
   bool quiet = false;
+  std::string checkpoint;
+  bool resume = false;
+  /// In seconds.
+  double checkpoint_interval = run::Checkpointing{}.interval;
+  std::optional<double> max_time;
+  std::optional<std::size_t> max_memory;
 };
 
 /// Nothing if help or the version was asked for, and printed. Throws InputError.

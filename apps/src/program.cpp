@@ -4,13 +4,17 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
 #include <new>
 
 #include "command_line.hpp"
+#include "paths.hpp"
+#include "ranks.hpp"
 #include "scan_option.hpp"
+#include "stop_signals.hpp"
 #include "terminal_report.hpp"
 #include "wellspring/core/atomic_file.hpp"
 #include "wellspring/core/error.hpp"
@@ -23,39 +27,7 @@ namespace {
 
 constexpr int success = 0, failure = 1, bad_input = 2;
 
-/// However they are spelt or linked, and whether or not they exist yet.
-bool are_one_file(std::string const& a, std::string const& b) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  if (a.empty() || b.empty() || fs::is_other(a, error)) return false;
-  if (fs::equivalent(a, b, error)) return true;
-  auto const resolved = fs::weakly_canonical(fs::absolute(a), error);
-  return !error && resolved == fs::weakly_canonical(fs::absolute(b), error);
-}
-
-std::vector<std::string> outputs_of(Arguments const& arguments) {
-  std::vector<std::string> outputs{arguments.output, arguments.yoda, arguments.json};
-  for (auto const& point : scan_points(arguments.scans, arguments.yoda)) {
-    outputs.push_back(point.yoda);
-  }
-  std::erase(outputs, "");
-  return outputs;
-}
-
-void check_paths(Arguments const& arguments) {
-  auto const outputs = outputs_of(arguments);
-  auto inputs = arguments.inputs;
-  inputs.insert(inputs.end(), {arguments.momenta, arguments.card});
-  for (auto output = outputs.begin(); output != outputs.end(); ++output) {
-    if (std::ranges::any_of(inputs, [&](auto& input) { return are_one_file(*output, input); })) {
-      throw InputError("the output '" + *output + "' is also an input");
-    }
-    for (auto earlier = outputs.begin(); earlier != output; ++earlier) {
-      if (are_one_file(*output, *earlier))
-        throw InputError("two outputs are named '" + *output + "'");
-    }
-  }
-}
+using Clock = std::chrono::steady_clock;
 
 void print_result(std::string const& text) {
   if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
@@ -114,8 +86,6 @@ run::Summary run_stages(Arguments const& arguments, run::Options const& options,
              : run::run_shower(arguments.inputs.front(), changes, outputs, options);
 }
 
-bool is_file_tool(Command command) { return command >= Command::info; }
-
 run::Summary run_file_tool(Arguments const& arguments, run::Options const& options,
                            TerminalReport& report) {
   if (!arguments.changes.empty()) {
@@ -166,29 +136,59 @@ void throw_for_faults(Arguments const& arguments, run::Summary const& summary) {
   }
 }
 
-void run_command(Arguments const& arguments, processes::GeneratedProcess const* generated) {
-  Stopwatch const stopwatch;
-  check_paths(arguments);
-  std::optional<AtomicFile> json;
-  if (!arguments.json.empty() && arguments.json != "-") json.emplace(arguments.json);
+run::Checkpointing checkpointing_of(Arguments const& arguments, Clock::time_point start) {
+  run::Checkpointing settings{.path = checkpoint_of(arguments),
+                              .interval = arguments.checkpoint_interval,
+                              .resume = arguments.resume};
+  if (settings.resume && settings.path.empty()) {
+    throw InputError("--resume needs a checkpoint, which a run into a pipe or into no file lacks");
+  }
+  if (arguments.max_time) {
+    // For the last save, which waits for the disk.
+    double const margin = std::min(0.05 * *arguments.max_time, 60.0);
+    settings.deadline = start + std::chrono::duration_cast<Clock::duration>(
+                                    std::chrono::duration<double>{*arguments.max_time - margin});
+  }
+  if (!settings.path.empty()) {
+    catch_stop_signals();
+    settings.must_stop = was_asked_to_stop;
+  }
+  return settings;
+}
 
+void run_command(Arguments const& arguments, processes::GeneratedProcess const* generated,
+                 Ranks const& ranks, Clock::time_point start) {
+  Stopwatch const stopwatch;
   Command const command = arguments.command;
+  bool const is_root = ranks.team().is_root();
+  if (!is_root && !is_stage(command)) return;
+  check_paths(arguments);
+  auto checkpointing = checkpointing_of(arguments, start);
+  std::optional<AtomicFile> json;
+  if (is_root && !arguments.json.empty() && arguments.json != "-") json.emplace(arguments.json);
+
   // Starting a GPU would take longer than most of these commands do.
   bool const needs_no_device = is_file_tool(command) && command != Command::plot;
-  TerminalReport report{arguments.quiet};
+  TerminalReport report{arguments.quiet || !is_root};
   run::Options const options{
-      .device = Device{needs_no_device ? DeviceChoice::cpu : arguments.device, arguments.threads},
+      .device =
+          ranks.device(needs_no_device ? DeviceChoice::cpu : arguments.device, arguments.threads),
       .seed = arguments.seed,
       .batch = arguments.batch,
-      .listener = &report,
+      .listener = is_root ? &report : nullptr,
       .file_threads = arguments.threads,
-      .generated = generated};
+      .generated = generated,
+      .team = is_stage(command) ? ranks.team() : Team{},
+      .checkpointing = std::move(checkpointing)};
+  if (arguments.max_memory) options.device.limit_memory(*arguments.max_memory);
   auto summary = command == Command::amplitude ? print_amplitudes(arguments, options)
                  : is_file_tool(command)       ? run_file_tool(arguments, options, report)
                                                : run_stages(arguments, options, report);
+  if (!is_root) return;
   summary.seconds["total"] = stopwatch.seconds();
-  if (command != Command::amplitude && !is_file_tool(command)) report.print_summary(summary);
+  if (is_stage(command)) report.print_summary(summary);
   if (json) json->commit(run::to_json(summary));
+  if (json && arguments.resume) AtomicFile::remove_leftovers(arguments.json);
   if (arguments.json == "-") print_result(run::to_json(summary));
   auto written = outputs_of(arguments);
   std::erase(written, "-");
@@ -205,23 +205,40 @@ char const* name_of(Program program) {
 
 int run_program(Program program, int argc, char const* const* argv,
                 processes::GeneratedProcess const* generated) {
-  auto const end = [program](int status, char const* message) {
-    std::fprintf(stderr, "%s: error: %s\n", name_of(program), message);
+  auto const start = Clock::now();
+  // A closed pipe, or a limit on the size of files, then fails a write, with a message.
+  for (int const signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  Hdf5File::skip_clean_up_at_exit();
+
+  auto ranks = std::make_unique<Ranks>();
+  auto const fail = [&](int status, std::string const& message) {
+    ranks->hand_over(status, message);
+    std::fprintf(stderr, "%s: error: %s\n", name_of(program), message.c_str());
+    ranks->abort(status);
     return status;
   };
-  std::signal(SIGPIPE, SIG_IGN);  // a closed pipe then fails a write, with a message
-  Hdf5File::skip_clean_up_at_exit();
   try {
-    if (auto const arguments = parse_command_line(program, argc, argv)) {
-      run_command(*arguments, generated);
+    auto const is_no_mpi = [](std::string_view word) { return word == no_mpi_flag; };
+    if (is_one_of_several() && std::none_of(argv, argv + argc, is_no_mpi)) ranks = join_ranks();
+    int status = success;
+    try {
+      if (auto const arguments = parse_command_line(program, argc, argv)) {
+        run_command(*arguments, generated, *ranks, start);
+      }
+    } catch (Stopped const& stop) {  // which all ranks meet together
+      if (ranks->team().is_root()) {
+        std::fprintf(stderr, "%s: %s\n", name_of(program), stop.what());
+        status = failure;
+      }
     }
-    return success;
+    ranks->finish();
+    return status;
   } catch (InputError const& error) {
-    return end(bad_input, error.what());
+    return fail(bad_input, error.what());
   } catch (std::bad_alloc const&) {
-    return end(failure, "out of memory; try a smaller --batch");
+    return fail(failure, "out of memory; try a smaller --batch");
   } catch (std::exception const& error) {
-    return end(failure, error.what());
+    return fail(failure, error.what());
   }
 }
 

@@ -68,17 +68,23 @@ void TerminalReport::on_integrated(run::IntegrationSummary const& integration) {
 void TerminalReport::on_events(std::uint64_t done, std::uint64_t total) {
   if (done == 0) {
     since_first_event_ = since_progress_ = {};
+    resumed_at_ = 0;
     return;
   }
   if (quiet_ || (done < total && since_progress_.seconds() < interval_)) return;
   constexpr double longest_interval = 60;
   if (!is_terminal_) interval_ = std::min(2 * interval_, longest_interval);
   since_progress_ = {};
-  double const rate = static_cast<double>(done) / since_first_event_.seconds();
+  double const rate = static_cast<double>(done - resumed_at_) / since_first_event_.seconds();
   erase_progress();
   shows_progress_ = is_terminal_ && done < total;
   put(fmt::format("{} of {} events, {:.3g} a second, {} left{}", done, total, rate,
                   duration(static_cast<double>(total - done) / rate), shows_progress_ ? "" : "\n"));
+}
+
+void TerminalReport::on_resumed(std::uint64_t done) {
+  resumed_at_ = done;
+  print(fmt::format("Going on from the checkpoint, with {} events done", done));
 }
 
 void TerminalReport::on_warning(std::string const& warning) {

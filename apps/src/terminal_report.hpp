@@ -16,6 +16,7 @@ class TerminalReport final : public run::Listener {
   void on_iteration(bases::Iteration const& iteration) override;
   void on_integrated(run::IntegrationSummary const& integration) override;
   void on_events(std::uint64_t done, std::uint64_t total) override;
+  void on_resumed(std::uint64_t done) override;
   void on_warning(std::string const& warning) override;
   void print_summary(run::Summary const& summary);
   /// Of a conversion or a merge.
@@ -32,6 +33,7 @@ class TerminalReport final : public run::Listener {
   bool shows_progress_ = false;
   /// In seconds. It grows in a log, so that a long run leaves few lines.
   double interval_;
+  std::uint64_t resumed_at_ = 0;
   Stopwatch since_first_event_;
   Stopwatch since_progress_;
 };

@@ -34,4 +34,6 @@ void Analysis::fill(physics::EventBatch const& events) {
 
 Results Analysis::results() const { return histograms_->results(); }
 
+void Analysis::visit_totals(TotalsVisitor const& visit) { histograms_->visit_totals(visit); }
+
 }  // namespace wellspring::analysis

@@ -17,6 +17,7 @@ class Average {
   explicit Average(Method method) : method_{method} {}
 
   void add(Outcome const& outcome);
+  void transfer(State& state) { state(total_, history_); }
 
   Method method() const { return method_; }
   int iterations() const { return static_cast<int>(history_.size()); }

@@ -133,10 +133,7 @@ std::size_t count_axes(std::vector<Component> const& components) {
 }
 
 int check_feature_count(int count) {
-  if (count < 0 || count > max_features) {
-    throw InputError(fmt::format("the integrand has {} features; it may have from 0 to {}", count,
-                                 max_features));
-  }
+  check_range("the integrand's count of features", count, 0, max_features);
   return count;
 }
 

@@ -5,6 +5,7 @@
 
 #include "wellspring/bases/detail/device_map.hpp"
 #include "wellspring/core/launch.hpp"
+#include "wellspring/core/state.hpp"
 
 namespace wellspring::bases::detail {
 namespace {
@@ -79,6 +80,11 @@ DeviceMap::DeviceMap(Device const& device, std::vector<Component> const& compone
 void DeviceMap::swap_edges(Buffer<double>& unit_edges) {
   std::swap(unit_edges_, unit_edges);
   place_in_box();
+}
+
+void DeviceMap::transfer(State& state) {
+  state(unit_edges_);
+  if (state.is_restoring()) place_in_box();
 }
 
 void DeviceMap::place_in_box() {

@@ -14,6 +14,8 @@ std::size_t capacity_for(Device const& device, std::size_t batch, int numbers_a_
     // Enough to hide a GPU's launches, in 512 MB; or to stay in a core's cache.
     batch = device.is_gpu() ? std::min(1 << 21, (1 << 26) / numbers_a_point)
                             : std::min(4096 * device.concurrency(), 1 << 18);
+    // With a guess at the integrand's own memory, and half of the room left for later stages.
+    batch = std::min<std::size_t>(batch, device.memory_room() / 2 / (512 + 32 * numbers_a_point));
   }
   constexpr std::size_t chunk = 2 * most_pairs_a_chunk;
   return std::max(chunk, batch / chunk * chunk);

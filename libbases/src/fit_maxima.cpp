@@ -5,8 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "fit_screen.hpp"
-#include "ratio_spectrum.hpp"
 #include "wellspring/bases/detail/trials.hpp"
 
 namespace wellspring::bases::detail {
@@ -86,24 +84,59 @@ double share_above(std::vector<std::uint64_t> const& counts, double factor) {
   return total > 0 ? excess / total : 0;
 }
 
-/// Scales the maxima to meet the overweight target, on at most `budget` fresh trials.
-void scale_maxima(Evaluator& evaluator, Grid& grid, Options const& options, std::uint64_t budget) {
-  Maxima& maxima = grid.maxima;
-  double const overweight_share = options.overweight_share;
-  Trials trials{evaluator, grid, {grid.seed, Stage::maxima, Stage::maxima_spare}};
-  RatioSpectrum spectrum{evaluator.device()};
+}  // namespace
+
+MaximaFit::MaximaFit(Evaluator& evaluator, Grid& grid, Options const& options)
+    : evaluator_{evaluator},
+      grid_{grid},
+      options_{options},
+      step_{evaluator.feature_count() > 0 ? Step::rough_maxima : Step::final_maxima},
+      budget_{std::max(least_budget, grid.result.calls)},
+      spectrum_{evaluator.device()} {}
+
+void MaximaFit::run(std::function<void()> const& between_batches) {
+  if (step_ == Step::rough_maxima) {
+    scale_maxima(budget_ / 8, between_batches);
+    step_ = Step::screen;
+  }
+  if (step_ == Step::screen) {
+    double const passed = screen_.run(evaluator_, grid_, options_, between_batches);
+    budget_ *= static_cast<std::uint64_t>(std::clamp(0.5 / passed, 1.0, 4.0));
+    step_ = Step::final_maxima;
+  }
+  scale_maxima(budget_, between_batches);
+}
+
+void MaximaFit::transfer(State& state) {
+  state(step_, budget_, calls_, planned_calls_, screen_);
+  spectrum_.visit_totals(state.totals(options_.team));
+}
+
+void MaximaFit::scale_maxima(std::uint64_t budget, std::function<void()> const& between_batches) {
+  Maxima& maxima = grid_.maxima;
+  double const overweight_share = options_.overweight_share;
+  Trials trials{evaluator_, grid_, {grid_.seed, Stage::maxima, Stage::maxima_spare}};
   double const wanted_events = wanted_excess / overweight_share;
-  std::uint64_t calls = 0;
+  std::vector<std::uint64_t> counts;
   Fit fit;
-  while (calls < budget && fit.events < wanted_events) {
-    std::uint64_t const end = std::min(budget, std::max(first_trials, calls + calls / 2));
-    while (calls < end) {
-      if (options.interrupt) options.interrupt();
-      auto const size = static_cast<std::uint32_t>(std::min(end - calls, evaluator.capacity()));
-      spectrum.add(trials.weigh({.first_number = maxima.calls + calls, .size = size}), size);
-      calls += size;
+  if (planned_calls_ == 0) planned_calls_ = std::min(budget, first_trials);
+  while (true) {
+    while (calls_ < planned_calls_) {
+      if (options_.interrupt) options_.interrupt();
+      auto const round = options_.team.next_round(calls_, planned_calls_, evaluator_.capacity());
+      if (auto const size = static_cast<std::uint32_t>(round.count); size > 0) {
+        spectrum_.add(trials.weigh({.first_number = maxima.calls + round.first, .size = size}),
+                      size);
+      }
+      calls_ = round.end;
+      if (!between_batches) continue;
+      evaluator_.device().synchronize();
+      between_batches();
     }
-    fit = fit_factor(without_freak(spectrum.counts()), overweight_share);
+    counts = without_freak(spectrum_.counts(options_.team));
+    fit = fit_factor(counts, overweight_share);
+    if (calls_ == budget || fit.events >= wanted_events) break;
+    planned_calls_ = std::min(budget, calls_ + calls_ / 2);
   }
   // With few events' worth of trials, about one event's worth of the integral lies above the
   // largest ratio seen. Go further, as a tail in which that share falls as factor^-2 needs.
@@ -112,24 +145,13 @@ void scale_maxima(Evaluator& evaluator, Grid& grid, Options const& options, std:
   }
 
   for (double& mass : maxima.masses) mass *= fit.factor;
-  scale_guesses(maxima.screen_coefficients, grid.components.size(), fit.factor);
+  scale_guesses(maxima.screen_coefficients, grid_.components.size(), fit.factor);
   double const integral = std::accumulate(maxima.integrals.begin(), maxima.integrals.end(), 0.0);
-  maxima.calls += calls;
+  maxima.calls += calls_;
   maxima.efficiency = std::min(1.0, integral / (trials.total_mass() * fit.factor));
-  maxima.overweight_share = share_above(without_freak(spectrum.counts()), fit.factor);
-}
-
-}  // namespace
-
-void fit_maxima(Evaluator& evaluator, Grid& grid, Options const& options) {
-  std::uint64_t budget = std::max(least_budget, grid.result.calls);
-  if (evaluator.feature_count() > 0) {
-    // The screen needs rough maxima. The final ones are fitted behind it, where trials are cheap.
-    scale_maxima(evaluator, grid, options, budget / 8);
-    double const passed = fit_screen(evaluator, grid, options);
-    budget *= static_cast<std::uint64_t>(std::clamp(0.5 / passed, 1.0, 4.0));
-  }
-  scale_maxima(evaluator, grid, options, budget);
+  maxima.overweight_share = share_above(counts, fit.factor);
+  calls_ = planned_calls_ = 0;
+  spectrum_.reset();
 }
 
 }  // namespace wellspring::bases::detail

@@ -22,26 +22,6 @@ constexpr double safety = 3.5;
 /// A constant with which every guess is infinite.
 constexpr double unscreened = 1e6;
 
-/// The live trials of one component, in the order of their numbers.
-struct Lesson {
-  std::vector<float> features;
-  std::vector<double> log_sizes;
-  /// Each one's absolute weight over its maximum.
-  std::vector<double> ratios;
-
-  std::size_t size() const { return ratios.size(); }
-  std::size_t feature_count() const { return features.size() / size(); }
-  std::span<float const> features_of(std::size_t i) const {
-    return std::span{features}.subspan(i * feature_count(), feature_count());
-  }
-  /// The logarithm of a trial's size over its guess.
-  double miss(std::vector<double> const& coefficients, std::size_t i) const {
-    auto const x = features_of(i);
-    return log_sizes[i] -
-           std::inner_product(x.begin(), x.end(), coefficients.begin() + 1, coefficients[0]);
-  }
-};
-
 template <class T>
 std::vector<T> fetch(Device const& device, T const* from, std::size_t count) {
   std::vector<T> values(count);
@@ -74,23 +54,6 @@ void take_down(Evaluator const& evaluator, DescribedTrials const& described, std
     lesson.log_sizes.push_back(std::log(std::abs(values[slot])));
     lesson.ratios.push_back(std::abs(ratios[trial]));
   }
-}
-
-std::vector<Lesson> draw_lessons(Evaluator& evaluator, Grid& grid, Options const& options) {
-  // Small enough for a batch's features to stay in the host's cache.
-  std::size_t const batch = std::min<std::size_t>(evaluator.capacity(), 1 << 15);
-  Trials trials{evaluator, grid, {grid.seed, Stage::maxima, Stage::maxima_spare}};
-  std::vector<Lesson> lessons(grid.components.size());
-  std::uint64_t& next = grid.maxima.calls;
-  std::uint64_t const end =
-      next + std::clamp(grid.result.calls / part_of_calls, least_trials, most_trials);
-  while (next < end) {
-    if (options.interrupt) options.interrupt();
-    auto const size = static_cast<std::uint32_t>(std::min(end - next, batch));
-    take_down(evaluator, trials.describe({.first_number = next, .size = size}), size, lessons);
-    next += size;
-  }
-  return lessons;
 }
 
 /// How much each trial counts: as its part of the integral does, short of letting a few decide.
@@ -141,11 +104,34 @@ double passes(Lesson const& lesson, std::vector<double> const& coefficients) {
 
 }  // namespace
 
-double fit_screen(Evaluator& evaluator, Grid& grid, Options const& options) {
+void ScreenFit::draw_lessons(Evaluator& evaluator, Grid const& grid, Options const& options,
+                             std::function<void()> const& between_batches) {
+  // Small enough for a batch's features to stay in the host's cache.
+  std::size_t const batch =
+      options.team.least(std::min<std::size_t>(evaluator.capacity(), 1 << 15));
+  Trials trials{evaluator, grid, {grid.seed, Stage::maxima, Stage::maxima_spare}};
+  lessons_.resize(grid.components.size());
+  std::uint64_t const end =
+      std::clamp(grid.result.calls / part_of_calls, least_trials, most_trials);
+  while (calls_ < end) {
+    if (options.interrupt) options.interrupt();
+    auto const size = static_cast<std::uint32_t>(std::min(end - calls_, batch));
+    auto const described =
+        trials.describe({.first_number = grid.maxima.calls + calls_, .size = size});
+    take_down(evaluator, described, size, lessons_);
+    calls_ += size;
+    if (between_batches) between_batches();
+  }
+}
+
+double ScreenFit::run(Evaluator& evaluator, Grid& grid, Options const& options,
+                      std::function<void()> const& between_batches) {
+  draw_lessons(evaluator, grid, options, between_batches);
+  grid.maxima.calls += calls_;
   constexpr double most_passed = 0.5;
   std::vector<double> all;
   double live = 0, passed = 0;
-  for (Lesson const& lesson : draw_lessons(evaluator, grid, options)) {
+  for (Lesson const& lesson : std::exchange(lessons_, {})) {
     std::vector<double> own(evaluator.feature_count() + 1);
     own[0] = unscreened;
     if (lesson.size() >= least_points_a_coefficient * own.size()) {

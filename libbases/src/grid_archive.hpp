@@ -1,15 +1,17 @@
 #pragma once
 
-#include <zlib.h>
-
+#include <algorithm>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <type_traits>
 #include <vector>
 
+#include "wellspring/core/checksum.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/hdf5.hpp"
+#include "wellspring/core/state.hpp"
 
 // A writer and a reader with the same methods, which keep a CRC-32 of all the values that pass:
 //   text, number, array   one dataset
@@ -22,23 +24,18 @@ namespace wellspring::bases::detail {
 template <class T, class Plain = std::remove_cvref_t<T>>
 using Stored = std::conditional_t<sizeof(Plain) == 1 || std::is_enum_v<Plain>, std::uint8_t, Plain>;
 
-class Checksum {
+class Checksummed {
  public:
-  std::uint32_t checksum() const { return static_cast<std::uint32_t>(crc_); }
+  std::uint32_t checksum() const { return checksum_.value(); }
 
  protected:
-  template <class Values>
-  void note(Values const& values) {
-    std::uint64_t const bytes = values.size() * sizeof(values[0]);
-    crc_ = crc32_z(crc_, reinterpret_cast<Bytef const*>(&bytes), sizeof bytes);
-    if (bytes > 0) crc_ = crc32_z(crc_, reinterpret_cast<Bytef const*>(values.data()), bytes);
-  }
+  void note(auto const& values) { checksum_.add_field(bytes_of(values)); }
 
  private:
-  uLong crc_ = 0;
+  Checksum checksum_;
 };
 
-class GridWriter : public Checksum {
+class GridWriter : public Checksummed {
  public:
   explicit GridWriter(Hdf5File& file) : file_{&file} {}
 
@@ -91,7 +88,7 @@ class GridWriter : public Checksum {
   Hdf5File* file_;
 };
 
-class GridReader : public Checksum {
+class GridReader : public Checksummed {
  public:
   explicit GridReader(Hdf5File const& file) : file_{&file} {}
 
@@ -109,7 +106,9 @@ class GridReader : public Checksum {
 
   template <class Row>
   void rows(std::string const& path, std::vector<Row>& rows) {
-    constexpr std::uint64_t most_rows = 1 << 20;
+    // Each row takes bytes in the file, so a count that lies cannot claim much memory.
+    std::uint64_t const most_rows =
+        std::min<std::uint64_t>(1 << 20, std::filesystem::file_size(file_->name()) / 8);
     auto const count = read<std::uint64_t>(path, 1).front();
     require(count <= most_rows, path);
     rows.resize(count);
@@ -154,6 +153,30 @@ class GridReader : public Checksum {
   }
 
   Hdf5File const* file_;
+};
+
+/// The same methods for a checkpoint, in either direction.
+class GridState {
+ public:
+  explicit GridState(State& state) : state_{state} {}
+
+  void text(std::string const& /*path*/, std::string& text) { state_(text); }
+  void array(std::string const& /*path*/, auto& values) { state_(values); }
+  void number(std::string const& /*path*/, auto& value) { state_(value); }
+  void rows(std::string const& /*path*/, auto& rows) { state_.length(rows); }
+  void column(std::string const& /*path*/, auto& rows, auto const& pick) {
+    for (auto& row : rows) state_(std::invoke(pick, row));
+  }
+  template <class Member = std::identity>
+  void lists(std::string const& path, auto& rows, auto const& pick, Member const& member = {}) {
+    for (auto& row : rows) {
+      state_.length(std::invoke(pick, row));
+      column(path, std::invoke(pick, row), member);
+    }
+  }
+
+ private:
+  State& state_;
 };
 
 }  // namespace wellspring::bases::detail

@@ -129,7 +129,13 @@ void save_grid(Grid const& grid, std::string const& path) {
   transfer(writer, grid, format_version);
   file.write("/checksum", std::vector{writer.checksum()});
   file.close();
+  if (!target.is_direct()) Hdf5File::seal(target.temporary_path(), path);
   target.commit();
+}
+
+void transfer(State& state, Grid& grid) {
+  detail::GridState archive{state};
+  transfer(archive, grid, format_version);
 }
 
 Grid load_grid(std::string const& path) {

@@ -17,6 +17,7 @@
 #include "survey.hpp"
 #include "warnings.hpp"
 #include "wellspring/bases/detail/probes.hpp"
+#include "wellspring/core/checksum.hpp"
 #include "wellspring/core/version.hpp"
 
 namespace wellspring::bases {
@@ -77,63 +78,112 @@ class Integration {
         map_{device, components(), first_map(options, components())},
         sampler_{std::in_place, evaluator_, map_, histograms_, options_},
         schedule_{adapting_options_, components()},
-        average_{options.method} {
+        trainer_{std::in_place, device, components(), options_},
+        average_{options.method},
+        pilot_{options.method},
+        grid_{.version = version(),
+              .seed = options.seed,
+              .skip_non_finite = options.skip_non_finite,
+              .components = components()} {
     auto& weights = evaluator_.channel_weights();
     if (options.start != nullptr && options.start->channel_weights.size() == weights.size()) {
       weights = options.start->channel_weights;
     }
+    if (!options.checkpoint) return;
+    between_batches_ = [this] { options_.checkpoint([this](State& state) { transfer(state); }); };
   }
+  Integration(Integration const&) = delete;
+  Integration& operator=(Integration const&) = delete;
 
   Grid run() {
-    adapt();
-    if (options_.method == Method::quasi_monte_carlo) {
-      accumulate_scrambles();
-    } else {
-      accumulate();
+    if (options_.resume != nullptr) transfer(*options_.resume);
+    if (step_ == Step::adaptation) {
+      adapt();
+      if (is_quasi()) {
+        use_scrambles();
+      } else {
+        schedule_.freeze();
+      }
+      step_ = Step::accumulation;
     }
-    sampler_.reset();
-    summarise();
-
-    Grid grid{.version = version(),
-              .seed = options_.seed,
-              .skip_non_finite = options_.skip_non_finite,
-              .components = components(),
-              .result = std::move(result_),
-              .map = map_.to_host(),
-              .channel_weights = evaluator_.channel_weights(),
-              .maxima = survey_ ? survey_->maxima() : Maxima{}};
-    std::ranges::move(find_singular_limits(evaluator_, grid),
-                      std::back_inserter(grid.result.warnings));
-    if (!grid.maxima.bits.empty()) {
-      fit_maxima(evaluator_, grid, options_);
-      grid.probes = make_probes(evaluator_, grid);
+    if (step_ == Step::accumulation) {
+      if (is_quasi()) {
+        accumulate_scrambles();
+      } else {
+        accumulate();
+      }
+      sampler_.reset();
+      summarise();
+      step_ = Step::maxima;
     }
-    return grid;
+    if (!grid_.maxima.bits.empty()) {
+      if (!fit_) fit_.emplace(evaluator_, grid_, options_);
+      fit_->run(between_batches_);
+      grid_.probes = make_probes(evaluator_, grid_);
+      require_agreement(grid_.maxima.masses);
+      require_agreement(grid_.maxima.screen_coefficients);
+    }
+    return std::move(grid_);
   }
 
  private:
+  enum class Step : std::uint8_t { adaptation, accumulation, maxima };
+
   std::vector<Component> const& components() const { return evaluator_.components(); }
+  bool is_quasi() const { return options_.method == Method::quasi_monte_carlo; }
+
+  /// Between two batches. Each loop below can be entered again from there.
+  void transfer(State& state) {
+    state(step_, evaluator_.channel_weights());
+    bases::transfer(state, grid_);
+    if (step_ == Step::maxima) {
+      sampler_.reset();
+      if (!fit_) fit_.emplace(evaluator_, grid_, options_);
+      state(*fit_);
+      return;
+    }
+    bool has_survey = survey_.has_value();
+    state(map_, schedule_, average_, pilot_, has_survey);
+    if (step_ == Step::adaptation) state(*trainer_);
+    if (step_ == Step::accumulation && is_quasi()) {
+      if (!quasi_schedule_) use_scrambles();
+      state(*quasi_schedule_);
+    }
+    if (has_survey) {
+      if (!survey_)
+        survey_.emplace(evaluator_.device(), components(),
+                        std::vector<double>(components().size()));
+      state(*survey_);
+    }
+    state(*sampler_);
+  }
+
+  /// Each rank works the map out for itself, from the sums of all.
+  void require_agreement(std::vector<double> const& values) const {
+    if (options_.team.is_alone() || options_.team.agree_on(bytes_of(values))) return;
+    throw Error("the ranks round differently; run them on one model of device");
+  }
 
   Outcome iterate(std::vector<std::uint64_t> const& pairs, Phase phase) {
-    Outcome outcome = sampler_->run(pairs, phase);
+    if (!options_.team.is_alone()) require_agreement(map_.to_host().edges);
+    Outcome outcome = sampler_->run(pairs, phase, between_batches_);
     result_.calls += outcome.calls * outcome.passes;
     result_.skipped_calls += outcome.skipped;
     return outcome;
   }
 
   void adapt() {
-    MapTrainer trainer{evaluator_.device(), components(), options_};
     while (schedule_.keeps_adapting()) {
       Outcome const outcome = iterate(schedule_.pairs(), Phase::adaptation);
-      trainer.refine(map_, sampler_->recording(), outcome);
+      trainer_->refine(map_, sampler_->recording(), outcome);
       adapt_channel_weights(evaluator_.channel_weights(), outcome);
       schedule_.adapted(outcome);
       report_dropped(outcome);
     }
+    trainer_.reset();
   }
 
   void accumulate() {
-    schedule_.freeze();
     while (schedule_.keeps_accumulating(average_)) {
       Outcome const outcome = iterate(schedule_.pairs(), Phase::accumulation);
       keep(outcome, schedule_.planned_iterations());
@@ -141,16 +191,20 @@ class Integration {
     }
   }
 
-  void accumulate_scrambles() {
+  void use_scrambles() {
     sampler_->use_quasi_points();
-    QuasiSchedule schedule{options_, schedule_.shares(Phase::accumulation), map_.bins()};
+    quasi_schedule_.emplace(options_, schedule_.shares(Phase::accumulation), map_.bins());
+  }
+
+  void accumulate_scrambles() {
+    QuasiSchedule& schedule = *quasi_schedule_;
     while (schedule.needs_pilot()) {
-      Average pilot{options_.method};
-      while (pilot.iterations() < QuasiSchedule::scrambles_a_pilot) {
-        pilot.add(iterate(schedule.pairs(), Phase::adaptation));
+      while (pilot_.iterations() < QuasiSchedule::scrambles_a_pilot) {
+        pilot_.add(iterate(schedule.pairs(), Phase::adaptation));
       }
-      schedule.piloted(pilot);
-      report_dropped(pilot.total());
+      schedule.piloted(pilot_);
+      report_dropped(pilot_.total());
+      pilot_ = Average{options_.method};
     }
     while (schedule.keeps_accumulating(average_)) {
       keep(iterate(schedule.pairs(), Phase::accumulation), schedule.planned_iterations());
@@ -217,6 +271,11 @@ class Integration {
       cell = end;
     }
     result_.warnings = find_warnings(options_, average_, result_);
+    grid_.map = map_.to_host();
+    grid_.channel_weights = evaluator_.channel_weights();
+    if (survey_) grid_.maxima = survey_->maxima();
+    std::ranges::move(find_singular_limits(evaluator_, grid_),
+                      std::back_inserter(result_.warnings));
   }
 
   Options const& options_;
@@ -226,9 +285,16 @@ class Integration {
   DeviceMap map_;
   std::optional<Sampler> sampler_;
   Schedule schedule_;
+  std::optional<QuasiSchedule> quasi_schedule_;
+  std::optional<MapTrainer> trainer_;
   Average average_;
+  Average pilot_;
   std::optional<Survey> survey_;
-  Result result_;
+  Grid grid_;
+  Result& result_ = grid_.result;
+  std::optional<MaximaFit> fit_;
+  Step step_ = Step::adaptation;
+  std::function<void()> between_batches_;
 };
 
 }  // namespace

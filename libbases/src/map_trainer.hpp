@@ -54,6 +54,7 @@ class MapTrainer {
              Options const& options);
 
   void refine(DeviceMap& map, Recording const& recording, Outcome const& outcome);
+  void transfer(State& state) { state(temperings_, last_changes_, steps_); }
 
  private:
   std::vector<Spectrum> count(Recording const& recording, std::vector<Moment> const& moments);

@@ -155,14 +155,14 @@ void MapTrainer::move_edges(DeviceMap& map, std::vector<Refinement> const& compo
   Device const& device = changes_.device();
   std::size_t const axes = map.axes();
   int const bins = map.bins();
-  if (changes_.size() == 0) {
-    changes_.resize(axes * bins);
+  if (steps_.size() == 0) {
     last_changes_.resize(axes * bins);
     last_changes_.zero();
     steps_.assign(std::vector(axes, first_step));
-    new_edges_.resize(axes * (bins + 1));
-    turns_.resize(axes);
   }
+  changes_.resize(axes * bins);
+  new_edges_.resize(axes * (bins + 1));
+  turns_.resize(axes);
   std::vector<Refinement> refinements;
   for (std::size_t i = 0; i < components.size(); ++i) {
     Refinement own = components[i];

@@ -7,6 +7,7 @@
 
 #include "wellspring/bases/result.hpp"
 #include "wellspring/core/math.hpp"
+#include "wellspring/core/state.hpp"
 
 namespace wellspring::bases::detail {
 
@@ -66,6 +67,11 @@ struct Outcome : Finding {
   /// Of the integrand that has most.
   std::uint64_t most_nonzero() const {
     return values.empty() ? 0 : std::ranges::max(values, {}, &Finding::nonzero).nonzero;
+  }
+
+  void transfer(State& state) {
+    state(nonzero, integral, absolute_integral, largest_term, peak_error);
+    state(calls, passes, skipped, components, cells, values, correlations);
   }
 };
 

@@ -30,6 +30,8 @@ class QuasiSchedule {
   std::vector<std::uint64_t> pairs() const;
   int planned_iterations() const;
 
+  void transfer(State& state) { state(shares_, calls_, needs_pilot_); }
+
  private:
   Options const* options_;
   std::vector<double> shares_;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "wellspring/core/bits.hpp"
-#include "wellspring/core/buffer.hpp"
+#include "wellspring/core/team.hpp"
 
 namespace wellspring::bases::detail {
 
@@ -19,11 +19,18 @@ class RatioSpectrum {
 
   static double lower_edge(int index) { return from_bits((first_pattern + index) << shift); }
 
-  explicit RatioSpectrum(Device const& device) : counts_{device, classes} { counts_.zero(); }
+  explicit RatioSpectrum(Device const& device) : counts_{device, classes} { reset(); }
 
   /// Passes over those that are 0 or not finite.
   void add(double const* ratios, std::size_t count);
-  std::vector<std::uint64_t> counts() const { return counts_.to_host(); }
+  void reset() { counts_.zero(); }
+  /// Of all ranks.
+  std::vector<std::uint64_t> counts(Team const& team = {}) const {
+    auto counts = counts_.to_host();
+    team.combine(counts, Combine::add);
+    return counts;
+  }
+  void visit_totals(TotalsVisitor const& visit) { wellspring::visit_totals(counts_, visit); }
 
  private:
   Buffer<std::uint64_t> counts_;

@@ -86,31 +86,44 @@ void Sampler::use_quasi_points() {
   strata_ = Strata{evaluator_->device(), evaluator_->components(), {max_calls_an_iteration, 1}};
 }
 
-Outcome Sampler::run(std::vector<std::uint64_t> const& pairs, Phase phase) {
-  bool const adapting = phase == Phase::adaptation;
-  bool const trains = adapting && !sobol_;
-  bool const fills = !adapting && observables_ > 0;
-  ++number_;
-  if (sobol_) sobol_view_ = sobol_->scramble(options_->seed, number_);
+Outcome Sampler::run(std::vector<std::uint64_t> const& pairs, Phase phase,
+                     std::function<void()> const& between_batches) {
+  if (!is_restored_) {
+    ++number_;
+    component_pairs_ = pairs;
+    phase_ = phase;
+    passes_ = 0;
+  }
   std::vector<Tally> tallies;
-  int passes = 0;
-  for (bool is_usable = false; !is_usable; ++passes) {
-    if (passes == most_passes)
+  for (bool is_usable = false; !is_usable; ++passes_) {
+    if (passes_ == most_passes)
       throw Error("the integrand gives other values each time that it is called at a point");
-    lay_out(pairs, adapting ? trains : options_->goal == Goal::events);
-    sample(fills, trains);
+    if (!std::exchange(is_restored_, false)) begin_pass();
+    sample(between_batches);
+    options_->team.join_totals(*this);
     tallies = read_tallies();
     if (!options_->skip_non_finite) refuse_non_finite(tallies);
-    is_usable = (!value_sums_ || value_sums_->finish(trains)) && !rescale(tallies);
+    is_usable = (!value_sums_ || value_sums_->finish(trains())) && !rescale(tallies);
   }
-  Outcome outcome = read_outcome(tallies, fills);
-  outcome.passes = passes;
+  Outcome outcome = read_outcome(tallies);
+  outcome.passes = passes_;
   // The first of several integrands must not draw the points away from the others.
-  if (trains || !value_sums_) strata_.learn(outcome, adapting ? 0.1 : 0.6);
+  if (trains() || !value_sums_) strata_.learn(outcome, phase_ == Phase::adaptation ? 0.1 : 0.6);
   return outcome;
 }
 
-void Sampler::lay_out(std::vector<std::uint64_t> const& pairs, bool records) {
+void Sampler::begin_pass() {
+  if (sobol_) sobol_view_ = sobol_->scramble(options_->seed, number_);
+  lay_out(phase_ == Phase::adaptation ? trains() : options_->goal == Goal::events);
+  sums_.reset();
+  tallies_.zero();
+  if (fills()) histograms_.reset();
+  if (value_sums_) value_sums_->reset();
+  next_chunk_ = 0;
+}
+
+void Sampler::lay_out(bool records) {
+  auto const& pairs = component_pairs_;
   strata_.allocate(pairs);
   std::uint32_t const pairs_a_chunk = choose_chunk(pairs);
   shares_.assign(pairs.size() + 1, Share{});
@@ -126,7 +139,8 @@ void Sampler::lay_out(std::vector<std::uint64_t> const& pairs, bool records) {
 
   std::uint64_t const last_pair = shares_.back().first_pair - 1;
   auto const thinning = static_cast<int>(std::bit_width(last_pair / (max_recorded_calls / 2)));
-  if (records) records_.resize((last_pair >> thinning) + 1);
+  records_.resize(records ? (last_pair >> thinning) + 1 : 0);
+  records_.zero();
   view_ = {.map = map_->view(),
            .cubes = strata_.cubes().view(),
            .shares = shares_on_device_.data(),
@@ -142,30 +156,57 @@ void Sampler::lay_out(std::vector<std::uint64_t> const& pairs, bool records) {
            .thinning = thinning};
 }
 
-void Sampler::sample(bool fills, bool blends) {
-  sums_.reset();
-  tallies_.zero();
-  if (fills) histograms_.reset();
-  if (value_sums_) value_sums_->reset();
+void Sampler::sample(std::function<void()> const& between_batches) {
   FusedKernels const* const fused = sobol_ ? nullptr : evaluator_->fused();
   std::size_t const capacity =
       fused != nullptr ? evaluator_->fused_capacity() : evaluator_->capacity();
   std::uint64_t const step = capacity / view_.pairs_a_chunk / 2;
   std::uint64_t const total = shares_.back().first_chunk;
-  for (std::uint64_t first = 0; first < total; first += step) {
-    if (options_->interrupt) {
-      if (first > 0) evaluator_->device().synchronize();
-      options_->interrupt();
-    }
-    std::uint64_t const chunks = std::min(step, total - first);
+  while (next_chunk_ < total) {
+    if (options_->interrupt) options_->interrupt();
+    auto const [first, chunks, end] = options_->team.next_round(next_chunk_, total, step);
     view_.sums = sums_.view(chunks);
-    if (fills) view_.histograms = histograms_.view(chunks * view_.pairs_a_chunk);
-    if (fused != nullptr) {
+    if (fills()) view_.histograms = histograms_.view(chunks * view_.pairs_a_chunk);
+    if (chunks > 0 && fused != nullptr) {
       fused->accumulate(evaluator_->device(), view_, first, chunks);
-    } else {
-      sample_batch(first, chunks, fills, blends);
+    } else if (chunks > 0) {
+      sample_batch(first, chunks);
     }
+    next_chunk_ = end;
+    // Or a GPU's queue would run far ahead of the clock.
+    if (end < total && (options_->interrupt || between_batches)) evaluator_->device().synchronize();
+    if (between_batches) between_batches();
   }
+}
+
+void Sampler::visit_totals(TotalsVisitor const& visit) {
+  sums_.visit_totals(visit);
+  visit_tallies(tallies_, visit);
+  strata_.visit_totals(visit);
+  if (fills()) histograms_.visit_totals(visit);
+  if (value_sums_) value_sums_->visit_totals(visit);
+}
+
+void Sampler::transfer(State& state) {
+  state(number_, unit_, component_pairs_, phase_, passes_, strata_);
+  if (value_sums_) state(*value_sums_);
+  if (state.is_restoring()) {
+    begin_pass();
+    is_restored_ = true;
+  }
+  state(next_chunk_);
+  strata_.transfer_layout(state);
+  visit_totals(state.totals(options_->team));
+  transfer_records(state);
+}
+
+/// One rank has each record, and the others zeros, so they add up like totals.
+void Sampler::transfer_records(State& state) {
+  std::size_t const bytes = records_.size() * sizeof(Record);
+  std::vector<std::uint64_t> words(bytes / sizeof(std::uint64_t));
+  records_.device().copy_to_host(words.data(), records_.data(), bytes);
+  state.totals(options_->team)(words, Combine::add);
+  if (state.is_restoring()) records_.device().copy_to_device(records_.data(), words.data(), bytes);
 }
 
 std::vector<Tally> Sampler::read_tallies() const {
@@ -190,7 +231,7 @@ bool Sampler::rescale(std::vector<Tally> const& tallies) {
   return true;
 }
 
-Outcome Sampler::read_outcome(std::vector<Tally> const& tallies, bool filled) const {
+Outcome Sampler::read_outcome(std::vector<Tally> const& tallies) const {
   auto const totals = sums_.totals();
   Outcome outcome;
   for (std::size_t i = 0; i < tallies.size(); ++i) {
@@ -210,7 +251,7 @@ Outcome Sampler::read_outcome(std::vector<Tally> const& tallies, bool filled) co
       throw Error("the integral is too large for double precision");
     }
   }
-  if (!filled) return outcome;
+  if (!fills()) return outcome;
   auto const layers = histograms_.to_host();
   for (auto const& histogram : layers.front()) {
     for (auto const& cell : histogram.cells) {

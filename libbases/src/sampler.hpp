@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -26,6 +27,8 @@ struct Recording {
   SobolView sobol;
   /// On the host; as in the view.
   std::span<Share const> shares;
+  /// Each rank has the records of its own pairs.
+  Team team;
 
   /// The records that may be of a component. Those at the ends may be of its neighbours.
   std::uint64_t begin(std::size_t component) const {
@@ -44,19 +47,29 @@ class Sampler {
 
   /// From now on, each iteration is a new scramble of Sobol's points, without hypercubes.
   void use_quasi_points();
-  /// One iteration, with so many pairs for each component.
-  Outcome run(std::vector<std::uint64_t> const& pairs, Phase phase);
-  Recording recording() const { return {view_, sobol_view_, shares_}; }
+  /// One iteration, with so many pairs for each component; or the rest of the one that was
+  /// restored. `between_batches` may call `transfer`.
+  Outcome run(std::vector<std::uint64_t> const& pairs, Phase phase,
+              std::function<void()> const& between_batches = {});
+  Recording recording() const { return {view_, sobol_view_, shares_, options_->team}; }
+
+  /// Within an iteration. The map must be restored first.
+  void transfer(State& state);
+  void visit_totals(TotalsVisitor const& visit);
 
  private:
-  void lay_out(std::vector<std::uint64_t> const& pairs, bool records);
-  void sample(bool fills, bool blends);
-  void sample_batch(std::uint64_t first_chunk, std::uint64_t chunks, bool fills, bool blends);
+  bool trains() const { return phase_ == Phase::adaptation && !sobol_; }
+  bool fills() const { return phase_ == Phase::accumulation && observables_ > 0; }
+  void begin_pass();
+  void lay_out(bool records);
+  void sample(std::function<void()> const& between_batches);
+  void transfer_records(State& state);
+  void sample_batch(std::uint64_t first_chunk, std::uint64_t chunks);
   /// Puts the points of some chunks in the evaluator's store, and returns the first one's pair.
   std::uint64_t draw_batch(std::uint64_t first_chunk, std::uint64_t chunks);
   std::vector<Tally> read_tallies() const;
   bool rescale(std::vector<Tally> const& tallies);
-  Outcome read_outcome(std::vector<Tally> const& tallies, bool filled) const;
+  Outcome read_outcome(std::vector<Tally> const& tallies) const;
   void refuse_non_finite(std::vector<Tally> const& tallies);
 
   Evaluator* evaluator_;
@@ -64,6 +77,12 @@ class Sampler {
   Options const* options_;
   std::uint32_t number_ = 0;
   double unit_ = 1;
+  /// Of the iteration that is under way.
+  std::vector<std::uint64_t> component_pairs_;
+  Phase phase_ = Phase::adaptation;
+  int passes_ = 0;
+  std::uint64_t next_chunk_ = 0;
+  bool is_restored_ = false;
   Strata strata_;
   std::vector<Share> shares_;
   IterationView view_{};

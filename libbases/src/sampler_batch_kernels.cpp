@@ -113,8 +113,7 @@ std::uint64_t Sampler::draw_batch(std::uint64_t first_chunk, std::uint64_t chunk
   return first_pair;
 }
 
-void Sampler::sample_batch(std::uint64_t first_chunk, std::uint64_t chunks, bool fills,
-                           bool blends) {
+void Sampler::sample_batch(std::uint64_t first_chunk, std::uint64_t chunks) {
   std::uint64_t const first_pair = draw_batch(first_chunk, chunks);
   std::uint64_t const end_pair = first_pair + pairs_.size();
   std::vector<Segment> segments;
@@ -124,17 +123,17 @@ void Sampler::sample_batch(std::uint64_t first_chunk, std::uint64_t chunks, bool
     segments.push_back({i, 2 * (begin - first_pair), 2 * (end - begin)});
   }
   ResultsView const results = evaluator_->evaluate(segments, view_.seed, Stage::integration_spare,
-                                                   fills ? observables_ : 0);
+                                                   fills() ? observables_ : 0);
 
   Device const& device = evaluator_->device();
   BatchWeights batch{results.values, jacobians_.data()};
   if (value_sums_) {
     batch.values = value_sums_->add(
         view_, {first_chunk, chunks, first_pair, pairs_.span(), jacobians_.data(), results},
-        blends);
+        trains());
   }
   launch(device, chunks, AccumulateChunk{view_, first_chunk, first_pair, batch});
-  if (!fills) return;
+  if (!fills()) return;
   launch(device, pairs_.size(), FillPair{view_, pairs_.data(), batch, results, factor_column_});
 }
 

@@ -29,6 +29,11 @@ class Schedule {
   /// How many iterations the accumulation is planned to take.
   int planned_iterations() const { return planned_iterations_; }
 
+  void transfer(State& state) {
+    state(phase_, calls_, spent_, adaptations_, planned_iterations_, seen_nonzero_, last_,
+          deviations_);
+  }
+
  private:
   bool is_precise(Average const& average) const;
   /// What the accumulation would take if the map were frozen now.

@@ -26,6 +26,12 @@ class Strata {
   /// Learns from the iteration. What was known before keeps the weight `memory`.
   void learn(Outcome const& outcome, double memory);
 
+  /// What has been learnt.
+  void transfer(State& state);
+  /// The layout of the iteration, which another device might round otherwise.
+  void transfer_layout(State& state) { state(first_pair_); }
+  void visit_totals(TotalsVisitor const& visit) { wellspring::visit_totals(spreads_, visit); }
+
   Hypercubes const& cubes() const { return cubes_; }
   std::uint64_t const* first_pair() const { return first_pair_.data(); }
   std::uint64_t* spreads() { return spreads_.data(); }

@@ -227,6 +227,12 @@ void Strata::allocate(std::vector<std::uint64_t> const& pairs) {
                       block_totals_.data(), first_pair_.data(), spreads_.data()});
 }
 
+void Strata::transfer(State& state) {
+  auto bits = cubes_.bits();
+  state(bits, spread_, uneven_, variances_);
+  if (state.is_restoring()) cubes_ = Hypercubes{variances_.device(), components_, std::move(bits)};
+}
+
 void Strata::learn(Outcome const& outcome, double memory) {
   std::vector<double> quanta(components_.size(), 0);
   for (std::size_t i = 0; i < components_.size(); ++i) {

@@ -63,6 +63,12 @@ Survey::Survey(Device const& device, std::vector<Component> components,
       first_powers_(cubes_.total()),
       fourth_powers_(cubes_.total()) {}
 
+void Survey::transfer(State& state) {
+  auto bits = cubes_.bits();
+  state(bits, points_, largest_, first_powers_, fourth_powers_);
+  if (state.is_restoring()) cubes_ = Hypercubes{words_.device(), components_, std::move(bits)};
+}
+
 std::vector<double> Survey::sizes(std::size_t component) const {
   auto const first = fourth_powers_.begin() + cubes_.first(component);
   auto sizes = smooth({first, first + cubes_.count(component)},

@@ -20,6 +20,7 @@ class Survey {
   void add(Recording const& recording, Outcome const& outcome);
   /// Maxima that still lack their common factor; empty if no point was live.
   Maxima maxima() const;
+  void transfer(State& state);
 
  private:
   std::vector<double> sizes(std::size_t component) const;

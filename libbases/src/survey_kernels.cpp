@@ -80,7 +80,8 @@ void Survey::add(Recording const& recording, Outcome const& outcome) {
          SurveyPair{recording.iteration, recording.sobol, cubes_.view(), largest.data(),
                     words_.data()});
 
-  auto const words = words_.to_host();
+  auto words = words_.to_host();
+  recording.team.combine(words, Combine::add);
   for (std::size_t i = 0; i < largest_.size(); ++i) {
     if (largest_[i] == 0) continue;
     double const change_of_unit = old_largest[i] / largest_[i];

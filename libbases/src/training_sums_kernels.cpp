@@ -32,6 +32,7 @@ WS_INLINE void for_each_record(IterationView const& iteration, Job const& job, B
     std::uint64_t const pair = iteration.recorded_pair(slot);
     if (pair < first_pair || pair >= end_pair) continue;
     Record const record = iteration.records[slot];
+    if (record.is_absent()) continue;
     visit(pair, record.cube, job.moment.tempered(record, 0), job.moment.tempered(record, 1));
   }
 }
@@ -148,7 +149,11 @@ std::vector<std::uint32_t> TrainingSums::count_octaves(Recording const& recordin
   if (jobs.empty()) return octave_counts_.to_host();
   launch_blocks(device, {.blocks = jobs.size(), .shared_bytes = octaves * sizeof(std::uint32_t)},
                 CountOctaves{recording.iteration, jobs_on_device.data(), octave_counts_.data()});
-  return octave_counts_.to_host();
+  auto counts = octave_counts_.to_host();
+  if (recording.team.is_alone()) return counts;
+  std::vector<std::uint64_t> of_all(counts.begin(), counts.end());
+  recording.team.combine(of_all, Combine::add);
+  return {of_all.begin(), of_all.end()};
 }
 
 void TrainingSums::sum_bins(Recording const& recording, std::vector<Moment> const& moments) {
@@ -174,6 +179,7 @@ void TrainingSums::sum_bins(Recording const& recording, std::vector<Moment> cons
   std::size_t const bytes = most_axes * bins * (sizeof(std::uint64_t) + sizeof(std::uint32_t));
   launch_blocks(device, {.blocks = jobs.size(), .shared_bytes = bytes},
                 SumBins{recording.iteration, jobs_on_device.data(), sums_.data(), counts_.data()});
+  for (auto* buffer : {&sums_, &counts_}) recording.team.join_totals(*buffer);
 }
 
 }  // namespace wellspring::bases::detail

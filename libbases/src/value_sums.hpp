@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "outcome.hpp"
+#include "tallies.hpp"
 #include "wellspring/bases/detail/iteration_view.hpp"
 #include "wellspring/bases/points.hpp"
 #include "wellspring/core/sum_array.hpp"
@@ -34,6 +35,12 @@ class ValueSums {
   /// Ends the iteration, and learns the integrands' sizes. Returns false if those that were used
   /// were so far off that the iteration must be made again.
   bool finish(bool blends);
+
+  void transfer(State& state) { state(units_); }
+  void visit_totals(TotalsVisitor const& visit) {
+    sums_.visit_totals(visit);
+    visit_tallies(tallies_, visit);
+  }
 
   std::vector<Finding> const& findings() const { return findings_; }
   std::vector<double> const& correlations() const { return correlations_; }

@@ -8,7 +8,7 @@
 namespace wellspring {
 
 unsigned copies_against_contention(Device const& device, std::size_t bytes) {
-  constexpr std::size_t most_bytes = 80 << 20;
+  std::size_t const most_bytes = std::min<std::size_t>(80 << 20, device.memory_room() / 16);
   constexpr unsigned on_gpu = 16;  // twice as many gain 5%
   unsigned const wanted = device.is_gpu() ? on_gpu : std::bit_ceil<unsigned>(device.concurrency());
   return std::bit_floor(std::clamp<std::size_t>(most_bytes / (bytes + 1), 1, wanted));
@@ -29,6 +29,13 @@ std::vector<std::uint64_t> CountArray::totals() const {
   }
   counts.resize(size_);
   return counts;
+}
+
+void CountArray::visit_totals(TotalsVisitor const& visit) {
+  auto counts = totals();
+  visit(counts, Combine::add);
+  reset();
+  counts_.device().copy_to_device(counts_.data(), counts.data(), size_ * sizeof(counts[0]));
 }
 
 }  // namespace wellspring

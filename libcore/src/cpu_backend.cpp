@@ -38,7 +38,8 @@ class CpuBackend final : public Backend {
   void* allocate(std::size_t bytes) override {
     void* memory = ::operator new(bytes, cache_line, std::nothrow);
     if (memory == nullptr) {
-      throw Error("out of memory for " + std::to_string(bytes) + " bytes; try a smaller batch");
+      throw OutOfMemory("out of memory for " + std::to_string(bytes) +
+                        " bytes; try a smaller batch");
     }
     return memory;
   }

@@ -31,6 +31,14 @@ Device Device::on_stream(void* stream) {
   return Device{make_gpu_backend(stream)};
 }
 
+Device Device::for_process(DeviceChoice choice, int threads, int process, int processes) {
+  if (choice == DeviceChoice::cpu || !gpu_available()) return Device{choice, threads};
+  int const sharing = choose_gpu(process, processes);
+  Device device{choice, threads};
+  device.backend_->account.expect_free(device.memory_room() / sharing);
+  return device;
+}
+
 bool Device::gpu_available() { return !gpu_obstacle(); }
 bool Device::is_gpu() const { return backend_->is_gpu(); }
 std::string Device::name() const { return backend_->name(); }
@@ -39,12 +47,22 @@ void Device::synchronize() const { backend_->synchronize(); }
 void Device::bind_thread() const { backend_->bind_thread(); }
 void* Device::stream() const { return backend_->stream(); }
 
+void Device::limit_memory(std::size_t bytes) const {
+  backend_->account.limit(bytes);
+  backend_->limit_pool(bytes);
+}
+
+std::size_t Device::memory_room() const { return backend_->account.room(); }
+
 void* Device::allocate(std::size_t bytes) const {
-  return bytes > 0 ? backend_->allocate(bytes) : nullptr;
+  if (bytes == 0) return nullptr;
+  return backend_->account.take(bytes, [&] { return backend_->allocate(bytes); });
 }
 
 void Device::release(void* memory) const noexcept {
-  if (memory != nullptr) backend_->release(memory);
+  if (memory == nullptr) return;
+  backend_->account.give_back(memory);
+  backend_->release(memory);
 }
 
 void Device::zero(void* memory, std::size_t bytes) const {

@@ -28,9 +28,11 @@ class GpuBackend final : public Backend {
     pool.allocType = cudaMemAllocationTypePinned;
     pool.location = {cudaMemLocationTypeDevice, index_};
     check_cuda(cudaMemPoolCreate(&pool_, &pool), "making a memory pool");
-    std::uint64_t keep_all = UINT64_MAX;
-    check_cuda(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keep_all),
-               "making a memory pool");
+    limit_pool(SIZE_MAX);
+
+    std::size_t free = 0, total = 0;
+    check_cuda(cudaMemGetInfo(&free, &total), "asking for the free memory");
+    account.expect_free(free);
   }
 
   GpuBackend(GpuBackend const&) = delete;
@@ -54,12 +56,18 @@ class GpuBackend final : public Backend {
     cudaError_t const status = cudaMallocFromPoolAsync(&memory, bytes, pool_, stream_);
     if (status == cudaErrorMemoryAllocation) {
       cudaGetLastError();  // clears it, so that the caller may go on with less
-      throw Error("out of GPU memory for " + std::to_string(bytes) + " bytes; try a smaller batch");
+      throw OutOfMemory("out of GPU memory for " + std::to_string(bytes) +
+                        " bytes; try a smaller batch");
     }
     check_cuda(status, "allocating memory");
     return memory;
   }
   void release(void* memory) noexcept override { cudaFreeAsync(memory, stream_); }
+  void limit_pool(std::size_t bytes) override {
+    std::uint64_t kept = bytes;
+    check_cuda(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &kept),
+               "making a memory pool");
+  }
   void zero(void* memory, std::size_t bytes) override {
     check_cuda(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory");
   }
@@ -88,6 +96,13 @@ std::shared_ptr<Backend> make_gpu_backend(std::optional<void*> stream) {
   return std::make_shared<GpuBackend>(stream);
 }
 
+int choose_gpu(int process, int processes) {
+  int count = 0;
+  check_cuda(cudaGetDeviceCount(&count), "counting the GPUs");
+  check_cuda(cudaSetDevice(process % count), "choosing the GPU");
+  return processes / count + (process % count < processes % count ? 1 : 0);
+}
+
 std::size_t shared_bytes_limit(Device const& device) {
   if (!device.is_gpu()) return SIZE_MAX;
   int index = 0;
@@ -114,6 +129,8 @@ std::optional<std::string> gpu_obstacle() {
 #else
 
 namespace wellspring {
+
+int choose_gpu(int /*process*/, int /*processes*/) { throw Error(*gpu_obstacle()); }
 
 std::size_t shared_bytes_limit(Device const& /*device*/) { return SIZE_MAX; }
 

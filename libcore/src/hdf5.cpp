@@ -1,9 +1,13 @@
 #include "wellspring/core/hdf5.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
+#include <fstream>
+#include <system_error>
 
 #include "hdf5_access.hpp"
+#include "hdf5_seal.hpp"
 
 namespace wellspring {
 namespace {
@@ -29,15 +33,18 @@ hid_t native(Hdf5File::Type type) {
   return H5T_NATIVE_UINT8;
 }
 
+enum class Filled { by_library, by_caller };
+
 /// Without time stamps, so that equal contents give equal files.
 hid_t create_dataset(auto& access, hid_t file, std::string const& path, hid_t type, hid_t space,
-                     std::vector<hsize_t> const& chunk = {}) {
+                     Filled filled = Filled::by_library) {
   hid_t const links = access.own(H5Pcreate(H5P_LINK_CREATE));
   access.check(H5Pset_create_intermediate_group(links, 1));
   hid_t const layout = access.own(H5Pcreate(H5P_DATASET_CREATE));
   access.check(H5Pset_obj_track_times(layout, false));
-  if (!chunk.empty()) {
-    access.check(H5Pset_chunk(layout, static_cast<int>(chunk.size()), chunk.data()));
+  if (filled == Filled::by_caller) {
+    access.check(H5Pset_alloc_time(layout, H5D_ALLOC_TIME_EARLY));
+    access.check(H5Pset_fill_time(layout, H5D_FILL_TIME_NEVER));
   }
   return access.own(H5Dcreate2(file, path.c_str(), type, space, links, layout, H5P_DEFAULT));
 }
@@ -82,6 +89,7 @@ Hdf5File::Hdf5File(Hdf5File&& other) noexcept
 
 Hdf5File Hdf5File::open(std::string const& path) {
   Access const access{"open '" + path + "' as HDF5", false};
+  if (!matches_seal(path)) access.fail("it is damaged, as its bytes do not match their checksum");
   return {access.check(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT)), path, false};
 }
 
@@ -92,6 +100,9 @@ Hdf5File Hdf5File::create(std::string const& path, std::string const& name) {
   hid_t const uncached = access.own(H5Pcreate(H5P_FILE_ACCESS));
   access.check(H5Pset_cache(uncached, 0, 1, 0, 1));
   access.check(H5Pset_sieve_buf_size(uncached, 0));
+  // A dataset's place then does not depend on its size.
+  access.check(H5Pset_small_data_block_size(uncached, 0));
+  access.check(H5Pset_meta_block_size(uncached, 0));
   return {access.check(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, uncached)), name, true};
 }
 
@@ -108,6 +119,13 @@ void Hdf5File::close() {
   if (id_ < 0) return;
   Access const access{"finish '" + name_ + "'", writing_};
   access.check(H5Fclose(std::exchange(id_, -1)));
+}
+
+void Hdf5File::seal(std::string const& path, std::string const& name) {
+  std::string const seal = sealed_pieces(path, {}).back().bytes;
+  if (!(std::ofstream{path, std::ios::binary | std::ios::app} << seal << std::flush)) {
+    throw Error("cannot write '" + name + "': " + std::generic_category().message(errno));
+  }
 }
 
 bool Hdf5File::contains(std::string const& path) const {
@@ -172,28 +190,10 @@ std::string Hdf5File::read_text(std::string const& path) const {
   return text;
 }
 
-void Hdf5File::create_table_raw(std::string const& path, Type type, std::size_t columns,
-                                std::size_t chunk_rows) {
+std::uint64_t Hdf5File::reserve(std::string const& path, Type type, Shape const& shape) {
   Access access{*this, path};
-  Shape const shape = columns > 0 ? Shape{0, columns} : Shape{0};
-  hsize_t const limits[] = {H5S_UNLIMITED, columns};
-  std::vector<hsize_t> chunk(shape.begin(), shape.end());
-  chunk[0] = std::max<std::size_t>(chunk_rows, 1);
-  create_dataset(access, id_, path, native(type), access.space(shape, limits), chunk);
-}
-
-void Hdf5File::append_raw(std::string const& path, Type type, void const* values,
-                          std::size_t rows) {
-  if (rows == 0) return;
-  Access access{*this, path};
-  Shape const before = shape(path);
-  hid_t const dataset = access.own(H5Dopen2(id_, path.c_str(), H5P_DEFAULT));
-  std::vector<hsize_t> after(before.begin(), before.end());
-  after[0] += rows;
-  access.check(H5Dset_extent(dataset, after.data()));
-  auto const [in_memory, in_file] = select_rows(access, dataset, before[0], rows);
-  access.check(H5Dwrite(dataset, native(type), in_memory, in_file, H5P_DEFAULT, values));
-  access.finish(dataset);
+  hid_t const space = access.space(shape);
+  return H5Dget_offset(create_dataset(access, id_, path, native(type), space, Filled::by_caller));
 }
 
 void Hdf5File::read_rows_raw(std::string const& path, Type type, std::size_t first,

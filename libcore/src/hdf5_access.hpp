@@ -45,15 +45,15 @@ class Hdf5File::Access {
 
   hid_t own(hid_t id) { return handles_.emplace_back(check(id)); }
 
-  /// Closes a dataset now, because its last chunks are written, or fail to be, only then.
+  /// Closes a dataset now, because its last bytes are written, or fail to be, only then.
   void finish(hid_t dataset) {
     std::erase(handles_, dataset);
     check(H5Dclose(dataset));
   }
 
-  hid_t space(Shape const& shape, hsize_t const* limits = nullptr) {
+  hid_t space(Shape const& shape) {
     std::vector<hsize_t> const extent(shape.begin(), shape.end());
-    return own(H5Screate_simple(static_cast<int>(extent.size()), extent.data(), limits));
+    return own(H5Screate_simple(static_cast<int>(extent.size()), extent.data(), nullptr));
   }
 
   Shape shape_of(hid_t space) const {

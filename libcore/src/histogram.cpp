@@ -82,6 +82,11 @@ void HistogramSet::reset() {
   sums_.reset();
 }
 
+void HistogramSet::visit_totals(TotalsVisitor const& visit) {
+  entries_.visit_totals(visit);
+  sums_.visit_totals(visit);
+}
+
 HistogramSetView HistogramSet::view(std::size_t fills) {
   return {layouts_.span(), edges_.span(),  sums_.view(fills),
           entries_.view(), cells_a_layer_, sums_a_cell_};

@@ -92,4 +92,19 @@ std::vector<double> SumArray::totals() const {
   return totals.to_host();
 }
 
+void SumArray::visit_totals(TotalsVisitor const& visit) {
+  Device const& device = words_.device();
+  Buffer<std::int64_t> added{device, copies_.length};
+  launch(device, added.size(), AddCopies{words_.data(), copies_, added.data()});
+  // With 32 bits a digit, the words of 2^30 arrays can be added, in two's complement.
+  launch(device, size(), Carry{added.data()});
+  std::vector<std::uint64_t> own(added.size());
+  std::size_t const bytes = own.size() * sizeof(own[0]);
+  device.copy_to_host(own.data(), added.data(), bytes);
+  visit(own, Combine::add);
+  words_.zero();
+  device.copy_to_device(words_.data(), own.data(), bytes);
+  terms_since_carry_ = max_terms_a_view;
+}
+
 }  // namespace wellspring

@@ -1,16 +1,13 @@
 #include "wellspring/core/text_output.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include <cerrno>
-#include <system_error>
 #include <utility>
 #include <vector>
 
 #include "wellspring/core/error.hpp"
+#include "wellspring/core/state.hpp"
 #include "wellspring/core/text_input.hpp"
 
 namespace wellspring {
@@ -23,8 +20,7 @@ constexpr std::string_view gzip_header{"\x1f\x8b\x08\0\0\0\0\0\x04\x03", 10};
 
 struct PackedBlock {
   std::string bytes;
-  uLong checksum = 0;
-  std::size_t text_bytes = 0;
+  Checksum of_text;
 };
 
 PackedBlock deflated(std::string_view text, bool is_last) {
@@ -38,7 +34,7 @@ PackedBlock deflated(std::string_view text, bool is_last) {
   auto const* const input = reinterpret_cast<Bytef const*>(text.data());
   auto const size = static_cast<uInt>(text.size());
   PackedBlock block{std::string(deflateBound(&stream, size) + room_to_flush, '\0'),
-                    crc32(0, input, size), size};
+                    Checksum{}.add(text)};
   stream.next_in = input;
   stream.avail_in = size;
   stream.next_out = reinterpret_cast<Bytef*>(block.bytes.data());
@@ -64,24 +60,11 @@ Compression compression_of(std::string const& path) {
 }
 
 TextOutput::TextOutput(std::string path, Compression compression, Device const& packers)
-    : path_{std::move(path)}, compression_{compression}, packers_{packers} {
-  if (path_ == "-") {
-    descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-  } else {
-    descriptor_ = open(file_.emplace(path_).temporary_path().c_str(), O_WRONLY | O_CLOEXEC);
-  }
-  if (descriptor_ < 0) {
-    throw InputError("cannot write '" + path_ + "': " + std::generic_category().message(errno));
-  }
-}
-
-TextOutput::~TextOutput() {
-  if (descriptor_ >= 0) close(descriptor_);
-}
+    : file_{std::move(path)}, compression_{compression}, packers_{packers} {}
 
 void TextOutput::write(std::string_view text) {
   if (compression_ == Compression::none) {
-    put(text);
+    file_.append(text);
     return;
   }
   constexpr std::size_t blocks_a_thread = 4;
@@ -93,10 +76,15 @@ void TextOutput::commit(std::string_view text) {
   write(text);
   if (compression_ == Compression::gzip) {
     pack(true);
-    put(little_endian_32(checksum_) + little_endian_32(packed_bytes_));
+    file_.append(little_endian_32(packed_.value()) + little_endian_32(packed_.bytes()));
   }
-  if (close(std::exchange(descriptor_, -1)) != 0) fail();
-  if (file_) file_->commit();
+  file_.commit();
+}
+
+bool TextOutput::transfer(State& state) {
+  if (!file_.transfer(state)) return false;
+  state(unpacked_, packed_);
+  return true;
 }
 
 void TextOutput::pack(bool is_last) {
@@ -107,27 +95,12 @@ void TextOutput::pack(bool is_last) {
                            is_last && i + 1 == blocks.size());
     }
   });
-  if (packed_bytes_ == 0) put(gzip_header);
+  if (packed_.bytes() == 0) file_.append(gzip_header);
   for (PackedBlock const& block : blocks) {
-    put(block.bytes);
-    checksum_ = crc32_combine(checksum_, block.checksum, static_cast<z_off_t>(block.text_bytes));
-    packed_bytes_ += block.text_bytes;
+    file_.append(block.bytes);
+    packed_.add(block.of_text);
   }
   unpacked_.erase(0, blocks.size() * block_bytes);
-}
-
-void TextOutput::put(std::string_view bytes) {
-  while (!bytes.empty()) {
-    ssize_t const written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail();
-    if (written > 0) bytes.remove_prefix(written);
-  }
-}
-
-void TextOutput::fail() const {
-  std::string const reason =
-      errno == EPIPE ? "its reader has closed the pipe" : std::generic_category().message(errno);
-  throw Error("cannot write " + (file_ ? "'" + path_ + "'" : "to standard output") + ": " + reason);
 }
 
 std::string markup_escaped(std::string_view text) {

@@ -1,38 +1,29 @@
 #include "wellspring/core/write_behind.hpp"
 
 #include <fcntl.h>
-#include <unistd.h>
-
-#include <chrono>
-#include <condition_variable>
-#include <mutex>
 
 namespace wellspring {
-namespace {
 
-/// This is only a hint to the kernel, so a failure just ends it.
-void follow(std::stop_token const& stop, std::string const& path) {
-  constexpr off_t step = 8 << 20;
-  int const file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
-  if (file < 0) return;
-  std::mutex mutex;
-  std::unique_lock lock{mutex};
-  std::condition_variable_any never;
-  for (off_t sent = 0; !stop.stop_requested();) {
-    // The last step is left alone, since its pages may still be written to.
-    if (lseek(file, 0, SEEK_END) < sent + 2 * step) {
-      never.wait_for(lock, stop, std::chrono::milliseconds{5}, [] { return false; });
-    } else if (sync_file_range(file, sent, step, SYNC_FILE_RANGE_WRITE) == 0) {
-      sent += step;
-    } else {
-      break;
-    }
-  }
-  close(file);
+WriteBehind::WriteBehind(int descriptor)
+    : thread_{[this, descriptor](std::stop_token const& stop) { serve(stop, descriptor); }} {}
+
+void WriteBehind::send(std::uint64_t offset, std::uint64_t bytes) {
+  std::scoped_lock const lock{mutex_};
+  parts_.push_back({offset, bytes});
+  has_parts_.notify_one();
 }
 
-}  // namespace
-
-WriteBehind::WriteBehind(std::string const& path) : thread_{follow, path} {}
+void WriteBehind::serve(std::stop_token const& stop, int descriptor) {
+  std::unique_lock lock{mutex_};
+  while (has_parts_.wait(lock, stop, [this] { return !parts_.empty(); })) {
+    Part const part = parts_.front();
+    parts_.pop_front();
+    lock.unlock();
+    // This is only a hint to the kernel, so a failure does not matter.
+    sync_file_range(descriptor, static_cast<off_t>(part.offset), static_cast<off_t>(part.bytes),
+                    SYNC_FILE_RANGE_WRITE);
+    lock.lock();
+  }
+}
 
 }  // namespace wellspring

@@ -3,6 +3,8 @@
 #include <clocale>
 #include <string_view>
 
+#include "event_files/text_checksum.hpp"
+
 // How our events are laid out in HepMC3 (Buckley et al., arXiv:1912.08005).
 namespace wellspring::physics::hepmc {
 
@@ -10,7 +12,7 @@ namespace wellspring::physics::hepmc {
 inline constexpr int final_status = 1, decayed_status = 2, beam_status = 4;
 inline constexpr int incoming_status = 21, resonance_status = 22;
 
-inline constexpr std::string_view end_of_listing = "HepMC::Asciiv3-END_EVENT_LISTING";
+inline constexpr std::string_view end_of_listing = hepmc_marks.last_line;
 
 /// The library's reader takes lines of less than 256 KiB.
 inline constexpr std::size_t max_line_bytes = (1 << 18) - 2;

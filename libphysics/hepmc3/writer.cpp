@@ -183,11 +183,12 @@ class HepmcWriter final : public EventWriter {
     sample_ = sample;
     sums_.assign(sample.weight_count(), 0);
     std::string header = Listing{run_info_of(sample)}.header();
+    std::size_t const names = header.find("\nW ");
+    header.insert(names + 1, hepmc_marks.announcement());
     if (is_standard_output_) {
       // `rivet -` loses the 100 bytes from which it guesses the format, and so would drop the
       // weights' names, and with them every variation. Blank lines take their place.
       constexpr std::size_t lost_bytes = 100;
-      std::size_t const names = header.find("\nW ");
       header.insert(names, lost_bytes - std::min(names, lost_bytes), '\n');
     }
     file_.write(header);
@@ -218,7 +219,14 @@ class HepmcWriter final : public EventWriter {
       last_->add_attribute("overweight_share", overweights.share);
       Listing{std::make_shared<HepMC3::GenRunInfo>()}.append(*last_, text);
     }
-    file_.commit(fmt::format("{}{}\n\n", text, hepmc::end_of_listing));
+    file_.write(text);
+    file_.commit(hepmc_marks, "\n");
+  }
+
+  bool transfer(State& state) override {
+    if (!file_.transfer(state)) return false;
+    state(sums_, written_);
+    return true;
   }
 
  private:

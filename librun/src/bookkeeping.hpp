@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,12 @@ inline void warn(std::vector<std::string> const& warnings, Options const& option
     summary.warnings.push_back(warning);
     if (options.listener != nullptr) options.listener->on_warning(warning);
   }
+}
+
+/// From a generous guess at an event's bytes, with its trials and its shower.
+inline std::size_t events_that_fit(Device const& device, physics::SampleInfo const& sample) {
+  std::size_t const bytes = (sample.is_showered() ? 8192 : 2048) + 32 * sample.weight_count();
+  return std::max<std::size_t>(1, device.memory_room() / 2 / bytes);
 }
 
 inline physics::WriterOptions writer_options(std::string const& format, Options const& options) {

@@ -13,9 +13,11 @@ namespace wellspring::run {
 namespace {
 
 /// Small enough that the first event comes soon, and that several generators share a GPU.
-std::size_t batch_size(Options const& options) {
+std::size_t batch_size(Options const& options, physics::SampleInfo const& sample) {
   if (options.batch > 0) return options.batch;
-  return options.device.is_gpu() ? 1 << 16 : 256 * options.device.concurrency();
+  std::size_t const usual = options.device.is_gpu() ? 1 << 16 : 256 * options.device.concurrency();
+  // The caller holds one batch while the next is made.
+  return std::min(usual, (events_that_fit(options.device, sample) + 1) / 2);
 }
 
 HardProcess open_process(bases::Grid const& grid, std::string const& grid_path,
@@ -31,7 +33,6 @@ class EventGenerator::Implementation {
   Implementation(bases::Grid const& grid, std::string const& grid_path, Options const& options,
                  std::vector<std::string> const& changes, std::uint64_t first_event)
       : device_{options.device},
-        batch_size_{batch_size(options)},
         seed_{options.seed.value_or(grid.seed)},
         process_{open_process(grid, grid_path, changes, options)},
         source_{process_, grid, seed_, options,
@@ -46,6 +47,7 @@ class EventGenerator::Implementation {
                             options);
       describe_shower(*shower_, seed_, sample_);
     }
+    batch_size_ = batch_size(options, sample_);
     if (options.listener != nullptr) {
       for (auto const& warning : warnings()) options.listener->on_warning(warning);
     }
@@ -130,7 +132,7 @@ class EventGenerator::Implementation {
   }
 
   Device device_;
-  std::size_t batch_size_;
+  std::size_t batch_size_ = 0;
   std::uint64_t seed_;
   std::atomic<bool> is_closing_ = false;
 

@@ -27,11 +27,16 @@ Card card_at(ScanPoint const& point, Card card) {
 
 EventSink::EventSink(Outputs const& outputs, Options const& options, Summary& summary)
     : outputs_{outputs}, options_{options}, summary_{summary}, showered_{options.device} {
-  if (!outputs.events.empty()) {
+  bool const writes = options.team.is_root();
+  auto const claim = [&](Branch& branch, std::string const& path) {
+    branch.yoda_path = path;
+    if (writes && !path.empty()) branch.yoda.emplace(path);
+  };
+  if (writes && !outputs.events.empty()) {
     writer_.emplace(
         physics::make_event_writer(outputs.events, writer_options(outputs.format, options)));
   }
-  if (!outputs.yoda.empty()) main_.yoda.emplace(outputs.yoda);
+  claim(main_, outputs.yoda);
   if (outputs.scan.size() > max_scan_points) {
     throw InputError(fmt::format("the scan has {} points; the limit is {}", outputs.scan.size(),
                                  max_scan_points));
@@ -41,7 +46,7 @@ EventSink::EventSink(Outputs const& outputs, Options const& options, Summary& su
     if (!names.insert(point.yoda).second) {
       throw InputError("each point of a scan needs a YODA file of its own");
     }
-    scan_.emplace_back().yoda.emplace(point.yoda);
+    claim(scan_.emplace_back(), point.yoda);
   }
 }
 
@@ -64,27 +69,28 @@ void EventSink::begin(physics::SampleInfo sample) {
   } else if (!scan_.empty()) {
     throw InputError("a scan needs the shower, which is not enabled");
   }
-  std::size_t const analysed = sample_.weight_count() * (scan_.size() + (main_.yoda ? 1 : 0));
+  bool const analyses = !main_.yoda_path.empty();
+  std::size_t const analysed = sample_.weight_count() * (scan_.size() + (analyses ? 1 : 0));
   if (analysed > max_histogram_weights) {
     throw InputError(fmt::format("histograms are asked for {} weights in all; the limit is {}",
                                  analysed, max_histogram_weights));
   }
   if (writer_) writer_->begin(sample_);
-  if (main_.yoda) main_.analysis.emplace(options_.device, sample_.beams, weight_names(sample_));
+  if (analyses) main_.analysis.emplace(options_.device, sample_.beams, weight_names(sample_));
   for (Branch& point : scan_) {
     point.analysis.emplace(options_.device, sample_.beams, weight_names(sample_));
   }
-  if (options_.listener != nullptr) options_.listener->on_events(0, sample_.events);
 }
 
 std::size_t EventSink::batch_size() const {
   if (options_.batch > 0) return options_.batch;
   constexpr std::size_t most_weights = 1 << 25;
   // On a GPU, smaller batches overlap better with a file, and showered ones must fit in 2 GiB.
-  std::size_t const on_gpu = writer_ ? 1 << 18 : main_.shower ? 1 << 19 : 1 << 20;
+  std::size_t const on_gpu = !outputs_.events.empty() ? 1 << 18 : main_.shower ? 1 << 19 : 1 << 20;
   std::size_t const on_cpu = std::clamp(4096 * options_.device.concurrency(), 1 << 14, 1 << 18);
   std::size_t const fills_the_device = options_.device.is_gpu() ? on_gpu : on_cpu;
-  return std::min(fills_the_device, most_weights / sample_.weight_count());
+  return std::min({fills_the_device, most_weights / sample_.weight_count(),
+                   events_that_fit(options_.device, sample_)});
 }
 
 physics::EventBatch const& EventSink::shower_and_analyse(Branch& branch,
@@ -100,20 +106,65 @@ physics::EventBatch const& EventSink::shower_and_analyse(Branch& branch,
 }
 
 void EventSink::take(physics::EventBatch const& hard) {
+  if (hard.size() == 0) return write(hard);
   for (Branch& point : scan_) shower_and_analyse(point, hard);
   auto const& events = shower_and_analyse(main_, hard);
   if (outputs_.on_batch) timed("analysis", options_, summary_, [&] { outputs_.on_batch(events); });
-  if (writer_) timed("output", options_, summary_, [&] { writer_->write(events); });
-  taken_ += events.size();
-  if (options_.listener != nullptr) options_.listener->on_events(taken_, sample_.events);
+  write(events);
+}
+
+void EventSink::write(physics::EventBatch const& events) {
+  if (outputs_.events.empty()) return;
+  Team const& team = options_.team;
+  timed("output", options_, summary_, [&] {
+    if (!team.is_root()) {
+      auto const own = events.to_host();
+      team.send(0, own.headers);
+      team.send(0, own.pool);
+      team.send(0, own.weights);
+      return;
+    }
+    writer_->write(events);
+    for (int rank = 1; rank < team.size(); ++rank) {
+      physics::HostEvents theirs{.weight_count = sample_.weight_count()};
+      team.receive(rank, theirs.headers);
+      team.receive(rank, theirs.pool);
+      team.receive(rank, theirs.weights);
+      writer_->write(std::move(theirs));
+    }
+  });
+}
+
+bool EventSink::transfer_file(State& state) {
+  std::string bytes;
+  if (!state.is_restoring() && writer_) {
+    State own;
+    writer_->transfer(own);
+    bytes = own.bytes();
+  }
+  state(bytes);
+  if (!state.is_restoring()) return true;
+  State own{std::move(bytes)};
+  bool const is_lost = writer_ && !writer_->transfer(own);
+  return options_.team.largest(is_lost ? 1 : 0) == 0;
+}
+
+void EventSink::visit_totals(TotalsVisitor const& visit) {
+  auto const visit_branch = [&](Branch& branch) {
+    if (branch.shower) branch.shower->visit_totals(visit);
+    if (branch.analysis) branch.analysis->visit_totals(visit);
+  };
+  visit_branch(main_);
+  for (Branch& point : scan_) visit_branch(point);
 }
 
 void EventSink::finish(physics::Overweights const& overweights) {
   auto& totals = *summary_.sample;
-  totals.events = taken_;
+  totals.events = sample_.events;
   totals.overweights = overweights;
   totals.weight_names = weight_names(sample_);
   if (main_.shower) summarise_showers(totals);
+  if (!options_.team.is_root()) return;
 
   // No file appears until all that can be refused is done.
   std::vector<std::pair<TextOutput*, std::string>> histograms;
@@ -138,11 +189,11 @@ void EventSink::summarise_showers(SampleSummary& totals) {
   warn(warnings, options_, summary_);
   for (Branch const& point : scan_) {
     auto const& found = point.shower->statistics();
-    totals.scan.push_back({point.yoda->path(), point.card.shower.cutoff,
-                           point.card.shower.alpha_s_mz, found.emissions(), found.failed_events()});
+    totals.scan.push_back({point.yoda_path, point.card.shower.cutoff, point.card.shower.alpha_s_mz,
+                           found.emissions(), found.failed_events()});
     for (auto const& warning : found.warnings()) {
       if (std::ranges::find(warnings, warning) != warnings.end()) continue;
-      warn({fmt::format("for '{}', {}", point.yoda->path(), warning)}, options_, summary_);
+      warn({fmt::format("for '{}', {}", point.yoda_path, warning)}, options_, summary_);
     }
   }
 }

@@ -63,6 +63,7 @@ HardEvents::HardEvents(HardProcess const& hard, bases::Grid const& grid, std::ui
       sample_{describe_sample(hard, grid, generator_.unit_weight(), seed)} {}
 
 void HardEvents::make(std::uint64_t first, std::size_t count, physics::EventBatch& events) {
+  if (count == 0) return events.resize(0, 0, sample_.weight_count());
   auto const accepted = generator_.generate(first, count);
   process_->build_events(
       {accepted.points, accepted.first_number, accepted.weights, accepted.trials}, events);

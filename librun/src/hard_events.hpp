@@ -21,6 +21,7 @@ class HardEvents {
   physics::SampleInfo const& sample() const { return sample_; }
   void make(std::uint64_t first, std::size_t count, physics::EventBatch& events);
   spring::Statistics statistics() const { return generator_.statistics(); }
+  void visit_totals(TotalsVisitor const& visit) { generator_.visit_totals(visit); }
 
  private:
   processes::Process* process_;

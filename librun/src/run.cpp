@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "bookkeeping.hpp"
-#include "event_sink.hpp"
+#include "event_loop.hpp"
 #include "hard_events.hpp"
+#include "input_events.hpp"
+#include "run_traits.hpp"
 #include "sample_record.hpp"
 #include "shower_input.hpp"
 #include "wellspring/physics/event_reader.hpp"
@@ -41,16 +43,35 @@ HardProcess set_up(Card const& card, Options const& options, Summary& summary) {
   return set_up([&] { return HardProcess{card, options}; }, options, summary);
 }
 
-bases::Grid integrate(HardProcess const& hard, Options const& options, Summary& summary) {
+bases::Grid find_grid(HardProcess const& hard, Supervisor& supervisor, Options const& options,
+                      Summary& summary) {
+  bases::Grid grid;
+  if (State* const saved = supervisor.saved(Supervisor::Stage::events)) {
+    bases::transfer(*saved, grid);
+    return grid;
+  }
   bases::Options settings = hard.card().integration;
   settings.seed = summary.seed;
   settings.batch = options.batch;
+  settings.team = options.team;
+  settings.resume = supervisor.saved(Supervisor::Stage::integration);
+  if (supervisor.is_watching()) {
+    settings.checkpoint = [&](StateSaver const& save) {
+      supervisor.between_batches(Supervisor::Stage::integration, save, "during the integration");
+    };
+  }
   if (Listener* const listener = options.listener) {
     settings.progress = [listener](auto const& iteration) { listener->on_iteration(iteration); };
+    if (settings.resume != nullptr) listener->on_resumed(0);
   }
-  bases::Grid grid;
   timed("integration", options, summary,
         [&] { grid = bases::integrate(options.device, hard.process(), settings); });
+  return grid;
+}
+
+bases::Grid integrate(HardProcess const& hard, Supervisor& supervisor, Options const& options,
+                      Summary& summary) {
+  bases::Grid grid = find_grid(hard, supervisor, options, summary);
   bases::Result const& result = grid.result;
   if (result.nonzero_calls == 0) {
     throw InputError(fmt::format(
@@ -73,8 +94,10 @@ bases::Grid integrate(HardProcess const& hard, Options const& options, Summary& 
   return grid;
 }
 
-void generate(HardProcess const& hard, bases::Grid const& grid, EventRange range, EventSink& sink,
-              Options const& options, Summary& summary) {
+void generate(
+    HardProcess const& hard, bases::Grid const& grid, EventRange range, EventSink& sink,
+    Supervisor& supervisor, Options const& options, Summary& summary,
+    StateSaver const& save_set_up = [](State&) {}) {
   std::optional<HardEvents> source;
   timed("generation", options, summary, [&] { source.emplace(hard, grid, summary.seed, options); });
   auto sample = source->sample();
@@ -83,13 +106,13 @@ void generate(HardProcess const& hard, bases::Grid const& grid, EventRange range
   sample.numbers = {range.first, range.first + range.count};
   sink.begin(std::move(sample));
 
-  physics::EventBatch events{options.device};
-  for (std::uint64_t done = 0; done < range.count;) {
-    std::size_t const count = std::min<std::uint64_t>(sink.batch_size(), range.count - done);
-    timed("generation", options, summary, [&] { source->make(range.first + done, count, events); });
-    sink.take(events);
-    done += count;
-  }
+  auto const make = [&](Team::Round const& round, physics::EventBatch& events) {
+    timed("generation", options, summary,
+          [&] { source->make(range.first + round.first, round.count, events); });
+  };
+  auto const visit_totals = [&](TotalsVisitor const& visit) { source->visit_totals(visit); };
+  run_event_loop(range.count, {make, visit_totals, save_set_up}, sink, supervisor, options,
+                 summary);
 
   auto const statistics = source->statistics();
   warn(statistics.warnings, options, summary);
@@ -97,14 +120,118 @@ void generate(HardProcess const& hard, bases::Grid const& grid, EventRange range
   sink.finish({statistics.overweight_events, statistics.overweight_share});
 }
 
-physics::HostEvents followed_by(physics::HostEvents const& first, physics::HostEvents rest) {
-  for (auto& header : rest.headers) {
-    header.first_particle += static_cast<std::uint32_t>(first.pool.size());
+Summary make_grid(Card const& card, std::string const& grid_path, Options const& options) {
+  Summary summary = start_summary(options, default_seed);
+  if (options.team.is_root()) AtomicFile const is_writable{grid_path};
+  auto const hard = set_up(card, options, summary);
+  Supervisor supervisor{
+      options, summary, {{"command", "bases"}, {"card or PDF", hard.grid_settings()}}, {grid_path}};
+  auto const grid = integrate(hard, supervisor, options, summary);
+  if (options.team.is_root()) {
+    timed("output", options, summary, [&] { bases::save_grid(grid, grid_path); });
   }
-  rest.headers.insert(rest.headers.begin(), first.headers.begin(), first.headers.end());
-  rest.pool.insert(rest.pool.begin(), first.pool.begin(), first.pool.end());
-  rest.weights.insert(rest.weights.begin(), first.weights.begin(), first.weights.end());
-  return rest;
+  supervisor.finish();
+  return summary;
+}
+
+Summary make_hard_events(std::string const& grid_path, std::vector<std::string> const& changes,
+                         EventRange range, Outputs const& outputs, Options const& options) {
+  auto const grid = bases::load_grid(grid_path);
+  Summary summary = start_summary(options, grid.seed);
+  EventSink sink{outputs, options, summary};
+  auto const hard =
+      set_up([&] { return process_of_grid(grid, grid_path, changes, options); }, options, summary);
+  auto supervisor = supervise("spring", hard.grid_settings(), fingerprint(grid_path), range,
+                              outputs, options, summary);
+  generate(hard, grid, range, sink, supervisor, options, summary);
+  supervisor.finish();
+  return summary;
+}
+
+Summary shower_file(std::string const& events_path, std::vector<std::string> const& changes,
+                    Outputs const& outputs, Options const& options) {
+  Stopwatch const stopwatch;
+  auto const reader = physics::open_event_file(events_path);
+  auto sample = reader->sample();
+  if (sample.is_showered()) {
+    throw InputError("the events of '" + events_path + "' are showered already");
+  }
+  Summary summary =
+      start_summary(options, sample.foreign ? default_seed : sample.provenance->generation_seed);
+  summary.seconds["input"] = stopwatch.seconds();
+  EventSink sink{outputs, options, summary};
+  ShowerInput const input = prepare_shower_input(sample, events_path, changes);
+  warn(reader->file_warnings(), options, summary);
+  warn(input.warnings, options, summary);
+  summary.card = sample.provenance->card;
+  summary.cross_section = {sample.cross_section, sample.error};
+  if (input.card.shower_enabled) {
+    sink.add_shower(input.card, sample.beams, input.pdf,
+                    sample.foreign ? summary.seed : sample.provenance->generation_seed);
+  }
+  InputEvents source{*reader};
+  name_foreign_source(sample, source.first());
+  sink.begin(sample);
+
+  auto supervisor =
+      supervise("shower", fmt::format("{}{}", summary.card, sample.provenance->pdf_hash),
+                fingerprint(events_path), {sample.events}, outputs, options, summary);
+  auto const read = [&](Team::Round const& round, physics::EventBatch& events) {
+    timed("input", options, summary, [&] { events.assign(source.read(round)); });
+  };
+  run_event_loop(sample.events, {read}, sink, supervisor, options, summary);
+  summary.sample = {.trials = source.trials(),
+                    .failed_events = source.failed_events(),
+                    .sum_of_weights = reader->sum_of_weights()};
+  warn(reader->event_warnings(), options, summary);
+  sink.finish(reader->overweights());
+  supervisor.finish();
+  return summary;
+}
+
+Summary run_all_stages(Card const& card, EventRange range, Outputs const& outputs,
+                       Options const& options) {
+  Summary summary = start_summary(options, default_seed);
+  EventSink sink{outputs, options, summary};
+  auto const hard = set_up(card, options, summary);
+  if (card.shower_enabled) {
+    auto const& beams = hard.description().beams;
+    sink.add_shower(hard.card(), beams, shower_pdf(hard.card(), beams), summary.seed);
+  }
+  auto supervisor = supervise("run", hard.grid_settings(), "", range, outputs, options, summary);
+  auto grid = integrate(hard, supervisor, options, summary);
+  generate(hard, grid, range, sink, supervisor, options, summary,
+           [&](State& state) { bases::transfer(state, grid); });
+  supervisor.finish();
+  return summary;
+}
+
+/// Batches are sized by a guess at their memory, and other programs may take more of a GPU at any
+/// time. So a run that does not fit is tried again with smaller ones, from its last checkpoint.
+template <class Run>
+Summary within_memory(Outputs const& outputs, Options options, Run const& run) {
+  Stopwatch const stopwatch;
+  std::vector<std::size_t> batches_left;
+  if (options.batch == 0 && options.team.is_alone() && can_be_repeated(outputs)) {
+    batches_left = {1 << 6, 1 << 11, 1 << 16};
+  }
+  Summary retries;
+  while (true) {
+    try {
+      Summary summary = run(options);
+      summary.warnings.insert(summary.warnings.begin(), retries.warnings.begin(),
+                              retries.warnings.end());
+      summary.seconds["total"] = stopwatch.seconds();
+      return summary;
+    } catch (OutOfMemory const&) {
+      if (batches_left.empty()) throw;
+      options.batch = batches_left.back();
+      batches_left.pop_back();
+      options.checkpointing.resume = !options.checkpointing.path.empty();
+      warn({fmt::format("memory is short, so the run tries batches of {}", options.batch)}, options,
+           retries);
+    }
+  }
 }
 
 }  // namespace
@@ -125,92 +252,31 @@ EventRange EventRange::shard(std::uint64_t index, std::uint64_t shards) const {
 }
 
 Summary run_bases(Card const& card, std::string const& grid_path, Options const& options) {
-  Stopwatch const stopwatch;
-  Summary summary = start_summary(options, default_seed);
-  {
-    AtomicFile const is_writable{grid_path};
-  }
-  auto const grid = integrate(set_up(card, options, summary), options, summary);
-  timed("output", options, summary, [&] { bases::save_grid(grid, grid_path); });
-  summary.seconds["total"] = stopwatch.seconds();
-  return summary;
+  return within_memory({}, options,
+                       [&](Options const& own) { return make_grid(card, grid_path, own); });
 }
 
 Summary run_spring(std::string const& grid_path, std::vector<std::string> const& changes,
                    EventRange range, Outputs const& outputs, Options const& options) {
-  Stopwatch const stopwatch;
   check(range);
-  auto const grid = bases::load_grid(grid_path);
-  Summary summary = start_summary(options, grid.seed);
-  EventSink sink{outputs, options, summary};
-  auto const hard =
-      set_up([&] { return process_of_grid(grid, grid_path, changes, options); }, options, summary);
-  generate(hard, grid, range, sink, options, summary);
-  summary.seconds["total"] = stopwatch.seconds();
-  return summary;
+  return within_memory(outputs, options, [&](Options const& own) {
+    return make_hard_events(grid_path, changes, range, outputs, own);
+  });
 }
 
 Summary run_shower(std::string const& events_path, std::vector<std::string> const& changes,
                    Outputs const& outputs, Options const& options) {
-  Stopwatch const stopwatch;
-  auto const reader = physics::open_event_file(events_path);
-  auto sample = reader->sample();
-  if (sample.is_showered()) {
-    throw InputError("the events of '" + events_path + "' are showered already");
-  }
-  Summary summary =
-      start_summary(options, sample.foreign ? default_seed : sample.provenance->generation_seed);
-  summary.seconds["input"] = stopwatch.seconds();
-  EventSink sink{outputs, options, summary};
-  ShowerInput const input = prepare_shower_input(sample, events_path, changes);
-  warn(reader->file_warnings(), options, summary);
-  warn(input.warnings, options, summary);
-  summary.card = sample.provenance->card;
-  summary.cross_section = {sample.cross_section, sample.error};
-  if (input.card.shower_enabled) {
-    sink.add_shower(input.card, sample.beams, input.pdf,
-                    sample.foreign ? summary.seed : sample.provenance->generation_seed);
-  }
-  // The first event alone, since it names the file of another generator.
-  physics::HostEvents batch = reader->read(1);
-  name_foreign_source(sample, batch);
-  sink.begin(sample);
-
-  auto& totals = summary.sample.emplace();
-  physics::EventBatch events{options.device};
-  for (std::uint64_t done = 0; done < sample.events; done += events.size()) {
-    timed("input", options, summary, [&] {
-      batch = done > 0 ? reader->read(sink.batch_size())
-                       : followed_by(batch, reader->read(sink.batch_size() - 1));
-      for (auto const& header : batch.headers) {
-        totals.trials += header.trials;
-        totals.failed_events += header.failed ? 1 : 0;
-      }
-      events.assign(batch);
-    });
-    sink.take(events);
-  }
-  totals.sum_of_weights = reader->sum_of_weights();
-  warn(reader->event_warnings(), options, summary);
-  sink.finish(reader->overweights());
-  summary.seconds["total"] = stopwatch.seconds();
-  return summary;
+  return within_memory(outputs, options, [&](Options const& own) {
+    return shower_file(events_path, changes, outputs, own);
+  });
 }
 
 Summary run_chain(Card const& card, EventRange range, Outputs const& outputs,
                   Options const& options) {
-  Stopwatch const stopwatch;
   check(range);
-  Summary summary = start_summary(options, default_seed);
-  EventSink sink{outputs, options, summary};
-  auto const hard = set_up(card, options, summary);
-  if (card.shower_enabled) {
-    auto const& beams = hard.description().beams;
-    sink.add_shower(hard.card(), beams, shower_pdf(hard.card(), beams), summary.seed);
-  }
-  generate(hard, integrate(hard, options, summary), range, sink, options, summary);
-  summary.seconds["total"] = stopwatch.seconds();
-  return summary;
+  return within_memory(outputs, options, [&](Options const& own) {
+    return run_all_stages(card, range, outputs, own);
+  });
 }
 
 }  // namespace wellspring::run

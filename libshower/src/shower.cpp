@@ -138,6 +138,7 @@ class Shower::Implementation {
 
   Settings const& settings() const { return settings_; }
   Statistics const& statistics() const { return statistics_; }
+  Statistics& statistics() { return statistics_; }
 
  private:
   static constexpr int record_growth = 8;
@@ -273,5 +274,22 @@ std::vector<std::string> Shower::variation_names() const {
 }
 
 Statistics const& Shower::statistics() const { return implementation_->statistics(); }
+
+void Shower::visit_totals(TotalsVisitor const& visit) {
+  Statistics& own = implementation_->statistics();
+  std::vector counts{&own.events, &own.trials, &own.bound_violations, &own.made_massless};
+  for (auto& of_type : own.emissions_by_kind) {
+    for (std::uint64_t& count : of_type) counts.push_back(&count);
+  }
+  // The least number has the largest complement.
+  std::vector<std::uint64_t> complements;
+  for (auto& cause : own.failures) {
+    counts.push_back(&cause.events);
+    complements.push_back(~cause.first_number);
+  }
+  wellspring::visit_totals(counts, Combine::add, visit);
+  visit(complements, Combine::maximum);
+  for (int i = 0; i < failure_count; ++i) own.failures[i].first_number = ~complements[i];
+}
 
 }  // namespace wellspring::shower

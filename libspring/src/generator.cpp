@@ -129,6 +129,10 @@ void Generator::generate(std::uint64_t first, std::uint64_t count,
   }
 }
 
+void Generator::visit_totals(TotalsVisitor const& visit) {
+  implementation_->unweighter.visit_totals(visit);
+}
+
 Statistics Generator::statistics() const {
   Statistics statistics = statistics_of(implementation_->unweighter.sums(), unit_weight());
   add_warnings(statistics, implementation_->grid_integral);

@@ -37,6 +37,7 @@ class Unweighter {
   double unit_weight() const { return trials_.total_mass(); }
   EventsView generate(std::uint64_t first, std::uint32_t count);
   EventSums sums() const;
+  void visit_totals(TotalsVisitor const& visit);
 
  private:
   std::uint32_t copies_for(std::uint32_t open) const;

@@ -241,6 +241,15 @@ EventsView Unweighter::build_events(std::uint64_t first, std::uint32_t count) {
           weights_.data(), winners_.data()};
 }
 
+void Unweighter::visit_totals(TotalsVisitor const& visit) {
+  auto counts = counts_.to_host();
+  visit(std::span{counts}.first(Count::largest_excess), Combine::add);
+  visit(std::span{counts}.subspan(Count::largest_excess, 1), Combine::maximum);
+  counts_.assign(counts);
+  wellspring::visit_totals({&events_, &calls_}, Combine::add, visit);
+  sums_.visit_totals(visit);
+}
+
 EventSums Unweighter::sums() const {
   auto const counts = counts_.to_host();
   auto const totals = sums_.totals();

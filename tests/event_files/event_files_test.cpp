@@ -243,7 +243,7 @@ TEST_F(EventFiles, ThatAreDamagedOrNewerAreRefused) {
     newer.write(table, ours.read<double>(table), ours.shape(table));
   }
   newer.write_labels("/events", "properties", ours.read_labels("/events"));
-  newer.write<int>("/wellspring/format_version", {2});
+  newer.write<int>("/wellspring/format_version", {3});
   newer.close();
   EXPECT_INPUT_ERROR(Lheh5Reader{damaged}, "newer Wellspring");
 }

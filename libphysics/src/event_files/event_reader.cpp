@@ -6,6 +6,7 @@
 #include <bit>
 #include <utility>
 
+#include "formats.hpp"
 #include "line_order.hpp"
 #include "missing_colours.hpp"
 #include "origin_clues.hpp"
@@ -34,6 +35,16 @@ bool is_decayed_top(Particle const& line) {
 
 }  // namespace
 
+std::string newer_format(std::uint64_t version) {
+  return fmt::format("its format is version {}, from a newer Wellspring; this one reads up to {}",
+                     version, format_version);
+}
+
+void refuse_damage(std::string const& path, std::string const& damage, ReadFor purpose) {
+  if (purpose == ReadFor::check) return;
+  throw InputError(fmt::format("cannot read events from '{}': {}", path, damage));
+}
+
 EventReader::EventReader(std::string path, char const* format, ReadFor purpose)
     : path_{std::move(path)}, format_{format}, purpose_{purpose} {}
 
@@ -41,6 +52,11 @@ void EventReader::take(Normalisation found) {
   factors_ = std::move(found.factors);
   if (!found.warning.empty()) file_warnings_.push_back(found.warning);
   if (found.contradicts_header) file_faults_.push_back(found.warning);
+}
+
+void EventReader::report_damage(std::string const& damage) {
+  refuse_damage(path_, damage, purpose_);
+  damage_ = damage;
 }
 
 void EventReader::note_missing_end(std::string const& last_line) {
@@ -104,7 +120,7 @@ void EventReader::adopt(EventHeader& header, std::vector<Particle>& lines,
     mark_damaged(header, place, fault);
     return;
   }
-  if (purpose_ == ReadFor::copy) {
+  if (purpose_ != ReadFor::shower) {
     header.salt = hash_of_momenta(lines);
     return;
   }

@@ -21,12 +21,16 @@ void copy_to_host(Buffer<T> const& from, std::vector<T>& to) {
 
 }  // namespace
 
+bool is_stream(std::string const& path) {
+  std::error_code unreadable;
+  return path == "-" || std::filesystem::is_other(path, unreadable);
+}
+
 std::unique_ptr<EventWriter> make_event_writer(std::string const& path,
                                                WriterOptions const& options) {
   std::string name = lower_case(options.format.empty() ? path : "." + options.format);
   TextTarget const target{path, compression_of(name), options.threads};
   std::error_code unreadable;
-  bool const is_stream = path == "-" || std::filesystem::is_other(path, unreadable);
   if (name.ends_with(".h5") || name.ends_with(".hdf5")) {
     if (path == "-" || std::filesystem::is_fifo(path, unreadable)) {
       throw InputError("cannot write HDF5 to '" + path + "': a pipe takes .hepmc or .lhe");
@@ -36,7 +40,7 @@ std::unique_ptr<EventWriter> make_event_writer(std::string const& path,
   if (target.compression == Compression::gzip) name.resize(name.size() - 3);
   if (name.ends_with(".lhe")) return make_lhe_writer(target);
   if (name.ends_with(".hepmc") || name.ends_with(".hepmc3") ||
-      (is_stream && options.format.empty())) {
+      (is_stream(path) && options.format.empty())) {
     return make_hepmc_writer(target);
   }
   if (!options.format.empty()) {
@@ -100,6 +104,11 @@ void BackgroundWriter::write_next() {
 void BackgroundWriter::finish(Overweights const& overweights) {
   wait();
   writer_->finish(overweights);
+}
+
+bool BackgroundWriter::transfer(State& state) {
+  wait();
+  return writer_->transfer(state);
 }
 
 void BackgroundWriter::wait() {

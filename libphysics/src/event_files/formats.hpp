@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -11,6 +12,13 @@ namespace wellspring::physics {
 
 /// The Les Houches code for weights in pb that may be negative.
 inline constexpr int weight_strategy = -4;
+
+/// Of what we add to all three formats. Version 1 has no checksums.
+inline constexpr std::uint32_t format_version = 2;
+/// Why a file of a later version is refused.
+std::string newer_format(std::uint64_t version);
+/// Throws InputError, unless the file is read to be checked.
+void refuse_damage(std::string const& path, std::string const& damage, ReadFor purpose);
 
 struct TextTarget {
   std::string path;

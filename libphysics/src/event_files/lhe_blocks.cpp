@@ -59,7 +59,9 @@ bool LheBlocks::find_event(LheBlock& block) {
     if (token.opens("init")) {
       tokens_.refuse(fmt::format("line {} starts a second <init>", tokens_.line()));
     }
-    if (token.kind == Kind::comment) last_comment_ = token.text;
+    if (token.kind == Kind::comment && attribute(token.text, "overweight_events")) {
+      overweights_comment_ = token.text;
+    }
     if (token.kind == Kind::text && stray_line == 0) stray_line = tokens_.line();
     has_closing_tag_ = token.closes("LesHouchesEvents");
     if (has_closing_tag_ || (token.kind == Kind::end && stray_line == 0)) return false;

@@ -43,7 +43,7 @@ class LheBlocks {
 
   /// These two are known after the last event.
   bool has_closing_tag() const { return has_closing_tag_; }
-  std::string const& last_comment() const { return last_comment_; }
+  std::string const& overweights_comment() const { return overweights_comment_; }
 
  private:
   bool find_event(LheBlock& block);
@@ -56,7 +56,7 @@ class LheBlocks {
   LheHeader header_;
   std::uint64_t events_ = 0;
   bool has_closing_tag_ = false;
-  std::string last_comment_;
+  std::string overweights_comment_;
 };
 
 }  // namespace wellspring::physics

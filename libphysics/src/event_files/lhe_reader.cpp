@@ -158,9 +158,10 @@ void LheReader::survey() {
   choose_variations(names, std::min(events, weight_witnesses));
   if (!blocks.has_closing_tag()) note_missing_end("</LesHouchesEvents>");
   if (sample_.provenance) {
-    double const count = real_attribute(blocks.last_comment(), "overweight_events").value_or(0);
+    std::string const& comment = blocks.overweights_comment();
+    double const count = real_attribute(comment, "overweight_events").value_or(0);
     overweights_ = {static_cast<std::uint64_t>(std::clamp(count, 0.0, largest_whole)),
-                    real_attribute(blocks.last_comment(), "overweight_share").value_or(0)};
+                    real_attribute(comment, "overweight_share").value_or(0)};
   }
 }
 

@@ -46,7 +46,7 @@ class LheWriter final : public EventWriter {
   void begin(SampleInfo const& sample) override {
     sample_ = sample;
     for (auto const& name : sample.variation_names) weight_ids_.push_back(markup_escaped(name));
-    std::string text = "<LesHouchesEvents version=\"3.0\">\n<header>\n";
+    std::string text = "<LesHouchesEvents version=\"3.0\">\n<header>\n" + lhe_marks.announcement();
     if (sample.provenance) text += provenance_text(sample);
     if (!weight_ids_.empty()) {
       text += "<initrwgt>\n<weightgroup name=\"variations\" combine=\"none\">\n";
@@ -72,9 +72,15 @@ class LheWriter final : public EventWriter {
 
   void finish(Overweights const& overweights) override {
     check_count(sample_, written_);
-    file_.commit(
-        fmt::format("<!-- overweight_events={} overweight_share={} -->\n</LesHouchesEvents>\n",
-                    overweights.events, overweights.share));
+    file_.write(fmt::format("<!-- overweight_events={} overweight_share={} -->\n",
+                            overweights.events, overweights.share));
+    file_.commit(lhe_marks);
+  }
+
+  bool transfer(State& state) override {
+    if (!file_.transfer(state)) return false;
+    state(written_);
+    return true;
   }
 
  private:

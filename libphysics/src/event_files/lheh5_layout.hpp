@@ -3,11 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "wellspring/core/hdf5.hpp"
+#include "wellspring/physics/sample_info.hpp"
+
 // The tables of LHEH5 2.0 (Bothmann et al., arXiv:2309.13154), and our group beside them.
 namespace wellspring::physics::lheh5 {
-
-/// Of the group /wellspring.
-inline constexpr std::uint32_t format_version = 1;
 
 /// Version 2.0.0 holds unitWeight in GeV^-2, and its readers convert with this very number.
 inline constexpr double pb_gev2 = 3.89379656e8;
@@ -31,5 +31,11 @@ struct ParticleRow {
 
 template <class Row>
 inline constexpr std::size_t columns = sizeof(Row) / sizeof(double);
+
+/// The entries of /wellspring/checksums. The first three are the large tables, in the file's order.
+enum Part : std::size_t { numbers, events, particles, run, part_count };
+
+/// Of all that a file says about its run, with the numbers of its first and last event.
+std::uint32_t run_checksum(Hdf5File const& file, NumberRange const& ends);
 
 }  // namespace wellspring::physics::lheh5

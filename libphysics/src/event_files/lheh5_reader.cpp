@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <numeric>
 
+#include "formats.hpp"
 #include "lheh5_layout.hpp"
 #include "line_order.hpp"
 #include "weight_survey.hpp"
@@ -80,6 +81,22 @@ EventHeader header_of(double const* values, Cells const& cells, std::size_t proc
           .renormalisation_scale = row.rscale,
           .alpha_qed = row.alpha_qed,
           .alpha_qcd = row.alpha_qcd};
+}
+
+/// The most that one of these events takes in our /particles, with its padding.
+std::size_t rows_an_event(SampleInfo const& sample, HostEvents const& events) {
+  std::size_t rows = 1;
+  for (auto const& process : sample.processes) rows = std::max(rows, process.particles);
+  for (auto const& header : events.headers)
+    rows = std::max<std::size_t>(rows, header.particle_count);
+  return rows;
+}
+
+std::string mismatch(char const* part) {
+  return fmt::format(
+      "it is damaged, as {} does not match its checksum. If it was changed on purpose, delete "
+      "/wellspring/checksums",
+      part);
 }
 
 template <class T>
@@ -176,10 +193,7 @@ void Lheh5Reader::read_run_tables() {
 
 void Lheh5Reader::read_provenance() {
   auto const format = read_value<std::uint32_t>(file_, "format_version");
-  if (format > lheh5::format_version) {
-    refuse(fmt::format("its format is version {}, from a newer Wellspring; this one reads up to {}",
-                       format, lheh5::format_version));
-  }
+  if (format > format_version) refuse(newer_format(format));
   Provenance provenance{.version = file_.read_text("/wellspring/version"),
                         .card = file_.read_text("/wellspring/card"),
                         .integration_seed = read_value<std::uint64_t>(file_, "integration_seed"),
@@ -212,6 +226,22 @@ void Lheh5Reader::read_provenance() {
   if (file_.contains("/wellspring/failed_events")) {
     failed_numbers_ = file_.read<std::uint64_t>("/wellspring/failed_events");
     std::ranges::sort(failed_numbers_);
+  }
+  if (file_.contains("/wellspring/checksums")) check_run();
+}
+
+void Lheh5Reader::check_run() {
+  stated_checksums_ = file_.read<std::uint32_t>("/wellspring/checksums");
+  if (stated_checksums_.size() != lheh5::part_count) refuse("/wellspring/checksums is damaged");
+  if (lheh5::run_checksum(file_, sample_.numbers) != stated_checksums_[lheh5::run]) {
+    report_damage(mismatch("the description of its run"));
+  }
+}
+
+void Lheh5Reader::check_tables() {
+  constexpr char const* names[] = {"/wellspring/event_numbers", "/events", "/particles"};
+  for (std::size_t i = 0; i < checksums_.size(); ++i) {
+    if (checksums_[i].value() != stated_checksums_[i]) report_damage(mismatch(names[i]));
   }
 }
 
@@ -275,14 +305,28 @@ HostEvents Lheh5Reader::read(std::size_t count) {
   if (lines > UINT32_MAX) refuse("a batch has over 2^32 particles; use a smaller one");
   if (count > 0) read_particles(starts, events);
   next_row_ += count;
+  if (stated_checksums_.empty()) return events;
+  checksums_[lheh5::numbers].add(bytes_of(numbers));
+  checksums_[lheh5::events].add(bytes_of(table));
+  if (next_row_ == sample_.events) check_tables();
   return events;
 }
 
 void Lheh5Reader::read_particles(std::vector<std::size_t> const& starts, HostEvents& events) {
   constexpr std::size_t width = columns<lheh5::ParticleRow>;
-  std::size_t const rows = next_particle_row_ - starts.front();
+  std::size_t first = starts.front(), end = next_particle_row_;
+  if (!stated_checksums_.empty()) {  // which cover the padding too
+    first = checksums_[lheh5::particles].bytes() / sizeof(lheh5::ParticleRow);
+    if (next_row_ + starts.size() == sample_.events) end = particle_rows_;
+  }
+  std::size_t const rows = end - first;
+  // Damage to a start could otherwise make a batch as large as the file.
+  if (!stated_checksums_.empty() && rows > (starts.size() + 1) * rows_an_event(sample_, events)) {
+    refuse(mismatch("/events"));
+  }
   std::vector<double> table(rows * width);
-  file_.read_rows("/particles", starts.front(), rows, table.data());
+  file_.read_rows("/particles", first, rows, table.data());
+  if (!stated_checksums_.empty()) checksums_[lheh5::particles].add(bytes_of(table));
   events.pool.reserve(rows);
   std::vector<Particle> lines;
   for (std::size_t i = 0; i < starts.size(); ++i) {
@@ -291,7 +335,7 @@ void Lheh5Reader::read_particles(std::vector<std::size_t> const& starts, HostEve
     lines.clear();
     try {
       for (std::size_t row = starts[i]; row < starts[i] + header.particle_count; ++row) {
-        double const* const values = &table[(row - starts.front()) * width];
+        double const* const values = &table[(row - first) * width];
         Cells const cells{file_, "/particles", row};
         cells.expect_finite(values, width);
         lines.push_back(

@@ -3,9 +3,8 @@
 
 #include "formats.hpp"
 #include "lheh5_layout.hpp"
-#include "wellspring/core/atomic_file.hpp"
-#include "wellspring/core/hdf5.hpp"
-#include "wellspring/core/write_behind.hpp"
+#include "wellspring/core/hdf5_stream.hpp"
+#include "wellspring/core/state.hpp"
 
 namespace wellspring::physics {
 namespace {
@@ -38,10 +37,18 @@ lheh5::ParticleRow row_of(Particle const& particle) {
           particle.spin};
 }
 
+template <class T>
+void write_value(Hdf5File& file, std::string const& name, T value) {
+  file.write<T>("/wellspring/" + name, {value});
+}
+
+void name_columns(Hdf5File& file, std::string const& table, std::vector<std::string> const& names) {
+  file.write_labels(table, "properties", names);
+}
+
 class Lheh5Writer final : public EventWriter {
  public:
-  explicit Lheh5Writer(std::string const& path)
-      : target_{path}, file_{Hdf5File::create(target_.temporary_path(), path)} {}
+  explicit Lheh5Writer(std::string const& path) : stream_{path} {}
 
   void begin(SampleInfo const& sample) override {
     sample_ = sample;
@@ -50,22 +57,27 @@ class Lheh5Writer final : public EventWriter {
       hard_particles = std::max(hard_particles, process.particles);
     }
     padded_particles_ = sample.is_showered() ? 0 : hard_particles;
-    write_run_tables();
-    create_event_tables(hard_particles);
-    if (sample.provenance) write_provenance(*sample.provenance);
-    constexpr std::uint64_t many_events = 100'000;
-    if (sample.events >= many_events) write_behind_.emplace(target_.temporary_path());
+    using enum Hdf5File::Type;
+    // Readers take a file with our group for one of ours.
+    stream_.begin(
+        {{sample.provenance ? "/wellspring/event_numbers" : "/event_numbers", u64, 0,
+          sample.events},
+         {"/events", f64, columns<lheh5::EventRow> + sample.weight_count(), sample.events},
+         {"/particles", f64, columns<lheh5::ParticleRow>, 0}});
   }
 
   void write(HostEvents const& events) override {
     check_batch(sample_, events);
+    if (events.size() == 0) return;
+    if (event_rows_ + events.size() > sample_.events) {
+      check_count(sample_, event_rows_ + events.size());
+    }
     ConstEventsView const view = events.view();
     std::vector<std::uint64_t> numbers;
-    std::vector<std::uint64_t> failed;
     for (std::size_t i = 0; i < view.size(); ++i) {
       EventHeader const& header = view.headers[i];
       numbers.push_back(header.number);
-      if (header.failed) failed.push_back(header.number);
+      if (header.failed) failed_numbers_.push_back(header.number);
       append(event_table_, lheh5::EventRow{real(header.process), real(header.particle_count),
                                            real(particle_rows_), real(header.trials), header.scale,
                                            header.factorisation_scale, header.renormalisation_scale,
@@ -76,53 +88,43 @@ class Lheh5Writer final : public EventWriter {
       std::size_t rows = header.particle_count;
       for (; rows < padded_particles_; ++rows) append(particle_table_, lheh5::ParticleRow{});
       particle_rows_ += rows;
-      if (particle_table_.size() >= staged_values) flush_particles();
+      if (particle_table_.size() + event_table_.size() >= staged_values) flush();
     }
-    flush_particles();
-    file_.append_rows("/events", event_table_.data(), view.size());
-    event_table_.clear();
-    if (sample_.provenance) {
-      file_.append_rows("/wellspring/event_numbers", numbers.data(), numbers.size());
-      append_failed(failed);
-    }
+    flush();
+    stream_.append(lheh5::numbers, bytes_of(numbers));
+    if (event_rows_ == 0) ends_.first = numbers.front();
+    ends_.end = numbers.back() + 1;
     event_rows_ += view.size();
   }
 
   void finish(Overweights const& overweights) override {
     check_count(sample_, event_rows_);
-    if (sample_.provenance) {
-      write_value("overweight_events", overweights.events);
-      write_value("overweight_share", overweights.share);
-    }
-    file_.close();
-    write_behind_.reset();
-    target_.commit();
+    stream_.finish([&](Hdf5File& file) {
+      write_run_tables(file);
+      name_event_columns(file);
+      if (sample_.provenance) write_our_group(file, overweights);
+    });
+  }
+
+  bool transfer(State& state) override {
+    if (!stream_.transfer(state)) return false;
+    state(event_rows_, particle_rows_, ends_, failed_numbers_);
+    return true;
   }
 
  private:
   /// Rows are converted in pieces that stay in the cache.
-  static constexpr std::size_t staged_values = 1 << 19;
+  static constexpr std::size_t staged_values = 1 << 17;
 
-  void flush_particles() {
-    file_.append_rows("/particles", particle_table_.data(),
-                      particle_table_.size() / columns<lheh5::ParticleRow>);
+  void flush() {
+    stream_.append(lheh5::events, bytes_of(event_table_));
+    stream_.append(lheh5::particles, bytes_of(particle_table_));
+    event_table_.clear();
     particle_table_.clear();
   }
 
-  /// Without failures there is no table, since h5diff cannot compare empty ones.
-  void append_failed(std::vector<std::uint64_t> const& numbers) {
-    std::string const table = "/wellspring/failed_events";
-    if (numbers.empty()) return;
-    if (!file_.contains(table)) create_table<std::uint64_t>(table, 0, 1024);
-    file_.append_rows(table, numbers.data(), numbers.size());
-  }
-
-  void name_columns(std::string const& table, std::vector<std::string> const& names) {
-    file_.write_labels(table, "properties", names);
-  }
-
-  void write_run_tables() {
-    file_.write<std::int32_t>("/version", {2, 0, 0});
+  void write_run_tables(Hdf5File& file) const {
+    file.write<std::int32_t>("/version", {2, 0, 0});
 
     auto const& beams = sample_.beams;
     std::size_t const processes = sample_.processes.size();
@@ -133,9 +135,10 @@ class Lheh5Writer final : public EventWriter {
                                  {real(sample_.pdf_id), real(sample_.pdf_id)},
                                  weight_strategy,
                                  real(processes)});
-    file_.write("/init", table);
-    name_columns("/init", {"beamA", "beamB", "energyA", "energyB", "PDFgroupA", "PDFgroupB",
-                           "PDFsetA", "PDFsetB", "weightingStrategy", "numProcesses"});
+    file.write("/init", table);
+    name_columns(file, "/init",
+                 {"beamA", "beamB", "energyA", "energyB", "PDFgroupA", "PDFgroupB", "PDFsetA",
+                  "PDFsetB", "weightingStrategy", "numProcesses"});
 
     // Readers add up the unit weights of all rows.
     double const unit_weight = sample_.unit_weight / lheh5::pb_gev2 / real(processes);
@@ -145,60 +148,51 @@ class Lheh5Writer final : public EventWriter {
       append(table, lheh5::ProcessRow{real(i + 1), real(process.particles), -1,
                                       process.cross_section, process.error, unit_weight});
     }
-    file_.write("/procInfo", table, {processes, columns<lheh5::ProcessRow>});
-    name_columns("/procInfo", {"procId", "npLO", "npNLO", "xSection", "error", "unitWeight"});
+    file.write("/procInfo", table, {processes, columns<lheh5::ProcessRow>});
+    name_columns(file, "/procInfo", {"procId", "npLO", "npNLO", "xSection", "error", "unitWeight"});
   }
 
-  void create_event_tables(std::size_t hard_particles) {
+  void name_event_columns(Hdf5File& file) const {
     std::vector<std::string> names{"pid",    "nparticles", "start", "trials", "scale",
                                    "fscale", "rscale",     "aqed",  "aqcd",   "NOMINAL"};
     names.insert(names.end(), sample_.variation_names.begin(), sample_.variation_names.end());
-    create_table<double>("/events", names.size(), sample_.events);
-    name_columns("/events", names);
-
-    create_table<double>("/particles", columns<lheh5::ParticleRow>,
-                         sample_.events * hard_particles);
-    name_columns("/particles", {"id", "status", "mother1", "mother2", "color1", "color2", "px",
-                                "py", "pz", "e", "m", "lifetime", "spin"});
+    name_columns(file, "/events", names);
+    name_columns(file, "/particles",
+                 {"id", "status", "mother1", "mother2", "color1", "color2", "px", "py", "pz", "e",
+                  "m", "lifetime", "spin"});
   }
 
-  /// Chunks fit a reader's cache, and are no larger than a small sample needs.
-  template <class T>
-  void create_table(std::string const& path, std::size_t width, std::uint64_t expected_rows) {
-    constexpr std::size_t chunk_values = 1 << 15;
-    std::uint64_t const rows = chunk_values / std::max<std::size_t>(width, 1);
-    file_.create_table<T>(path, width, std::min(rows, expected_rows));
+  void write_our_group(Hdf5File& file, Overweights const& overweights) const {
+    Provenance const& provenance = *sample_.provenance;
+    write_value(file, "format_version", format_version);
+    file.write_text("/wellspring/version", provenance.version);
+    file.write_text("/wellspring/card", provenance.card);
+    write_value(file, "integration_seed", provenance.integration_seed);
+    write_value(file, "generation_seed", provenance.generation_seed);
+    if (provenance.shower_seed) write_value(file, "shower_seed", *provenance.shower_seed);
+    if (sample_.foreign) file.write_text("/wellspring/foreign_matching", sample_.foreign->matching);
+    if (!provenance.parts.empty()) file.write_text("/wellspring/parts", provenance.parts);
+    write_value(file, "pdf_hash", provenance.pdf_hash);
+    write_value(file, "cross_section", sample_.cross_section);
+    write_value(file, "error", sample_.error);
+    write_value(file, "acceptance", sample_.acceptance);
+    write_value(file, "overweight_events", overweights.events);
+    write_value(file, "overweight_share", overweights.share);
+    // Without failures there is no table, since h5diff cannot compare empty ones.
+    if (!failed_numbers_.empty()) file.write("/wellspring/failed_events", failed_numbers_);
+    file.write<std::uint32_t>(
+        "/wellspring/checksums",
+        {stream_.checksum(lheh5::numbers), stream_.checksum(lheh5::events),
+         stream_.checksum(lheh5::particles), lheh5::run_checksum(file, ends_)});
   }
 
-  void write_provenance(Provenance const& provenance) {
-    write_value("format_version", lheh5::format_version);
-    file_.write_text("/wellspring/version", provenance.version);
-    file_.write_text("/wellspring/card", provenance.card);
-    write_value("integration_seed", provenance.integration_seed);
-    write_value("generation_seed", provenance.generation_seed);
-    if (provenance.shower_seed) write_value("shower_seed", *provenance.shower_seed);
-    if (sample_.foreign)
-      file_.write_text("/wellspring/foreign_matching", sample_.foreign->matching);
-    if (!provenance.parts.empty()) file_.write_text("/wellspring/parts", provenance.parts);
-    write_value("pdf_hash", provenance.pdf_hash);
-    write_value("cross_section", sample_.cross_section);
-    write_value("error", sample_.error);
-    write_value("acceptance", sample_.acceptance);
-    create_table<std::uint64_t>("/wellspring/event_numbers", 0, sample_.events);
-  }
-
-  template <class T>
-  void write_value(std::string const& name, T value) {
-    file_.write<T>("/wellspring/" + name, {value});
-  }
-
-  AtomicFile target_;
-  Hdf5File file_;
-  std::optional<WriteBehind> write_behind_;
+  Hdf5Stream stream_;
   SampleInfo sample_;
   std::size_t padded_particles_ = 0;
   std::uint64_t event_rows_ = 0;
   std::uint64_t particle_rows_ = 0;
+  NumberRange ends_;
+  std::vector<std::uint64_t> failed_numbers_;
   std::vector<double> event_table_;
   std::vector<double> particle_table_;
 };

@@ -7,6 +7,7 @@
 
 #include "formats.hpp"
 #include "lhe_reader.hpp"
+#include "text_checksum.hpp"
 #include "wellspring/core/gzip_input.hpp"
 #include "wellspring/physics/lheh5_reader.hpp"
 
@@ -62,8 +63,13 @@ std::unique_ptr<EventReader> open_event_file(std::string const& path, ReadFor pu
     if (input.is_packed()) return open_packed_lheh5(path, purpose);
     return std::make_unique<Lheh5Reader>(path, purpose);
   }
-  if (start.find("HepMC::") < start.find('<')) return make_hepmc_reader(path, purpose);
-  return std::make_unique<LheReader>(path, purpose);
+  bool const is_hepmc = start.find("HepMC::") < start.find('<');
+  auto const damage = find_damage(path, is_hepmc ? hepmc_marks : lhe_marks);
+  if (damage) refuse_damage(path, *damage, purpose);
+  auto reader =
+      is_hepmc ? make_hepmc_reader(path, purpose) : std::make_unique<LheReader>(path, purpose);
+  if (damage) reader->report_damage(*damage);
+  return reader;
 }
 
 }  // namespace wellspring::physics

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "formats.hpp"
+#include "text_checksum.hpp"
+#include "wellspring/core/state.hpp"
 
 namespace wellspring::physics {
 
@@ -14,8 +16,20 @@ class TextEventFile {
   explicit TextEventFile(TextTarget const& target)
       : threads_{Device::cpu(target.threads)}, output_{target.path, target.compression, threads_} {}
 
-  void write(std::string_view text) { output_.write(text); }
-  void commit(std::string_view text) { output_.commit(text); }
+  /// Whole lines.
+  void write(std::string_view text) {
+    checksum_.add(checksum_of_lines(text));
+    output_.write(text);
+  }
+  void commit(TextMarks const& marks, std::string_view rest = {}) {
+    output_.commit(marks.ending(checksum_).append(rest));
+  }
+
+  bool transfer(State& state) {
+    if (!output_.transfer(state)) return false;
+    state(checksum_);
+    return true;
+  }
 
   /// `format(begin, end, text)` appends those of the `count` events to an empty text.
   template <class Format>
@@ -27,18 +41,29 @@ class TextEventFile {
       std::size_t const pieces = std::min(pieces_.size(), (count - first + step - 1) / step);
       threads_.for_ranges(pieces, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-          pieces_[i].clear();
-          format(first + i * step, std::min(count, first + (i + 1) * step), pieces_[i]);
+          std::string& text = pieces_[i].text;
+          text.clear();
+          format(first + i * step, std::min(count, first + (i + 1) * step), text);
+          pieces_[i].checksum = checksum_of_lines(text);
         }
       });
-      for (std::size_t i = 0; i < pieces; ++i) output_.write(pieces_[i]);
+      for (std::size_t i = 0; i < pieces; ++i) {
+        checksum_.add(pieces_[i].checksum);
+        output_.write(pieces_[i].text);
+      }
     }
   }
 
  private:
+  struct Piece {
+    std::string text;
+    Checksum checksum;
+  };
+
   Device threads_;
   TextOutput output_;
-  std::vector<std::string> pieces_;
+  Checksum checksum_;
+  std::vector<Piece> pieces_;
 };
 
 }  // namespace wellspring::physics

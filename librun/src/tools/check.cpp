@@ -78,6 +78,7 @@ class Checker {
             : fmt::format("not tested in {} events with an unknown particle", unknown_charges_));
     colour_row();
     normalisation_row(reader);
+    if (!reader.damage().empty()) row("Checksum", reader.damage(), "");
     summary.faults = faults_;
     return {text_, summary};
   }
@@ -141,7 +142,7 @@ Report check_events(std::string const& path, std::optional<double> tolerance,
   if (tolerance && !(*tolerance > 0 && *tolerance < 1)) {
     throw InputError(fmt::format("the tolerance is {}; it must be between 0 and 1", *tolerance));
   }
-  auto const reader = open_events(path, "check");
+  auto const reader = open_events(path, "check", physics::ReadFor::check);
   auto const& sample = reader->sample();
   Checker checker{sample, tolerance.value_or(sample.foreign ? 1e-6 : 1e-8)};
   for (std::uint64_t done = 0; done < sample.events;) {

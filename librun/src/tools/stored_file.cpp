@@ -26,12 +26,13 @@ FileKind kind_of(std::string const& path) {
   return analysis::is_yoda_file(path) ? FileKind::histograms : FileKind::events;
 }
 
-std::unique_ptr<physics::EventReader> open_events(std::string const& path, char const* command) {
+std::unique_ptr<physics::EventReader> open_events(std::string const& path, char const* command,
+                                                  physics::ReadFor purpose) {
   if (FileKind const kind = kind_of(path); kind != FileKind::events) {
     throw InputError(fmt::format("'{}' holds {}, and {} needs events", path,
                                  kind == FileKind::grid ? "a grid" : "histograms", command));
   }
-  return physics::open_event_file(path, physics::ReadFor::copy);
+  return physics::open_event_file(path, purpose);
 }
 
 std::size_t reading_batch(physics::SampleInfo const& sample, Options const& options) {

@@ -19,7 +19,9 @@ enum class FileKind { grid, events, histograms };
 FileKind kind_of(std::string const& path);
 
 /// Refuses grids and histograms by name. `command` is for that message.
-std::unique_ptr<physics::EventReader> open_events(std::string const& path, char const* command);
+std::unique_ptr<physics::EventReader> open_events(
+    std::string const& path, char const* command,
+    physics::ReadFor purpose = physics::ReadFor::copy);
 
 /// How many events to read at a time.
 std::size_t reading_batch(physics::SampleInfo const& sample, Options const& options);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "wellspring/analysis/results.hpp"
+#include "wellspring/core/totals.hpp"
 #include "wellspring/physics/beams.hpp"
 #include "wellspring/physics/event.hpp"
 
@@ -29,6 +30,7 @@ class Analysis {
   Results results() const;
   /// The nominal weight's histograms, as shares of its total.
   std::vector<Histogram> histograms() const { return results().weights.front().shares(); }
+  void visit_totals(TotalsVisitor const& visit);
 
  private:
   physics::Beams beams_;

@@ -102,6 +102,11 @@ class EventHistograms {
 
   /// Throws InputError if a weight was not finite.
   Results results() const;
+  void visit_totals(TotalsVisitor const& visit) {
+    histograms_.visit_totals(visit);
+    totals_.visit_totals(visit);
+    trials_.visit_totals(visit);
+  }
 
  private:
   /// Also adds the events to the totals.

@@ -7,6 +7,10 @@
 #include "wellspring/bases/integrand.hpp"
 #include "wellspring/bases/result.hpp"
 
+namespace wellspring {
+class State;
+}
+
 namespace wellspring::bases {
 
 /// The VEGAS importance map: along each axis, bins that are sampled equally often.
@@ -64,5 +68,7 @@ struct Grid {
 void save_grid(Grid const& grid, std::string const& path);
 /// Throws InputError for a file that is missing, damaged, not a grid, or of a newer format.
 Grid load_grid(std::string const& path);
+/// For a checkpoint.
+void transfer(State& state, Grid& grid);
 
 }  // namespace wellspring::bases

@@ -7,6 +7,8 @@
 #include "wellspring/bases/grid.hpp"
 #include "wellspring/bases/integrand.hpp"
 #include "wellspring/core/device.hpp"
+#include "wellspring/core/state.hpp"
+#include "wellspring/core/team.hpp"
 
 namespace wellspring::bases {
 
@@ -27,7 +29,7 @@ enum class Method {
   quasi_monte_carlo,  ///< Sobol's, with a new scramble in each iteration
 };
 
-/// Every setting but `batch` and the two functions decides the result; the device does not.
+/// Every setting before `batch` decides the result; the device does not.
 struct Options {
   std::uint64_t seed = 1;
   Goal goal = Goal::events;
@@ -65,6 +67,15 @@ struct Options {
   std::function<void(Iteration const&)> progress = {};
   /// Called before each batch. It may throw to stop the run, as on Ctrl-C.
   std::function<void()> interrupt = {};
+
+  /// Ranks that share the batches. All make the same call, on one model of device, and get the
+  /// grid.
+  Team team = {};
+  /// Called on every rank between batches. It may throw to stop the run, and may first call its
+  /// argument, on all ranks or on none, to save the work so far.
+  std::function<void(StateSaver const&)> checkpoint = {};
+  /// What was saved, to go on from: with the same integrand and settings, and any number of ranks.
+  State* resume = nullptr;
 };
 
 /// Adapts a map to the integrand, freezes it, and accumulates the integral, as BASES does

@@ -6,6 +6,7 @@
 
 #include "wellspring/core/buffer.hpp"
 #include "wellspring/core/count_array_view.hpp"
+#include "wellspring/core/totals.hpp"
 
 namespace wellspring {
 
@@ -20,6 +21,7 @@ class CountArray {
   void reset() { counts_.zero(); }
   CountArrayView view() { return {counts_.data(), copies_}; }
   std::vector<std::uint64_t> totals() const;
+  void visit_totals(TotalsVisitor const& visit);
 
  private:
   std::size_t size_;

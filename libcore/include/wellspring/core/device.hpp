@@ -28,6 +28,9 @@ class Device {
   /// Works in a cudaStream_t of the calling thread's current GPU. The stream stays the caller's,
   /// and must outlive every handle and buffer. Throws InputError if there is no GPU.
   static Device on_stream(void* stream);
+  /// For one of a node's processes, counted from 0. They take its GPUs in turn, and those on the
+  /// same GPU share its free memory.
+  static Device for_process(DeviceChoice choice, int threads, int process, int processes);
   static bool gpu_available();
 
   /// Whether both are handles on the same threads or stream.
@@ -42,6 +45,13 @@ class Device {
   /// Any thread but the one that made the device calls this first, as CUDA keeps a current GPU for
   /// each thread.
   void bind_thread() const;
+
+  /// Caps the bytes of all buffers together; one more throws OutOfMemory. CUDA's own context and
+  /// the host's copies of events come on top.
+  void limit_memory(std::size_t bytes) const;
+  /// The bytes that new buffers may take: within the limit, and within what the GPU had free when
+  /// this device was made. Batches are sized by it.
+  std::size_t memory_room() const;
 
   // For Buffer and launch.
   void* allocate(std::size_t bytes) const;

@@ -16,4 +16,16 @@ class InputError : public Error {
   using Error::Error;
 };
 
+/// A device's memory is full, or its limit is reached. A smaller batch may fit.
+class OutOfMemory : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A run has ended early because it was asked to, or because its time was up.
+class Stopped : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace wellspring

@@ -16,6 +16,7 @@ class Hdf5File {
   enum class Type { f64, f32, i32, u32, i64, u64, u8 };
   using Shape = std::vector<std::size_t>;
 
+  /// Refuses a file that does not match its seal.
   static Hdf5File open(std::string const& path);
   /// Messages call the file `name`, since `path` is usually an AtomicFile's temporary one.
   static Hdf5File create(std::string const& path, std::string const& name);
@@ -29,6 +30,8 @@ class Hdf5File {
   ~Hdf5File();
   /// Flushes a file that was written. Unlike the destructor, it reports a full disk.
   void close();
+  /// Appends a checksum of all its bytes to a file that is closed.
+  static void seal(std::string const& path, std::string const& name);
 
   std::string const& name() const { return name_; }
   bool contains(std::string const& path) const;
@@ -50,15 +53,8 @@ class Hdf5File {
   void write_text(std::string const& path, std::string const& text);
   std::string read_text(std::string const& path) const;
 
-  /// A dataset that grows by rows; one-dimensional if `columns` is 0.
-  template <class T>
-  void create_table(std::string const& path, std::size_t columns, std::size_t chunk_rows) {
-    create_table_raw(path, type_of<T>(), columns, chunk_rows);
-  }
-  template <class T>
-  void append_rows(std::string const& path, T const* values, std::size_t rows) {
-    append_raw(path, type_of<T>(), values, rows);
-  }
+  /// Makes room for a dataset in one piece, unwritten, and returns its place in the file.
+  std::uint64_t reserve(std::string const& path, Type type, Shape const& shape);
   template <class T>
   void read_rows(std::string const& path, std::size_t first, std::size_t rows, T* values) const {
     read_rows_raw(path, type_of<T>(), first, rows, values);
@@ -86,9 +82,6 @@ class Hdf5File {
   std::size_t plausible_size(std::string const& path) const;
   void write_raw(std::string const& path, Type type, void const* values, Shape const& shape);
   void read_raw(std::string const& path, Type type, void* values) const;
-  void create_table_raw(std::string const& path, Type type, std::size_t columns,
-                        std::size_t chunk_rows);
-  void append_raw(std::string const& path, Type type, void const* values, std::size_t rows);
   void read_rows_raw(std::string const& path, Type type, std::size_t first, std::size_t rows,
                      void* values) const;
 

@@ -29,6 +29,7 @@ class HistogramSet {
   HistogramSetView view(std::size_t fills);
   /// Indexed by layer, then by histogram.
   std::vector<std::vector<Histogram>> to_host() const;
+  void visit_totals(TotalsVisitor const& visit);
 
  private:
   std::vector<HistogramSpec> specs_;

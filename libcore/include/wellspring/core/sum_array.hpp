@@ -6,6 +6,7 @@
 
 #include "wellspring/core/buffer.hpp"
 #include "wellspring/core/sum_array_view.hpp"
+#include "wellspring/core/totals.hpp"
 
 namespace wellspring {
 
@@ -23,6 +24,7 @@ class SumArray {
   SumArrayView view(std::size_t terms);
   /// Each within an ulp of the exact sum; NaN if a term was not finite.
   std::vector<double> totals() const;
+  void visit_totals(TotalsVisitor const& visit);
 
  private:
   Copies copies_;

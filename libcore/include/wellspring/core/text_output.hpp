@@ -1,12 +1,11 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
-#include "wellspring/core/atomic_file.hpp"
+#include "wellspring/core/checksum.hpp"
 #include "wellspring/core/device.hpp"
+#include "wellspring/core/output_file.hpp"
 
 namespace wellspring {
 
@@ -24,28 +23,23 @@ class TextOutput {
       : TextOutput{path, compression_of(path), Device::cpu(1)} {}
   /// The CPU threads of `packers` share the compression.
   TextOutput(std::string path, Compression compression, Device const& packers);
-  TextOutput(TextOutput const&) = delete;
-  TextOutput& operator=(TextOutput const&) = delete;
-  ~TextOutput();
 
-  std::string const& path() const { return path_; }
+  std::string const& path() const { return file_.path(); }
   void write(std::string_view text);
   /// Writes the last text, and completes the file.
   void commit(std::string_view text = {});
+  /// As for an OutputFile.
+  bool transfer(State& state);
 
  private:
   void pack(bool is_last);
-  void put(std::string_view bytes);
-  [[noreturn]] void fail() const;
 
-  std::string path_;
+  OutputFile file_;
   Compression compression_;
   Device packers_;
-  std::optional<AtomicFile> file_;
-  int descriptor_ = -1;
   std::string unpacked_;
-  std::uint64_t packed_bytes_ = 0;
-  std::uint64_t checksum_ = 0;
+  /// Of the text that has been packed.
+  Checksum packed_;
 };
 
 /// Text that stays text in XML or HTML, in an element or in an attribute in double quotes.

@@ -17,6 +17,8 @@ enum class ReadFor {
   shower,
   /// Their lines are only put in order.
   copy,
+  /// The same, but a checksum that does not match is only noted, as `damage()`.
+  check,
 };
 
 /// What a first pass over a file finds of its weights.
@@ -48,6 +50,11 @@ class EventReader {
   std::vector<std::string> file_warnings() const;
   /// Those of them that say that the file contradicts itself, or is cut off.
   std::vector<std::string> const& file_faults() const { return file_faults_; }
+
+  /// With ReadFor::check, and after the last event: how the file fails its checksums, if it does.
+  std::string const& damage() const { return damage_; }
+  /// Throws InputError, unless the file is read to be checked.
+  void report_damage(std::string const& damage);
 
   /// The next `count` events; fewer at the end of the file, and then none.
   ///
@@ -86,6 +93,7 @@ class EventReader {
   char const* format_;
   ReadFor purpose_;
   std::vector<std::string> file_faults_;
+  std::string damage_;
   std::uint64_t damaged_events_ = 0;
   std::vector<std::string> first_damages_;
   std::uint64_t events_without_scale_ = 0;
@@ -94,6 +102,7 @@ class EventReader {
 
 /// Opens an LHEH5 2, Les Houches or HepMC3 file, plain or gzipped. The contents decide, and not
 /// the name. Throws InputError for a file that cannot be used, such as one that is cut off.
+/// Damage in the tables of an LHEH5 file may be found only with the last event.
 std::unique_ptr<EventReader> open_event_file(std::string const& path,
                                              ReadFor purpose = ReadFor::shower);
 

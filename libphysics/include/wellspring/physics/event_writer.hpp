@@ -7,6 +7,10 @@
 #include "wellspring/physics/event.hpp"
 #include "wellspring/physics/sample_info.hpp"
 
+namespace wellspring {
+class State;
+}
+
 namespace wellspring::physics {
 
 /// Streams a sample into a file, in fixed memory: begin, write each batch, finish.
@@ -17,6 +21,9 @@ class EventWriter {
   virtual void begin(SampleInfo const& sample) = 0;
   virtual void write(HostEvents const& events) = 0;
   virtual void finish(Overweights const& overweights) = 0;
+  /// After `begin`, and before the last batch. Saving keeps the unfinished file for a later run.
+  /// Restoring goes on with that file, and returns false, with nothing changed, if it is gone.
+  virtual bool transfer(State& state) = 0;
 };
 
 struct WriterOptions {
@@ -31,6 +38,9 @@ struct WriterOptions {
 /// Throws InputError for any other name, and for a path that cannot be written.
 std::unique_ptr<EventWriter> make_event_writer(std::string const& path,
                                                WriterOptions const& options = {});
+
+/// Whether the name is that of standard output, a pipe or a device, which cannot be written again.
+bool is_stream(std::string const& path);
 
 /// Whether this build reads and writes HepMC3.
 bool has_hepmc3();
@@ -47,6 +57,7 @@ class BackgroundWriter {
   void write(EventBatch const& events);
   void write(HostEvents events);
   void finish(Overweights const& overweights);
+  bool transfer(State& state);
 
  private:
   void write_next();

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "wellspring/core/checksum.hpp"
 #include "wellspring/core/hdf5.hpp"
 #include "wellspring/physics/event_reader.hpp"
 
@@ -21,6 +23,8 @@ class Lheh5Reader final : public EventReader {
  private:
   void read_run_tables();
   void read_provenance();
+  void check_run();
+  void check_tables();
   void survey();
   void read_particles(std::vector<std::size_t> const& starts, HostEvents& events);
   std::size_t rows_of(std::string const& table, std::size_t width) const;
@@ -34,6 +38,10 @@ class Lheh5Reader final : public EventReader {
   std::vector<std::uint64_t> failed_numbers_;
   std::uint64_t next_row_ = 0;
   std::size_t next_particle_row_ = 0;
+  /// Empty if the file has none.
+  std::vector<std::uint32_t> stated_checksums_;
+  /// Of the large tables, as far as they are read.
+  std::array<Checksum, 3> checksums_;
 };
 
 }  // namespace wellspring::physics

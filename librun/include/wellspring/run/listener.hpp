@@ -17,6 +17,8 @@ class Listener {
   virtual void on_integrated(IntegrationSummary const& /*integration*/) {}
   /// First with 0 events done, and last with all.
   virtual void on_events(std::uint64_t /*done*/, std::uint64_t /*total*/) {}
+  /// The run goes on from a checkpoint, with so many events done.
+  virtual void on_resumed(std::uint64_t /*done*/) {}
   virtual void on_warning(std::string const& /*warning*/) {}
 };
 

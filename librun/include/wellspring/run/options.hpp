@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "wellspring/core/device.hpp"
+#include "wellspring/core/team.hpp"
 #include "wellspring/shower/model.hpp"
 
 namespace wellspring::physics {
@@ -29,12 +31,26 @@ inline constexpr std::size_t max_scan_points = 32;
 /// Of the run and its scan points together. Each takes up to 4 MB.
 inline constexpr std::size_t max_histogram_weights = 4096;
 
+/// How a run saves its work, and when it stops early, which throws Stopped.
+struct Checkpointing {
+  /// Without one, nothing is saved. The file goes when the run is complete.
+  std::string path = {};
+  /// In seconds.
+  double interval = 60;
+  /// Goes on from the checkpoint, if there is one.
+  bool resume = false;
+  /// The run stops if its next batch would end later.
+  std::optional<std::chrono::steady_clock::time_point> deadline = {};
+  /// Is asked between batches.
+  std::function<bool()> must_stop = {};
+};
+
 /// What a run needs besides its card.
 struct Options {
   Device device = Device{};
   /// Without one: the seed of the input file, or `default_seed` for a run from a card.
   std::optional<std::uint64_t> seed;
-  /// Points or events at a time; 0 suits the device. It never changes a result.
+  /// The most points or events at a time; 0 suits the device. It never changes a result.
   std::size_t batch = 0;
   /// A user's own process, in place of the one that the card describes.
   processes::Process* process = nullptr;
@@ -46,6 +62,9 @@ struct Options {
   int file_threads = 0;
   /// Amplitudes from MadGraph, in place of the built-in ones.
   processes::GeneratedProcess const* generated = nullptr;
+  /// Ranks that share the work of run.hpp's functions, and all call them alike. The root writes.
+  Team team = {};
+  Checkpointing checkpointing = {};
 };
 
 /// Events `first` to `first + count - 1` of the sample that a grid and a seed define.
@@ -73,6 +92,7 @@ struct Outputs {
   /// For the histograms of the built-in analysis.
   std::string yoda;
   /// Sees each batch, in order, while it is on the device: the place for a user's own analysis.
+  /// A rank sees its own batches alone.
   std::function<void(physics::EventBatch const&)> on_batch;
   std::vector<ScanPoint> scan;
   /// Such as "lhe": it takes the place of the extension of `events`.

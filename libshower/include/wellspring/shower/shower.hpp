@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "wellspring/core/device.hpp"
+#include "wellspring/core/totals.hpp"
 #include "wellspring/physics/beams.hpp"
 #include "wellspring/physics/event.hpp"
 #include "wellspring/shower/model.hpp"
@@ -43,6 +44,8 @@ class Shower {
   std::vector<std::string> variation_names() const;
 
   Statistics const& statistics() const;
+  /// Those of the statistics.
+  void visit_totals(TotalsVisitor const& visit);
 
  private:
   class Implementation;

@@ -10,6 +10,7 @@
 #include "wellspring/bases/grid.hpp"
 #include "wellspring/bases/integrand.hpp"
 #include "wellspring/core/device.hpp"
+#include "wellspring/core/totals.hpp"
 
 namespace wellspring::spring {
 
@@ -95,6 +96,8 @@ class Generator {
                 std::function<void(EventsView const&)> const& take);
 
   Statistics statistics() const;
+  /// Those behind the statistics.
+  void visit_totals(TotalsVisitor const& visit);
 
  private:
   class Implementation;

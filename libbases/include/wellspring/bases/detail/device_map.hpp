@@ -34,6 +34,7 @@ class DeviceMap {
   double const* unit_edges() const { return unit_edges_.data(); }
   /// Takes new edges, and leaves the old ones in their place.
   void swap_edges(Buffer<double>& unit_edges);
+  void transfer(State& state);
 
   MapView view() const { return {box_edges_.data(), bins_, stretches_.data()}; }
   Map to_host() const { return {bins_, unit_edges_.to_host()}; }

@@ -71,6 +71,8 @@ struct alignas(16) Record {
     return {cube, {weight(0), weight(1)}, {jacobian(0), jacobian(1)}};
   }
 
+  /// Records start as zeros, and those of another rank's pairs stay so.
+  WS_INLINE bool is_absent() const { return jacobians[0] == 0 && jacobians[1] == 0; }
   WS_INLINE double weight(int point) const {
     return from_bits(std::uint64_t{point == 0 ? weights[0] : weights[1]} << 32);
   }

@@ -1,0 +1,25 @@
+#include "wellspring/core/checksum.hpp"
+
+#include <zlib.h>
+
+#include <array>
+
+namespace wellspring {
+
+Checksum& Checksum::add(std::string_view bytes) {
+  if (bytes.empty()) return *this;  // for a null pointer, zlib would start again
+  value_ = crc32_z(value_, reinterpret_cast<Bytef const*>(bytes.data()), bytes.size());
+  bytes_ += bytes.size();
+  return *this;
+}
+
+void Checksum::add(Checksum const& later) {
+  value_ = crc32_combine(value_, later.value_, static_cast<z_off_t>(later.bytes_));
+  bytes_ += later.bytes_;
+}
+
+void Checksum::add_field(std::string_view bytes) {
+  add(bytes_of(std::array<std::uint64_t, 1>{bytes.size()})).add(bytes);
+}
+
+}  // namespace wellspring
