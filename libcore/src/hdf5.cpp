@@ -89,7 +89,7 @@ Hdf5File::Hdf5File(Hdf5File&& other) noexcept
 
 Hdf5File Hdf5File::open(std::string const& path) {
   Access const access{"open '" + path + "' as HDF5", false};
-  if (!matches_seal(path)) access.fail("it is damaged, as its bytes do not match their checksum");
+  if (auto const fault = fault_by_seal(path)) access.fail(*fault);
   return {access.check(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT)), path, false};
 }
 

@@ -83,21 +83,31 @@ std::vector<FilePiece> sealed_pieces(std::string const& path, UnsealedRanges con
   return pieces;
 }
 
-bool matches_seal(std::string const& path) {
+std::optional<std::string> fault_by_seal(std::string const& path) {
   std::error_code unreadable;
   std::uint64_t const size = std::filesystem::file_size(path, unreadable);
-  if (unreadable || size < 2 * sizeof(Seal)) return true;
+  if (unreadable || size < 2 * sizeof(Seal)) return std::nullopt;
   FileBytes file{path};
-  std::uint64_t const end = size - sizeof(Seal);
-  auto const seal = file.read<Seal>(end);
-  // A superblock of version 0 has the end of the file here. It finds a seal whose name is damaged.
-  constexpr std::uint64_t place_of_end = 40;
-  bool const has_name = std::string_view{seal.name, sizeof seal.name} == seal_name;
-  if (!has_name && file.read<std::uint64_t>(place_of_end) != end) return true;
+  std::uint64_t place = size - sizeof(Seal);
+  if (!file.read(place, sizeof(Seal)).ends_with(seal_name)) {
+    // A superblock of version 0 has the end of the HDF5 file here, and a seal begins with it too.
+    constexpr std::uint64_t place_of_end = 40;
+    place = file.read<std::uint64_t>(place_of_end);
+    if (place >= size) return std::nullopt;
+    std::string const start = file.read(place, std::min(size - place, sizeof place));
+    bool const is_seal =
+        size - place == sizeof(Seal) || bytes_of(std::span{&place, 1}).starts_with(start);
+    if (!is_seal) return std::nullopt;
+    if (size - place < sizeof(Seal)) return "it is truncated";
+  }
 
+  auto const seal = file.read<Seal>(place);
   Checksum checksum;
   auto const add = [&](std::uint64_t /*offset*/, std::string const& bytes) { checksum.add(bytes); };
-  return seal.size == end && file.read_sealed(seal, add) && checksum.value() == seal.checksum;
+  if (seal.size == place && file.read_sealed(seal, add) && checksum.value() == seal.checksum) {
+    return std::nullopt;
+  }
+  return "it is damaged, as its bytes do not match their checksum";
 }
 
 }  // namespace wellspring

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,7 @@ struct FilePiece {
 /// What a closed HDF5 file has outside those ranges, and last its seal.
 std::vector<FilePiece> sealed_pieces(std::string const& path, UnsealedRanges const& unsealed);
 
-/// False for a file that has a seal, and does not match it.
-bool matches_seal(std::string const& path);
+/// Nothing for a file that matches its seal, or has none.
+std::optional<std::string> fault_by_seal(std::string const& path);
 
 }  // namespace wellspring

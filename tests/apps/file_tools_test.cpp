@@ -70,7 +70,7 @@ TEST_F(Programs, WriteHepmc3WithBeamsUnitsCrossSectionAndNames) {
     EXPECT_EQ(count_of(text, "\nA 0 GenCrossSection "), 7);
 
     // Without our marks it is read as anyone's: the two beams, against all of status 1.
-    write_file(folder / "plain.hepmc", replaced(text, "A wellspring_", "A other_"));
+    write_file(folder / "plain.hepmc", replaced(text, " wellspring_", " other_"));
     auto const plain = stored_events(folder / "plain.hepmc");
     ASSERT_EQ(plain.size(), 7);
     for (std::size_t i = 0; i < plain.size(); ++i) {

@@ -26,13 +26,13 @@ std::string shell_word(std::string const& text) {
 
 Outcome Programs::run(std::string const& command) const {
   std::string script =
-      "root=" + shell_word(fs::current_path()) + "; cd " + shell_word(folder.path());
+      "under=; root=" + shell_word(fs::current_path()) + "; cd " + shell_word(folder.path());
   std::string const choice = command.find("--device") != std::string::npos ? ""
                              : device().is_gpu()                           ? " --device gpu"
                                                                            : " --device cpu";
   for (char const* name : {"bases", "spring", "shower", "wellspring"}) {
     auto const program = fs::read_symlink("/proc/self/exe").parent_path() / name;
-    script += fmt::format("; {}() {{ {} \"$@\"{}; }}", name, shell_word(program), choice);
+    script += fmt::format("; {}() {{ $under {} \"$@\"{}; }}", name, shell_word(program), choice);
   }
   script += fmt::format("; {{ {}; }} > {} 2> {}", command, shell_word(logs_ / "out"),
                         shell_word(logs_ / "err"));
@@ -72,6 +72,10 @@ std::vector<std::string> Programs::files() const {
   }
   std::ranges::sort(names);
   return names;
+}
+
+bool Programs::are_equal(std::string const& name, std::string const& other) const {
+  return read_file(folder / name) == read_file(folder / other);
 }
 
 std::string Programs::quick(std::string const& card) {

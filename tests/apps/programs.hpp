@@ -21,7 +21,7 @@ struct Outcome {
 class Programs : public testing::Test {
  protected:
   /// A shell command. Each program gets the device under test, unless the command names one.
-  /// $root is the repository.
+  /// $root is the repository. Programs start under the launcher that $under is set to.
   Outcome run(std::string const& command) const;
   /// Throws, which fails the test, unless the command succeeds.
   Outcome must(std::string const& command) const;
@@ -31,6 +31,7 @@ class Programs : public testing::Test {
   physics::HostEvents events(std::string const& name) const;
   nlohmann::json json(std::string const& name) const;
   std::vector<std::string> files() const;
+  bool are_equal(std::string const& name, std::string const& other) const;
 
   /// The card of that name in grids/, at a precision that is quickly reached.
   static std::string quick(std::string const& card);

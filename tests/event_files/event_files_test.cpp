@@ -135,10 +135,25 @@ TEST_F(EventFiles, KeepTheirSettings) {
   expect_sample(Lheh5Reader{h5});
 }
 
-TEST_F(EventFiles, OfFormatVersion1StayReadable) {
-  Lheh5Reader reader{"tests/event_files/version_1.h5"};
-  expect_sample(reader);
-  EXPECT_EQ(test::difference(reader.read(10), arbitrary_events(0, 4, 7)), "");
+TEST_F(EventFiles, OfEachFormatVersionStayReadable) {
+  for (char const* path : {"tests/event_files/version_1.h5", "tests/event_files/version_2.h5"}) {
+    Lheh5Reader reader{path};
+    expect_sample(reader);
+    EXPECT_EQ(test::difference(reader.read(10), arbitrary_events(0, 4, 7)), "");
+  }
+}
+
+TEST_F(EventFiles, OfEachFormatVersionStayReadableAsText) {
+  auto const read = [](std::string const& name) {
+    return open_event_file("tests/event_files/" + name)->read(10);
+  };
+  auto const first = read("version_1.lhe");
+  ASSERT_EQ(first.size(), 2);
+  EXPECT_EQ(test::difference(read("version_2.lhe"), first), "");
+  if (!has_hepmc3()) return;
+  for (char const* name : {"version_1.hepmc", "version_2.hepmc"}) {
+    EXPECT_EQ(test::difference(read(name), first), "");
+  }
 }
 
 TEST_F(EventFiles, PadHardEventsAsPythiaExpectsAndShoweredOnesNot) {

@@ -25,6 +25,16 @@ Device device() {
   return device;
 }
 
+Device new_device() { return device().is_gpu() ? Device::gpu() : Device::cpu(1); }
+
+std::optional<std::string> mpiexec() {
+#ifdef WELLSPRING_MPIEXEC
+  return WELLSPRING_MPIEXEC;
+#else
+  return std::nullopt;
+#endif
+}
+
 std::uint64_t statistics(double quick) {
   return static_cast<std::uint64_t>(quick * std::stod(variable("WELLSPRING_TEST_STATISTICS", "1")));
 }

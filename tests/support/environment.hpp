@@ -17,6 +17,12 @@ namespace wellspring::test {
 /// The device under test.
 Device device();
 
+/// Another of its kind, for a thread of its own.
+Device new_device();
+
+/// MPI's launcher; nothing if the build has no MPI.
+std::optional<std::string> mpiexec();
+
 /// A sample size: `quick` in CI, and more in a validation run.
 std::uint64_t statistics(double quick);
 
