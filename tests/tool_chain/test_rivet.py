@@ -68,6 +68,7 @@ def test_rivets_jet_spectra_are_those_of_the_device_analysis(shell):
         (shell.folder / "hard.lhe").read_text("utf-8"),
         flags=re.DOTALL,
     )
+    text = re.sub(r"<!-- wellspring_(format|checksum) .*\n", "", text)  # as it is changed
     (shell.folder / "kept.lhe").write_text(text, "utf-8")
     shell(
         f"shower kept.lhe {VARIATION} -o - --yoda kept.yoda | rivet {ANALYSES} - -o kept_rivet.yoda"

@@ -184,11 +184,9 @@ Report describe_grid(std::string const& path, Comments comments, Options const& 
                       stored.cross_sections.subprocesses, stored.cross_sections.distributions}};
   comments.row("Holds", fmt::format("a grid of {} component(s), with {} bins an axis",
                                     grid.components.size(), grid.map.bins));
-  if (stored.card && stored.card->process.bias.variable == processes::BiasVariable::none) {
+  if (stored.hard ||
+      (stored.card && stored.card->process.bias.variable == processes::BiasVariable::none)) {
     summary.cross_section = total;
-  }
-  if (stored.hard) summary.cross_section = total;
-  if (summary.cross_section) {
     comments.row("Cross section", in_pb(total.value, total.error));
   } else {
     comments.row("Integral", fmt::format("{:.7g} +- {:.3g}", total.value, total.error));
