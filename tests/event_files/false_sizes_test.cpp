@@ -55,7 +55,7 @@ TEST_F(FalseSizes, InHdf5AllocateNothing) {
 
 TEST_F(FalseSizes, InLesHouchesAllocateNothing) {
   std::string const path = "tests/event_files/version_1.lhe";
-  EXPECT_INPUT_ERROR(open_event_file(with(path, " -4 1\n", " -4 2000000000\n")), "processes");
+  EXPECT_INPUT_ERROR(open_event_file(with(path, " -4 1\n", " -4 2000000000\n")), "NPRUP");
   auto const events = open_event_file(with(path, "\"1\">\n4 ", "\"1\">\n2000000000 "))->read(9);
   ASSERT_EQ(events.size(), 2);
   EXPECT_FALSE(events.headers[0].failed);
