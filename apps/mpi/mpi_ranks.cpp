@@ -53,10 +53,12 @@ class MpiCommunicator final : public Communicator {
     });
   }
 
-  void barrier() {
+  /// Waits for all ranks, any of which may still fail.
+  void close() {
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Ibarrier(MPI_COMM_WORLD, &request);
     wait(request);
+    MPI_Comm_free(&failures_);
   }
 
   void report_failure(int status, std::string const& message) {
@@ -128,7 +130,7 @@ class MpiRanks final : public Ranks {
   }
 
   void finish() override {
-    communicator_->barrier();
+    communicator_->close();
     MPI_Finalize();
   }
 

@@ -18,12 +18,13 @@ class ProgramsUnderMpi : public Programs {
     if (!mpiexec()) GTEST_SKIP() << "the build has no MPI";
   }
 
-  /// The start of a command. A hang ends with the status 124.
+  /// The start of a command. A hang ends with the status 124. Open MPI leaks from modules that it
+  /// has unloaded, which LeakSanitizer cannot suppress by name.
   static std::string on(int ranks, std::string const& wrapper = "") {
     return fmt::format(
         "export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "
         "OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe "
-        "OMPI_MCA_pml=ob1; under='timeout 120 {} -n {} {}'; ",
+        "OMPI_MCA_pml=ob1 LSAN_OPTIONS=detect_leaks=0; under='timeout 120 {} -n {} {}'; ",
         *mpiexec(), ranks, wrapper);
   }
 
