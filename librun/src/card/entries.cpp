@@ -2,8 +2,14 @@
 
 #include <fmt/core.h>
 
+// toml++ 3.3 asserts things that a damaged card makes false, and then refuses it properly. With
+// NDEBUG it would let the compiler assume them.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <algorithm>
 
