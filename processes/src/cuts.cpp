@@ -50,7 +50,10 @@ Cuts make_cuts(CutSettings const& settings, bool hadronic) {
                   .mll_min = lower_cut("cuts.mll_min", settings.mll_min),
                   .mll_max = upper_cut("cuts.mll_max", settings.mll_max),
                   .missing_pt = lower_cut("cuts.missing_pt", settings.missing_pt),
-                  .transverse_mass = lower_cut("cuts.transverse_mass", settings.transverse_mass)};
+                  .transverse_mass = lower_cut("cuts.transverse_mass", settings.transverse_mass),
+ .photon_pt = lower_cut("cuts.photon_pt", settings.photon_pt),
+ .photon_eta = upper_cut("cuts.photon_eta", settings.photon_eta),
+ .photon_dr = lower_cut("cuts.photon_dr", settings.photon_dr)};
   if (cuts.mll_min >= cuts.mll_max) {
     throw InputError(
         fmt::format("no point passes the cuts: cuts.mll_min, {}, is not below "
@@ -100,12 +103,18 @@ void require_finite(Cuts const& cuts, SubprocessGroup const& group, Order order,
 
 std::vector<std::string> idle_cuts(CutSettings const& settings,
                                    std::vector<FinalState> const& states) {
-  auto const has = [&](int charged_leptons) {
+  auto const has = [&](auto const&... kinds) {
     return std::ranges::any_of(states, [&](FinalState const& state) {
-      return state.colourless == 2 &&
-             std::ranges::count_if(state.colourless_ids, pdg::is_charged_lepton) == charged_leptons;
+      return (std::ranges::any_of(state.colourless_ids, kinds) && ...);
     });
   };
+  bool const has_lepton = has(pdg::is_charged_lepton);
+  bool const has_photon = has([](int id) { return id == pdg::photon; });
+  bool const has_pair = std::ranges::any_of(states, [](FinalState const& state) {
+    return std::ranges::any_of(state.colourless_ids, [&](int id) {
+      return pdg::is_charged_lepton(id) && std::ranges::count(state.colourless_ids, -id) > 0;
+    });
+  });
   std::vector<std::string> warnings;
   auto const check = [&](char const* key, std::optional<double> cut, bool acts, char const* on) {
     if (cut && !acts) {
@@ -114,12 +123,15 @@ std::vector<std::string> idle_cuts(CutSettings const& settings,
   };
   bool const has_jets = std::ranges::any_of(states, [](auto& state) { return state.jets > 0; });
   check("leading_jet_pt", settings.leading_jet_pt, has_jets, "jet");
-  check("lepton_pt", settings.lepton_pt, has(1) || has(2), "outgoing charged lepton");
-  check("lepton_eta", settings.lepton_eta, has(1) || has(2), "outgoing charged lepton");
-  check("mll_min", settings.mll_min, has(2), "pair of charged leptons");
-  check("mll_max", settings.mll_max, has(2), "pair of charged leptons");
-  check("missing_pt", settings.missing_pt, has(0) || has(1), "neutrino");
-  check("transverse_mass", settings.transverse_mass, has(1), "charged lepton with its neutrino");
+  check("lepton_pt", settings.lepton_pt, has_lepton, "outgoing charged lepton");
+  check("lepton_eta", settings.lepton_eta, has_lepton, "outgoing charged lepton");
+  check("mll_min", settings.mll_min, has_pair, "pair of charged leptons of one flavour");
+  check("mll_max", settings.mll_max, has_pair, "pair of charged leptons of one flavour");
+  check("missing_pt", settings.missing_pt, has(pdg::is_neutrino), "neutrino");
+  check("transverse_mass", settings.transverse_mass, has(pdg::is_charged_lepton, pdg::is_neutrino), "charged lepton with its neutrino");
+  check("photon_pt", settings.photon_pt, has_photon, "photon");
+  check("photon_eta", settings.photon_eta, has_photon, "photon");
+  check("photon_dr", settings.photon_dr, has_photon, "photon");
   return warnings;
 }
 

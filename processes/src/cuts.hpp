@@ -23,11 +23,12 @@ WS_INLINE double distance2(Direction const& a, Direction const& b) {
 }
 
 /// 2 min(E)^2 (1 - cos) of two jets, in the rest frame of the collision.
-WS_INLINE double durham_kt2(HardPoint const& point, int i, int j) {
+WS_INLINE double durham_kt2(HardPoint const& point, physics::FourVector const& p,
+                            physics::FourVector const& q) {
   physics::FourVector const frame = point.momenta[0] + point.momenta[1];
-  double const a = physics::dot(point.jet(i), frame);
-  double const b = physics::dot(point.jet(j), frame);
-  return 2 * physics::dot(point.jet(i), point.jet(j)) * smaller(a, b) / larger(a, b);
+  double const a = physics::dot(p, frame);
+  double const b = physics::dot(q, frame);
+  return 2 * physics::dot(p, q) * smaller(a, b) / larger(a, b);
 }
 
 /// The card's cuts, for kernels. One that is off has a value that everything passes.
@@ -35,29 +36,40 @@ struct Cuts {
   bool hadronic;
   double jet_pt, jet_eta, jet_dr, jet_kt, leading_jet_pt, dijet_mass;
   double lepton_pt, lepton_eta, lepton_jet_dr, mll_min, mll_max, missing_pt, transverse_mass;
+  double photon_pt = 0, photon_eta = infinity, photon_dr = 0;
 
   WS_HOST_DEVICE bool pass(HardPoint const& point) const {
-    if (!pass_pair(point)) return false;
-    Direction leptons[2] = {};
-    int lepton_count = 0;
-    for (; lepton_count < 2 && point.is_charged_lepton(lepton_count); ++lepton_count) {
-      Direction const lepton = leptons[lepton_count] =
-          Direction::of(point.colourless(lepton_count));
+    if (!pass_masses(point) || !pass_neutrinos(point)) return false;
+    // The charged leptons, the photons, and then the jets.
+    Direction seen[max_outgoing];
+    int leptons = 0;
+    for (; point.is_charged_lepton(leptons); ++leptons) {
+      Direction const lepton = seen[leptons] = Direction::of(point.colourless(leptons));
       if (lepton.pt < lepton_pt || std::abs(lepton.eta) > lepton_eta) return false;
+    }
+    int first_jet = leptons;
+    for (int i = leptons; i < point.colourless_count(); ++i) {
+      if (!point.is_photon(i)) continue;
+      Direction const photon = Direction::of(point.colourless(i));
+      if (photon.pt < photon_pt || std::abs(photon.eta) > photon_eta) return false;
+      for (int j = 0; j < first_jet; ++j) {
+        if (distance2(photon, seen[j]) < square(photon_dr)) return false;
+      }
+      seen[first_jet++] = photon;
     }
     if (point.jet_count() > 0 && point.leading_jet_pt() < leading_jet_pt) return false;
 
-    Direction jets[max_jets];
+    Direction* const jets = seen + first_jet;
     for (int i = 0; i < point.jet_count(); ++i) {
       Direction const jet = jets[i] = Direction::of(point.jet(i));
       if (jet.pt < jet_pt || std::abs(jet.eta) > jet_eta) return false;
-      for (int j = 0; j < lepton_count; ++j) {
-        if (distance2(jet, leptons[j]) < square(lepton_jet_dr)) return false;
+      for (int j = 0; j < first_jet; ++j) {
+        if (distance2(jet, seen[j]) < square(j < leptons ? lepton_jet_dr : photon_dr)) return false;
       }
       for (int j = 0; j < i; ++j) {
         double const dr2 = distance2(jet, jets[j]);
-        double const kt2 =
-            hadronic ? square(smaller(jet.pt, jets[j].pt)) * dr2 : durham_kt2(point, i, j);
+        double const kt2 = hadronic ? square(smaller(jet.pt, jets[j].pt)) * dr2
+                                    : durham_kt2(point, point.jet(i), point.jet(j));
         if (dr2 < square(jet_dr) || kt2 < square(jet_kt) ||
             2 * physics::dot(point.jet(i), point.jet(j)) < square(dijet_mass)) {
           return false;
@@ -68,18 +80,34 @@ struct Cuts {
   }
 
  private:
-  /// The cuts on the two leptons together.
-  WS_HOST_DEVICE bool pass_pair(HardPoint const& point) const {
-    if (point.colourless_count() < 2) return true;
-    physics::FourVector const a = point.colourless(0);
-    physics::FourVector const b = point.colourless(1);
-    if (point.is_charged_lepton(1)) {
-      double const mll2 = 2 * physics::dot(a, b);
-      return mll2 >= square(mll_min) && mll2 <= square(mll_max);
+  WS_HOST_DEVICE bool pass_masses(HardPoint const& point) const {
+    for (int i = 1; point.is_charged_lepton(i); ++i) {
+      for (int j = 0; j < i; ++j) {
+        if (point.state.colourless_ids[i] != -point.state.colourless_ids[j]) continue;
+        physics::FourVector const a = point.colourless(j);
+        physics::FourVector const b = point.colourless(i);
+        double const mll2 = point.is_massive(i) ? mass2(a + b) : 2 * physics::dot(a, b);
+        if (!(mll2 >= square(mll_min) && mll2 <= square(mll_max))) return false;
+      }
     }
-    if (point.is_neutrino(0)) return physics::pt2(a + b) >= square(missing_pt);
-    double const mt2 = 2 * (std::sqrt(physics::pt2(a) * physics::pt2(b)) - a.x * b.x - a.y * b.y);
-    return physics::pt2(b) >= square(missing_pt) && larger(mt2, 0.0) >= square(transverse_mass);
+    return true;
+  }
+
+  WS_HOST_DEVICE bool pass_neutrinos(HardPoint const& point) const {
+    physics::FourVector b{};
+    bool has_neutrino = false;
+    for (int i = 0; i < point.colourless_count(); ++i) {
+      if (!point.is_neutrino(i)) continue;
+      b += point.colourless(i);
+      has_neutrino = true;
+    }
+    if (!has_neutrino) return true;
+    for (int i = 0; point.is_charged_lepton(i); ++i) {
+      physics::FourVector const a = point.colourless(i);
+      double const mt2 = 2 * (std::sqrt(physics::pt2(a) * physics::pt2(b)) - a.x * b.x - a.y * b.y);
+      if (larger(mt2, 0.0) < square(transverse_mass)) return false;
+    }
+    return physics::pt2(b) >= square(missing_pt);
   }
 };
 

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <array>
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "amplitude/amplitude_set.hpp"
 #include "process_view.hpp"
 #include "wellspring/physics/pdf.hpp"
 #include "wellspring/processes/process.hpp"
@@ -18,36 +17,54 @@ struct Variation {
   int member = -1;
 };
 
-/// Gives accepted points their flavours, colour flow and weights, and writes them as events.
-class EventBuilder {
- public:
-  /// `pdf` is the nominal member; it is needed only if a variation names another.
-  EventBuilder(Device const& device, std::vector<SubprocessGroup> const& groups, Model const& model,
-               std::vector<Variation> const& variations, std::optional<physics::Pdf> const& pdf);
-
-  /// `batch` holds the accepted points, mapped again, and `by_group` their slots.
-  void build(ProcessView const& process, BatchView const& batch, Partition const& by_group,
-             AcceptedPoints const& accepted, physics::EventBatch& events);
-
-  /// Where a group's colour flows are.
-  struct Flows {
+/// The colour flows of a batch, in a device's memory.
+struct ColourFlows {
+  struct Range {
     int first_line;
     int count;
   };
 
+  /// One a group.
+  Range const* ranges;
+  /// By flow, and then by leg.
+  ColourLines const* lines;
+  /// The odds of each flow: [slot * most_flows + flow]. A group with one flow needs none.
+  double const* squares;
+  int most_flows;
+};
+
+/// A colourless particle that gets a line in an event if its mass is in a range, and if the colour
+/// flow lets its legs be a singlet.
+struct Resonance {
+  /// A bit for each leg that it decays to; 0 if there is no resonance.
+  unsigned legs = 0;
+  /// A W takes the sign of their charge.
+  int id = 0;
+  double least_mass = 0;
+  double most_mass = infinity;
+};
+
+/// Those of a component, each before any that it decays to.
+using Resonances = std::array<Resonance, max_outgoing - 1>;
+
+/// Gives accepted points their flavours, colour flow and weights, and writes them as events.
+class EventBuilder {
+ public:
+  /// `pdf` is the nominal member; it is needed only if a variation names another.
+  EventBuilder(Device const& device, std::vector<Resonances> const& resonances, int most_lines,
+               std::vector<Variation> const& variations, std::optional<physics::Pdf> const& pdf);
+
+  /// `batch` holds the accepted points, mapped again. It needs squares only where they have
+  /// several terms.
+  void build(ProcessView const& process, BatchView const& batch, ColourFlows const& flows,
+             AcceptedPoints const& accepted, physics::EventBatch& events);
+
  private:
   Device device_;
-  AmplitudeSet leading_colour_;
-  int most_flows_ = 1;
-  int most_lines_ = 0;
-  Buffer<Flows> flows_;
-  Buffer<ColourLines> flow_lines_;
-  Buffer<double> flow_squares_;
+  int most_lines_;
+  Buffer<Resonances> resonances_;
   Buffer<Variation> variations_;
   std::optional<physics::DevicePdfSet> members_;
 };
-
-/// The lines of a group's events: its legs, and a W or Z if they include its decay products.
-int event_lines(SubprocessGroup const& group);
 
 }  // namespace wellspring::processes

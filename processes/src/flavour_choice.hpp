@@ -12,6 +12,7 @@ struct LivePoint {
   PointState state;
   /// With the card's factors.
   HardScales scales;
+  double const* square_terms;
 
   WS_INLINE LivePoint(ProcessView const& of, BatchView const& batch, std::size_t slot)
       : process{of},
@@ -19,7 +20,8 @@ struct LivePoint {
         hard{batch.hard.point(slot)},
         state{batch.states[slot]},
         scales{batch.hard.scales[slot].renormalisation * of.scale_factors.renormalisation,
-               batch.hard.scales[slot].factorisation * of.scale_factors.factorisation} {}
+               batch.hard.scales[slot].factorisation * of.scale_factors.factorisation},
+ square_terms{batch.squares + slot * batch.most_terms} {}
 
   /// The beam of an incoming leg; and equally, the leg of a beam.
   WS_INLINE int beam_of(int leg) const { return state.swapped ? 1 - leg : leg; }
@@ -35,6 +37,13 @@ struct LivePoint {
     double const alpha_s = group.strong_power > 0 ? process.alpha_s(pdf, scale) : 1;
     for (int i = 0; i < group.strong_power; ++i) factor *= alpha_s;
     return factor;
+  }
+  /// The squared amplitude over `strong_factor`.
+  WS_INLINE double square_at(physics::PdfView const& pdf, double scale) const {
+    double sum = square_terms[group.strong_terms - 1];
+    double const root = group.strong_terms > 1 ? std::sqrt(process.alpha_s(pdf, scale)) : 1;
+    for (int i = group.strong_terms - 2; i >= 0; --i) sum = sum * root + square_terms[i];
+    return sum;
   }
 };
 

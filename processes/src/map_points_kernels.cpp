@@ -1,66 +1,27 @@
+#include "map_points.hpp"
 #include "phase_space/cascade_mapping.hpp"
 #include "phase_space/collider_mapping.hpp"
-#include "process_view.hpp"
-#include "scales.hpp"
 #include "wellspring/core/launch.hpp"
 
 namespace wellspring::processes {
 namespace {
 
-template <class PhaseSpace>
-struct MapPoints {
-  [[maybe_unused]] static constexpr int max_threads = 128;
-  [[maybe_unused]] static constexpr int min_blocks = 4;
+/// Each group is a component, with one mapping.
+template <class GroupMapping>
+struct ByGroup {
+  GroupMapping mapping;
 
-  ProcessView process;
-  PhaseSpace phase_space;
-  BatchView batch;
-
-  WS_HOST_DEVICE void operator()(std::size_t slot) const {
-    batch.hard.drop(slot);
-    std::uint32_t const component = batch.points.component(slot);
-    GroupView const& group = process.groups[component];
-    Coordinates coordinates{batch.points, slot};
-    Rng spare = batch.points.spare(slot);
-
-    PointState state{pb_gev2, group.subprocesses[0] == group.subprocesses[1]};
-    if (group.has_both_beam_orders()) {
-      state = {2 * pb_gev2,
-               (process.has_like_beams() ? spare.uniform() : coordinates.next()) < 0.5};
-    }
-    physics::FourVector momenta[max_legs];
-    state.weight *= phase_space(group.channel, coordinates, spare, momenta);
-    if (state.weight == 0) return;
-    to_laboratory(momenta, group.legs(), state.swapped);
-
-    HardPoint const point{batch.hard.final_states[component], momenta};
-    if (!process.cuts.pass(point)) return;
-    // The flux, and for hadrons the 1 / (x1 x2) that turns x f into f.
-    state.weight /= 2 * point.shat() * point.shat() / process.beams.s();
-
-    batch.hard.components[slot] = component;
-    batch.hard.scales[slot] = {scale_of(process.renormalisation, point),
-                               scale_of(process.factorisation, point)};
-    batch.states[slot] = state;
-    for (int leg = 0; leg < group.legs(); ++leg) {
-      batch.hard.momenta[slot * batch.hard.legs + leg] = momenta[leg];
-    }
-  }
-
-  WS_INLINE void to_laboratory(physics::FourVector* momenta, int legs, bool swapped) const {
-    double const factor = std::sqrt(process.beams.energy[0] / process.beams.energy[1]);
-    for (int leg = 0; leg < legs; ++leg) {
-      physics::FourVector& p = momenta[leg];
-      if (swapped) p = {p.e, p.x, -p.y, -p.z};  // a rotation: a mirror would change helicities
-      if (factor != 1) p = boost_along_z(p, factor);
-    }
+  WS_INLINE std::uint32_t group_of(std::uint32_t component) const { return component; }
+  WS_INLINE double operator()(std::size_t /*slot*/, GroupView const& group, Coordinates& coordinates,
+                              Rng& spare, physics::FourVector* momenta) const {
+    return mapping(group.channel, coordinates, spare, momenta);
   }
 };
 
 template <class PhaseSpace>
 void map_with(Device const& device, ProcessView const& process, BatchView const& batch) {
   launch(device, batch.points.size,
-         MapPoints<PhaseSpace>{process, {process.cuts, process.beams.sqrt_s()}, batch});
+         MapPoints<ByGroup<PhaseSpace>>{process, {{process.cuts, process.beams.sqrt_s()}}, batch});
 }
 
 }  // namespace
@@ -74,8 +35,7 @@ void map_points(Device const& device, ProcessView const& process, BatchView cons
 }
 
 int dimension_of(ProcessView const& process, GroupView const& group) {
-  int const beam_order = group.has_both_beam_orders() && !process.has_like_beams() ? 1 : 0;
-  return beam_order +
+  return beam_order_dimension(process, group) +
          (process.mapping == Mapping::collider
               ? ColliderMapping::dimension(group.channel)
               : CascadeMapping{process.cuts, process.beams.sqrt_s()}.dimension(group.channel));

@@ -6,9 +6,10 @@ namespace wellspring::processes {
 
 Observables choose_observables(std::vector<FinalState> const& states, bool hadronic, bool biased) {
   int jets = 0;
-  bool leptons = false;
+  bool leptons = false, colourless = false;
   for (auto const& state : states) {
     jets = std::max(jets, state.jets);
+    colourless |= state.colourless > 0;
     leptons |= physics::pdg::is_charged_lepton(state.colourless_ids[0]);
   }
   Observables chosen;
@@ -19,7 +20,7 @@ Observables choose_observables(std::vector<FinalState> const& states, bool hadro
   add(Observable::group, biased);
   add(Observable::lepton_pt, leptons);
   add(Observable::lepton_eta, leptons);
-  add(Observable::boson_pt, hadronic && jets > 0);
+  add(Observable::boson_pt, hadronic && jets > 0 && colourless);
   add(Observable::jet1_pt, jets > 0);
   add(Observable::jet1_eta, hadronic && jets > 0);
   add(Observable::jet1_x, !hadronic && jets > 2);

@@ -4,13 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "wellspring/processes/hard_point.hpp"
 #include "wellspring/processes/settings.hpp"
 
 namespace wellspring::processes {
 
 inline constexpr int max_hadronic_jets = 4;
 inline constexpr int max_jets = 5;
-inline constexpr int max_legs = 8;
+inline constexpr int max_legs = 2 + max_outgoing;
 
 /// The particles that a name, such as "u~" or "j", stands for.
 using Choices = std::vector<int>;

@@ -9,14 +9,14 @@
 #include "wellspring/physics/pdf_view.hpp"
 #include "wellspring/processes/user_stage.hpp"
 
-// A built-in process, and a batch of its points, as its kernels see them.
+// A process, and a batch of its points, as its kernels see them.
 namespace wellspring::processes {
 
 inline constexpr double pb_gev2 = 3.8937966e8;
 
 struct SubprocessView {
   double coupling;
-  std::int8_t ids[max_legs];
+  std::int32_t ids[max_legs];
 };
 
 struct GroupView {
@@ -24,9 +24,14 @@ struct GroupView {
   /// Its subprocesses that are not swapped begin at [0], the swapped ones at [1]; they end at [2].
   int subprocesses[3];
   int line;
+  /// Of alpha_s.
   int strong_power;
+  /// The squared amplitude has this many terms, each with one more power of g_s.
+  int strong_terms = 1;
+  int heavy = 0;
+  double masses[max_legs] = {};
 
-  WS_INLINE int legs() const { return 2 + channel.jets + channel.colourless; }
+  WS_INLINE int legs() const { return 2 + channel.jets + channel.colourless + heavy; }
   WS_INLINE bool has_both_beam_orders() const {
     return subprocesses[0] < subprocesses[1] && subprocesses[1] < subprocesses[2];
   }
@@ -67,9 +72,12 @@ struct BatchView {
   bases::PointsView points;
   HardPointsView hard;
   PointState* states;
+  /// The terms of the squared amplitude at alpha_s = 1: [slot * most_terms + term].
+  double* squares;
+  int most_terms;
 };
 
-/// Turns coordinates into momenta, and applies the card's cuts and scales.
+/// Turns a built-in process's coordinates into momenta, and applies the card's cuts and scales.
 void map_points(Device const& device, ProcessView const& process, BatchView const& batch);
 
 /// How many coordinates `map_points` takes.

@@ -7,31 +7,48 @@
 // The scales and the bias of a point.
 namespace wellspring::processes {
 
+WS_INLINE double transverse_mass2(physics::FourVector const& p) {
+  return larger((p.e - p.z) * (p.e + p.z), 0.0);
+}
+
 WS_HOST_DEVICE inline double scale_of(Scale const& scale, HardPoint const& point) {
   if (scale.kind == Scale::Kind::fixed) return scale.fixed_value;
   if (scale.kind == Scale::Kind::sqrt_shat) return std::sqrt(point.shat());
   double sum = 0;
   for (int i = 0; i < point.jet_count(); ++i) sum += physics::pt(point.jet(i));
-  if (scale.kind == Scale::Kind::half_ht && point.colourless_count() == 2) {
-    return (sum + physics::pt(point.colourless(0)) + physics::pt(point.colourless(1))) / 2;
+  for (int i = 0; i < point.heavy_count(); ++i) sum += std::sqrt(transverse_mass2(point.heavy(i)));
+  physics::FourVector leptons{};
+  for (int i = 0; i < point.colourless_count(); ++i) {
+    physics::FourVector const& p = point.colourless(i);
+    if (scale.kind == Scale::Kind::half_ht_prime &&
+        physics::pdg::is_lepton(point.state.colourless_ids[i])) {
+      leptons += p;
+    } else {
+      sum += std::sqrt(point.is_massive(i) ? transverse_mass2(p) : physics::pt2(p));
+    }
   }
-  physics::FourVector const boson = point.boson();
-  return (sum + std::sqrt((boson.e - boson.z) * (boson.e + boson.z))) / 2;
+  return (sum + std::sqrt(transverse_mass2(leptons))) / 2;
 }
 
 /// The smallest kT-clustering scale, so that the shower adds no jet harder than those given. A
 /// process with no radiation to cluster starts at sqrt(shat).
 WS_HOST_DEVICE inline double shower_scale(HardPoint const& point, bool hadronic) {
   double least = point.shat();
-  if (!hadronic && point.jet_count() <= 2) return std::sqrt(least);
+  if (!hadronic && point.jet_count() + point.heavy_count() <= 2) return std::sqrt(least);
   for (int i = 0; i < point.jet_count(); ++i) {
     Direction const jet = Direction::of(point.jet(i));
     if (hadronic) least = smaller(least, square(jet.pt));
     for (int j = 0; j < i; ++j) {
       Direction const other = Direction::of(point.jet(j));
       least = smaller(least, hadronic ? square(smaller(jet.pt, other.pt)) * distance2(jet, other)
-                                      : durham_kt2(point, i, j));
+                                      : durham_kt2(point, point.jet(i), point.jet(j)));
     }
+    for (int j = 0; j < point.heavy_count() && !hadronic; ++j) {
+      least = smaller(least, durham_kt2(point, point.jet(i), point.heavy(j)));
+    }
+  }
+  for (int i = 0; i < point.heavy_count() && hadronic; ++i) {
+    least = smaller(least, transverse_mass2(point.heavy(i)));
   }
   return std::sqrt(least);
 }

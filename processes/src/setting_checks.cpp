@@ -18,4 +18,11 @@ double require_within(std::string_view key, double value, double low, double hig
   throw InputError(fmt::format("{} is {}; it must be from {} to {}", key, value, low, high));
 }
 
+void refuse_generated_settings(ProcessSettings const& settings) {
+  if (!settings.generated.is_given()) return;
+  throw InputError(
+      "the card is for a process from MadGraph, as it has model.parameter_card, model.parameters, "
+      "model.t_channel_widths or model.amplitudes: use the programs of that process's project");
+}
+
 }  // namespace wellspring::processes

@@ -13,7 +13,6 @@ struct WeighPoints {
   ProcessView process;
   BatchView batch;
   Span<std::uint32_t const> live_slots;
-  double const* squares;
   Observables observables;
   bases::ResultsView results;
 
@@ -25,8 +24,9 @@ struct WeighPoints {
     int const chosen = luminosities.choose(choices.uniform());
     double const luminosity = std::copysign(luminosities.total(), luminosities.term(chosen));
     double const bias = bias_of(process.bias, point.hard);
-    results.values[slot] = point.state.weight * squares[slot] * luminosity * bias *
-                           point.strong_factor(process.pdf, point.scales.renormalisation);
+    double const scale = point.scales.renormalisation;
+    results.values[slot] = point.state.weight * point.square_at(process.pdf, scale) * luminosity * bias *
+                           point.strong_factor(process.pdf, scale);
     if (!results.wants_observables() || luminosity == 0) return;
 
     // Half of the points count towards a subprocess drawn evenly, so that rare ones are measured.
@@ -51,10 +51,10 @@ struct WeighPoints {
 }  // namespace
 
 void weigh_points(Device const& device, ProcessView const& process, BatchView const& batch,
-                  Span<std::uint32_t const> live_slots, double const* squares,
+                  Span<std::uint32_t const> live_slots,
                   Observables const& observables, bases::ResultsView const& results) {
   launch(device, live_slots.size(),
-         WeighPoints{process, batch, live_slots, squares, observables, results});
+         WeighPoints{process, batch, live_slots, observables, results});
 }
 
 }  // namespace wellspring::processes

@@ -117,7 +117,7 @@ class CascadeMapping {
       weight *= energy / mass * std::sin(theta) / 8;
 
       physics::FourVector const jet =
-          energy * turned(physics::boost_to_rest(axis, rest, mass), theta, phi);
+          energy * turned(physics::boost_to_rest(axis, rest, mass), std::cos(theta), std::sin(theta), phi);
       outgoing[order[step]] = physics::boost_from_rest(jet, rest, mass);
       rest = physics::boost_from_rest({mass - energy, -jet.x, -jet.y, -jet.z}, rest, mass);
       mass = std::sqrt(next_mass2);
@@ -125,21 +125,6 @@ class CascadeMapping {
     }
     last = rest;
     return weight;
-  }
-
-  /// The light-like vector of unit energy at these angles from an axis.
-  WS_INLINE static physics::FourVector turned(physics::FourVector const& axis, double theta,
-                                              double phi) {
-    double const transverse = physics::pt(axis);
-    double const length = physics::norm3(axis);
-    double const cos_a = transverse > 0 ? axis.x / transverse : 1;
-    double const sin_a = transverse > 0 ? axis.y / transverse : 0;
-    double const along = std::cos(theta);
-    double const across = std::sin(theta) * std::cos(phi);
-    double const sideways = std::sin(theta) * std::sin(phi);
-    double const outwards = (along * transverse + across * axis.z) / length;
-    return {1, outwards * cos_a - sideways * sin_a, outwards * sin_a + sideways * cos_a,
-            (along * axis.z - across * transverse) / length};
   }
 
   bool hadronic_;

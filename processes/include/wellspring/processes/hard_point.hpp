@@ -5,19 +5,26 @@
 
 namespace wellspring::processes {
 
+inline constexpr int max_outgoing = 6;
+
 /// What kind of particles a group of subprocesses has, after the two incoming ones.
 struct FinalState {
+  /// Gluons and massless quarks.
   int jets = 0;
-  /// 2 for leptons, 1 for a stable boson, 0 for e+ e- > jets.
+  /// In a built-in process, 2 for leptons, 1 for a stable boson, and 0 for e+ e- > jets.
   int colourless = 0;
-  /// Their PDG numbers, up to the lepton family. A charged lepton is first; of two, the positive.
-  int colourless_ids[2] = {};
+  /// Their PDG numbers, up to the lepton family. Charged leptons are first, positive before negative.
+  int colourless_ids[max_outgoing] = {};
+  /// A bit for each of them that has a mass.
+  unsigned massive = 0;
+  /// Coloured particles that are not jets, such as top quarks.
+  int heavy = 0;
 };
 
 /// A phase-space point as cuts and scales see it: in the laboratory frame, with no flavours yet.
 struct HardPoint {
   FinalState const& state;
-  /// The two incoming momenta in either order, then the jets, then the colourless particles.
+  /// The two incoming momenta in either order, then the jets, the colourless and the heavy ones.
   physics::FourVector const* momenta;
 
   WS_INLINE int jet_count() const { return state.jets; }
@@ -34,8 +41,17 @@ struct HardPoint {
   WS_INLINE bool is_neutrino(int i) const {
     return i < state.colourless && physics::pdg::is_neutrino(state.colourless_ids[i]);
   }
+  WS_INLINE bool is_photon(int i) const {
+    return i < state.colourless && state.colourless_ids[i] == physics::pdg::photon;
+  }
+  WS_INLINE bool is_massive(int i) const { return (state.massive >> i & 1) != 0; }
 
-  /// The stable boson, or the sum of the leptons.
+  WS_INLINE int heavy_count() const { return state.heavy; }
+  WS_INLINE physics::FourVector const& heavy(int i) const {
+    return momenta[2 + state.jets + state.colourless + i];
+  }
+
+  /// The sum of the colourless particles: the stable boson, or the leptons.
   WS_INLINE physics::FourVector boson() const {
     physics::FourVector sum{};
     for (int i = 0; i < state.colourless; ++i) sum += colourless(i);

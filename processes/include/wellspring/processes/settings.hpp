@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-// What defines a built-in process. Each struct is a section of the run card, and each member the
+// What defines a process. Each struct is a section of the run card, and each member the
 // key of the same name. Units: GeV. make_process checks every value.
 namespace wellspring::processes {
 
@@ -30,7 +30,7 @@ struct Scale {
   enum class Kind {
     fixed,
     half_ht,        ///< HT: the sum of the transverse masses of all outgoing particles
-    half_ht_prime,  ///< HT': the same, with the lepton pair taken as one particle
+    half_ht_prime,  ///< HT': the same, with all leptons taken as one particle
     sqrt_shat,
   };
   Kind kind = Kind::half_ht;
@@ -70,9 +70,26 @@ struct ModelSettings {
   /// The massless quarks in `p` and `j`: 4 or 5.
   int flavours = 5;
   Arithmetic arithmetic = Arithmetic::doubles;
+
+  bool operator==(ModelSettings const&) const = default;
 };
 
-/// [cuts], in the laboratory frame. A cut that is not given is off. A jet is an outgoing parton.
+/// The keys of [model] for a process from MadGraph, which takes only `alpha_s` of those above.
+struct GeneratedSettings {
+  /// The path of an SLHA file.
+  std::optional<std::string> parameter_card;
+  /// Such as "mass 6 = 172.5". They take the place of that file's entries.
+  std::optional<std::vector<std::string>> parameters;
+  /// Whether spacelike propagators have widths. They have none if it is not given.
+  std::optional<bool> t_channel_widths;
+  /// If it is given, it must be GeneratedProcess::identity.
+  std::optional<std::string> amplitudes;
+
+  bool is_given() const { return parameter_card || parameters || t_channel_widths || amplitudes; }
+};
+
+/// [cuts], in the laboratory frame. A cut that is not given is off. A jet is an outgoing gluon or
+/// massless quark.
 struct CutSettings {
   std::optional<double> jet_pt;
   std::optional<double> jet_eta;
@@ -86,13 +103,17 @@ struct CutSettings {
   std::optional<double> lepton_pt;
   std::optional<double> lepton_eta;
   std::optional<double> lepton_jet_dr;
-  /// The mass of a pair of charged leptons.
+  /// The mass of each pair of a charged lepton and its antiparticle.
   std::optional<double> mll_min;
   std::optional<double> mll_max;
   /// The pT of the neutrinos' sum.
   std::optional<double> missing_pt;
-  /// The least transverse mass of a charged lepton and its neutrino.
+  /// The least transverse mass of each charged lepton and the neutrinos' sum.
   std::optional<double> transverse_mass;
+  std::optional<double> photon_pt;
+  std::optional<double> photon_eta;
+  /// From each jet, charged lepton and other photon.
+  std::optional<double> photon_dr;
 };
 
 enum class BiasVariable { none, boson_pt, leading_jet_pt };
@@ -149,6 +170,7 @@ struct ProcessSettings {
   /// The card's top-level `order`.
   Order order = Order::lo;
   MatchingSettings matching;
+  GeneratedSettings generated = {};
   /// A user's own cuts and scales (user_stage.hpp), which no card can hold.
   std::vector<std::shared_ptr<UserStage const>> user_stages;
 };

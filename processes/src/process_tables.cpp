@@ -1,0 +1,150 @@
+#include "process_tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "setting_checks.hpp"
+#include "wellspring/processes/built_in.hpp"
+
+namespace wellspring::processes {
+namespace {
+
+namespace pdg = physics::pdg;
+
+physics::Beams make_beams(BeamSettings const& settings, std::array<int, 2> leptons) {
+  constexpr double most_energy = 1e9;
+  physics::Beams beams;
+  for (int beam = 0; beam < 2; ++beam) {
+    char const* const key = "a beam's energy (beams.sqrt_s or beams.energies)";
+    beams.energy[beam] =
+        require_within(key, require_positive(key, settings.energies[beam]), 0, most_energy);
+    if (settings.type == BeamType::ee) beams.id[beam] = leptons[beam];
+  }
+  if (settings.type == BeamType::ppbar) beams.id[1] = -pdg::proton;
+  return beams;
+}
+
+Scale checked(Scale scale, std::string_view key) {
+  if (scale.kind == Scale::Kind::fixed) require_positive(key, scale.fixed_value);
+  return scale;
+}
+
+Mapping choose_mapping(Mapping asked, bool hadronic) {
+  if (asked == Mapping::collider && !hadronic) {
+    throw InputError(R"(phase_space.mapping = "collider" needs hadron beams)");
+  }
+  return asked != Mapping::automatic ? asked : hadronic ? Mapping::collider : Mapping::cascade;
+}
+
+/// Names follow the MCnet convention, arXiv:2203.08230.
+void add_variations(ProcessTables& tables, VariationSettings const& wanted) {
+  auto const& pdf = tables.pdf;
+  auto const add = [&](Variation const& variation) {
+    std::string name = fmt::format("MUR={}__MUF={}", variation.factors.renormalisation,
+                                   variation.factors.factorisation);
+    if (pdf) {
+      int const member = variation.member < 0 ? pdf->member() : variation.member;
+      name += pdf->lhapdf_id() > 0
+                  ? fmt::format("__LHAPDF={}", pdf->lhapdf_id() - pdf->member() + member)
+                  : fmt::format("__MEMBER={}", member);
+    }
+    tables.variations.push_back(variation);
+    tables.description.variation_names.push_back(name);
+  };
+  if (wanted.scales) {
+    for (HardScales const factors :
+         {HardScales{1, 1}, {0.5, 0.5}, {0.5, 1}, {1, 0.5}, {1, 2}, {2, 1}, {2, 2}}) {
+      add({factors});
+    }
+    if (tables.view.fixed_alpha_s > 0) {
+      tables.description.warnings.emplace_back(
+          "model.alpha_s is fixed, so the weights do not vary with the renormalisation scale");
+    }
+  }
+  if (!wanted.pdf) return;
+  if (!tables.view.beams.are_hadrons()) throw InputError("variations.pdf needs hadron beams");
+  for (int member = 0; member < pdf->member_count(); ++member) {
+    // The scale variation has the nominal member already.
+    if (!wanted.scales || member != pdf->member()) add({.member = member});
+  }
+}
+
+bool has_recoiling_boson(FinalState const& state) {
+  return state.colourless > 0 && state.jets + state.heavy > 0;
+}
+
+/// Of settings that do not do what they seem to.
+void add_warnings(ProcessTables& tables, ProcessSettings const& settings) {
+  auto& warnings = tables.description.warnings;
+  std::ranges::move(idle_cuts(settings.cuts, tables.final_states),
+                    std::back_inserter(warnings));
+
+  auto const [fewest, most] = std::ranges::minmax(tables.final_states, {}, &FinalState::jets);
+  if (fewest.jets != most.jets) {
+    warnings.emplace_back(
+        "the process lines differ in their number of jets and are not merged: once showered, "
+        "they count the same events twice");
+  }
+
+  BiasSettings const& bias = settings.bias;
+  if (!tables.view.is_biased()) {
+    if (bias.power != BiasSettings{}.power || bias.scale != BiasSettings{}.scale) {
+      warnings.emplace_back("bias.power and bias.scale do nothing without bias.variable");
+    }
+  } else if (bias.variable == BiasVariable::boson_pt
+ ? std::ranges::none_of(tables.final_states, has_recoiling_boson) : most.jets == 0) {
+    warnings.emplace_back("bias.variable does nothing: it is 0 in every event of this process");
+  }
+
+  if (settings.order == Order::lo && settings.matching.h_start != MatchingSettings{}.h_start) {
+    warnings.emplace_back(R"(matching.h_start does nothing without order = "nlo")");
+  }
+}
+
+}  // namespace
+
+ScaleSettings complete_scales(ProcessSettings const& settings) {
+  bool const takes_ht = settings.beams.type != BeamType::ee && settings.order == Order::lo;
+  Scale const usual{takes_ht ? Scale::Kind::half_ht : Scale::Kind::sqrt_shat};
+  ScaleSettings scales = settings.scales;
+  scales.renormalisation = scales.renormalisation.value_or(usual);
+  scales.factorisation = scales.factorisation.value_or(usual);
+  return scales;
+}
+
+void ProcessTables::set_view(ProcessSettings const& settings, std::array<int, 2> leptons, double alpha_qed) {
+  physics::Beams const beams = make_beams(settings.beams, leptons);
+  ScaleSettings const scales = complete_scales(settings);
+  require_within("bias.power", settings.bias.power, -10, 10);
+  require_positive("bias.scale", settings.bias.scale);
+  description.beams = beams;
+  view = {.beams = beams,
+          .cuts = make_cuts(settings.cuts, beams.are_hadrons()),
+          .mapping = choose_mapping(settings.phase_space.mapping, beams.are_hadrons()),
+          .renormalisation = checked(*scales.renormalisation, "scales.renormalisation"),
+          .factorisation = checked(*scales.factorisation, "scales.factorisation"),
+          .scale_factors = {require_positive("scales.renormalisation_factor",
+                                             scales.renormalisation_factor),
+                            require_positive("scales.factorisation_factor",
+                                             scales.factorisation_factor)},
+          .bias = settings.bias,
+          .alpha_qed = alpha_qed,
+          .fixed_alpha_s = settings.model.alpha_s.value_or(0)};
+}
+
+void ProcessTables::complete(ProcessSettings const& settings) {
+  if (view.beams.are_hadrons() || !settings.model.alpha_s) {
+    pdf.emplace(settings.beams.pdf);
+    description.pdf = pdf->name() + (pdf->member() > 0 ? fmt::format("/{}", pdf->member()) : "");
+    description.pdf_id = view.beams.are_hadrons() ? pdf->lhapdf_id() : 0;
+    description.pdf_hash = pdf->content_hash();
+  }
+  add_variations(*this, settings.variations);
+  observables = choose_observables(final_states, view.beams.are_hadrons(), view.is_biased());
+
+  add_warnings(*this, settings);
+}
+
+}  // namespace wellspring::processes

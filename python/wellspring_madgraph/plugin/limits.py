@@ -1,0 +1,110 @@
+"""What cannot be computed is refused here, by name."""
+
+from typing import Any, NoReturn
+
+from madgraph import InvalidCmd
+from madgraph.core.diagram_generation import DecayChainAmplitude
+
+# As in processes/src/process_line.hpp.
+MAX_LEGS = 8
+MAX_JETS = 5
+
+PARTONS = {21, *range(-5, 0), *range(1, 6)}
+CHARGED_LEPTONS = {11, -11, 13, -13, 15, -15}
+UNSUPPORTED_SPINS = {4: "spin 3/2", 5: "spin 2"}
+
+
+def refuse(what: str) -> NoReturn:
+    raise InvalidCmd(f"output wellspring does not support {what}")
+
+
+def check_session(cmd: Any) -> None:
+    if cmd._model_v4_path:
+        refuse("models of MadGraph 4: import a UFO model")
+    if cmd.options["complex_mass_scheme"]:
+        refuse("the complex-mass scheme")
+    if cmd.options["gauge"] not in ("unitary", "Feynman"):
+        refuse(f"the {cmd.options['gauge']} gauge")
+    if cmd._curr_model["running_elements"]:
+        refuse("models in which parameters other than alpha_s run")
+    for amplitude in cmd._curr_amps:
+        if isinstance(amplitude, DecayChainAmplitude):
+            refuse("decay chains: name the final particles, as in p p > w+ b w- b~")
+        check_process(amplitude["process"])
+    check_beams([amplitude["process"] for amplitude in cmd._curr_amps])
+    if is_lepton_collision(cmd._curr_amps[0]["process"]) and any(
+        amplitude["has_mirror_process"] for amplitude in cmd._curr_amps
+    ):
+        refuse("lepton beams of more than one kind or order")
+
+
+def check_process(process: Any) -> None:
+    if process["perturbation_couplings"]:
+        refuse("loops or NLO")
+    if process["squared_orders"]:
+        refuse("constraints on squared orders, such as QED^2==2")
+    if process["forbidden_onsh_s_channels"]:
+        refuse("vetoes of on-shell resonances with '$': '$$' and '/' remove the diagrams")
+    if any(leg["polarization"] for leg in process["legs"]):
+        refuse("polarised particles")
+    if process.get_ninitial() != 2:
+        refuse("decays of one particle")
+    if len(process["legs"]) > MAX_LEGS:
+        refuse(f"more than {MAX_LEGS - 2} outgoing particles")
+    model = process["model"]
+    for leg in process["legs"]:
+        particle = model.get_particle(leg["id"])
+        check_particle(particle)
+        if not leg["state"] and particle["mass"].upper() != "ZERO":
+            refuse(
+                f"incoming particles with a mass, such as {particle.get_name()}: take a model "
+                "without it, such as sm-no_b_mass"
+            )
+    outgoing = [model.get_particle(id_) for id_ in process.get_final_ids()]
+    if sum(is_jet(particle) for particle in outgoing) > MAX_JETS:
+        refuse(f"more than {MAX_JETS} jets")
+    if len(outgoing) == 1 and is_lepton_collision(process):
+        refuse("a single outgoing particle with lepton beams")
+
+
+def is_jet(particle: Any) -> bool:
+    return particle.get_pdg_code() in PARTONS and particle["mass"].upper() == "ZERO"
+
+
+def is_lepton_collision(process: Any) -> bool:
+    return set(process.get_initial_ids()) <= CHARGED_LEPTONS
+
+
+def check_beams(processes: list[Any]) -> None:
+    pairs = {tuple(process.get_initial_ids()) for process in processes}
+    if all(set(pair) <= PARTONS for pair in pairs):
+        return
+    for process in processes:
+        if not is_lepton_collision(process) and not set(process.get_initial_ids()) <= PARTONS:
+            refuse(
+                f"the beams of {process.base_string()}: they must be two partons (gluons or "
+                "quarks up to b) or two charged leptons"
+            )
+    if len(pairs) > 1:
+        refuse("lepton beams of more than one kind or order")
+
+
+def check_particle(particle: Any) -> None:
+    name = particle.get_name()
+    if particle["spin"] not in (1, 2, 3):
+        refuse(f"{UNSUPPORTED_SPINS.get(particle['spin'], 'the spin')} of the particle {name}")
+    if abs(particle["color"]) not in (1, 3, 8):
+        refuse(f"colour sextets, such as {name}")
+
+
+def check_propagator(particle: Any) -> None:
+    check_particle(particle)
+    # 0 is the usual one of a massless particle.
+    if particle["propagator"] not in ("", None, 0, "0"):
+        refuse(f"custom propagators, such as that of {particle.get_name()}")
+
+
+def check_interaction(interaction: Any) -> None:
+    if any("Epsilon" in str(string) for string in interaction["color"]):
+        names = " ".join(particle.get_name() for particle in interaction["particles"])
+        refuse(f"epsilon tensors of colour, as in the vertex {names}")

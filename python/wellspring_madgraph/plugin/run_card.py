@@ -1,0 +1,57 @@
+"""A first run card, with usual cuts on the particles that the process has."""
+
+import json
+import math
+from typing import Any
+
+from .limits import CHARGED_LEPTONS, is_jet, is_lepton_collision
+
+PHOTON = 22
+SHOWERED = {21, *range(1, 7)}
+
+
+def run_card(lines: list[str], processes: list[Any], t_channel_widths: bool) -> str:
+    model = processes[0]["model"]
+    states = [[model.get_particle(id_) for id_ in p.get_final_ids()] for p in processes]
+    if is_lepton_collision(processes[0]):
+        threshold = max(sum(mass_of(particle, model) for particle in state) for state in states)
+        beams = f'type = "ee"\nsqrt_s = {250 * max(1, math.ceil(1.1 * threshold / 250))}\n'
+    else:
+        beams = 'type = "pp"\nsqrt_s = 13600\npdf = "cteq6l1"\n'
+    card = (
+        f"process = {json.dumps(lines[0] if len(lines) == 1 else lines, ensure_ascii=False)}\n\n"
+        f"[beams]\n{beams}\n"
+        '[model]\nparameter_card = "param_card.dat"  # but alpha_s is the PDF set\'s, or alpha_s here\n'
+        f"t_channel_widths = {str(t_channel_widths).lower()}"
+        "  # MadEvent has none; MadGraph's standalone output has them\n"
+    )
+    if cuts := usual_cuts(states):
+        card += "\n[cuts]\n" + "".join(f"{key} = {value}\n" for key, value in cuts.items())
+    if any(p["color"] != 1 and p["pdg_code"] not in SHOWERED for state in states for p in state):
+        card += "\n[shower]\nenabled = false  # it knows no coloured particles but quarks and gluons\n"
+    return card
+
+
+def mass_of(particle: Any, model: Any) -> float:
+    return abs(complex(model["parameter_dict"].get(particle["mass"], 0)))
+
+
+def usual_cuts(states: list[list[Any]]) -> dict[str, float]:
+    cuts: dict[str, float] = {}
+    for state in states:
+        ids = [particle.get_pdg_code() for particle in state]
+        jets = sum(map(is_jet, state))
+        leptons = CHARGED_LEPTONS.intersection(ids)
+        if jets > 0:
+            cuts |= {"jet_pt": 30, "jet_eta": 4.5}
+        if jets > 1:
+            cuts["jet_dr"] = 0.4
+        if leptons:
+            cuts |= {"lepton_pt": 25, "lepton_eta": 2.5}
+        if leptons and jets > 0:
+            cuts["lepton_jet_dr"] = 0.4
+        if any(-lepton in leptons for lepton in leptons):
+            cuts["mll_min"] = 20
+        if PHOTON in ids:
+            cuts |= {"photon_pt": 20, "photon_eta": 2.5, "photon_dr": 0.4}
+    return dict(sorted(cuts.items()))

@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(GeneratedProcess LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(Wellspring REQUIRED)
+
+# A program of your own links this, and finds generated_process() in "process.hpp".
+file(GLOB diagrams CONFIGURE_DEPENDS src/diagrams_*_kernels.cpp)
+wellspring_kernel_sources(${diagrams})
+add_library(generated_process STATIC src/process.cpp ${diagrams})
+target_include_directories(generated_process PUBLIC src)
+target_link_libraries(generated_process PUBLIC wellspring::run)
+
+foreach(program bases spring shower wellspring)
+  add_executable(${program} src/main.cpp)
+  target_compile_definitions(${program} PRIVATE PROGRAM=${program})
+  target_link_libraries(${program} PRIVATE generated_process wellspring::apps)
+endforeach()
