@@ -3,13 +3,16 @@
 #include <fmt/core.h>
 
 #include "wellspring/core/text_input.hpp"
-#include "wellspring/processes/built_in.hpp"
+#include "wellspring/processes/from_madgraph.hpp"
 
 namespace wellspring::run {
 
 std::vector<double> squared_amplitudes(Card const& card, std::string const& momenta_path,
                                        Options const& options) {
-  std::size_t const particles = processes::particle_count(card.process);
+  auto const* const generated = options.generated;
+  std::size_t const particles = generated != nullptr
+                                    ? processes::particle_count(*generated, card.process)
+                                    : processes::particle_count(card.process);
   std::string const text = read_text_file(momenta_path, max_momenta_bytes);
   std::vector<physics::FourVector> momenta;
   std::vector<double> numbers;
@@ -28,6 +31,9 @@ std::vector<double> squared_amplitudes(Card const& card, std::string const& mome
     }
   }
   if (momenta.empty()) throw InputError(momenta_path + " has no points");
+  if (generated != nullptr) {
+    return processes::squared_amplitudes(options.device, *generated, card.process, momenta);
+  }
   return processes::squared_amplitudes(options.device, card.process, momenta);
 }
 

@@ -6,11 +6,14 @@
 #include <iterator>
 #include <utility>
 
-#include "wellspring/processes/built_in.hpp"
+#include "wellspring/processes/from_madgraph.hpp"
 #include "wellspring/run/listener.hpp"
 
 namespace wellspring::run {
 namespace {
+
+/// In a stored card, for what later stages may set.
+constexpr std::size_t room_for_changes = 1024;
 
 std::string hash_line(std::uint64_t pdf_hash) {
   return fmt::format("# Hash of the PDF: {:016x}\n", pdf_hash);
@@ -27,17 +30,29 @@ HardProcess::HardProcess(Card card, Options const& options)
     describe_own_process();
     return;
   }
+  std::vector<std::string> card_warnings;
+  if (options.generated != nullptr) {
+    card_warnings = processes::pin_parameters(*options.generated, card_.process);
+    if (grid_settings().size() + room_for_changes > max_card_bytes) {
+      throw InputError(fmt::format("the process's {} parameters do not fit in a stored card",
+                                   options.generated->inputs.size()));
+    }
+  }
   if (card_.process.lines.empty()) {
     throw InputError(
         "the card has no process line, such as: process = \"p p > e+ ve j\". A grid of a user's "
         "own process needs the user's own program");
   }
-  built_in_ = processes::make_process(card_.process, [listener = options.listener] {
+  auto const before_batch = [listener = options.listener] {
     if (listener != nullptr) listener->on_points();
-  });
-  process_ = built_in_.get();
+  };
+  owned_ = options.generated != nullptr
+               ? processes::make_process(*options.generated, card_.process, before_batch)
+               : processes::make_process(card_.process, before_batch);
+  process_ = owned_.get();
   description_ = process_->description();
   card_.process.scales = processes::complete_scales(card_.process);
+  std::ranges::copy(card_warnings, std::back_inserter(description_.warnings));
   std::ranges::copy(matching_warnings, std::back_inserter(description_.warnings));
 }
 

@@ -22,7 +22,8 @@ class HardProcess {
   processes::Description const& description() const { return description_; }
   Card const& card() const { return card_; }
 
-  /// What a grid keeps of the run: the card, under a comment with the PDF's hash.
+  /// What a grid keeps of the run: the card, under a comment with the PDF's hash. For a
+  /// process from MadGraph, the card has its identity and the values of its parameters.
   std::string grid_settings() const;
   /// Refuses a grid that was made with other PDF files.
   void check_pdf_of(bases::Grid const& grid, std::string const& grid_path) const;
@@ -31,7 +32,7 @@ class HardProcess {
   void describe_own_process();
 
   Card card_;
-  std::unique_ptr<processes::Process> built_in_;
+  std::unique_ptr<processes::Process> owned_;
   processes::Process* process_;
   processes::Description description_;
 };

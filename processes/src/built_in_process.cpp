@@ -10,8 +10,6 @@
 namespace wellspring::processes {
 namespace {
 
-namespace pdg = physics::pdg;
-
 AmplitudeSet amplitudes_of(Device const& device, Definition const& definition,
                            bool leading_colour) {
   std::vector<AmplitudeSpec> specs;
@@ -101,10 +99,6 @@ class BuiltInProcess final : public TreeProcess {
                           dimension_of(definition_.view, definition_.group_views[i])},
                          i});
       part.component.single_precision = definition_.model.arithmetic == Arithmetic::mixed;
-      if (!has_boson_line(group)) continue;
-      auto const& leptons = definition_.final_states[i].colourless_ids;
-      part.resonances[0] = {0b11U << (2 + group.jets),
-                            leptons[0] == -leptons[1] ? pdg::z : pdg::w_plus};
     }
     return parts;
   }

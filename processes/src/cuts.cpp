@@ -51,9 +51,9 @@ Cuts make_cuts(CutSettings const& settings, bool hadronic) {
                   .mll_max = upper_cut("cuts.mll_max", settings.mll_max),
                   .missing_pt = lower_cut("cuts.missing_pt", settings.missing_pt),
                   .transverse_mass = lower_cut("cuts.transverse_mass", settings.transverse_mass),
- .photon_pt = lower_cut("cuts.photon_pt", settings.photon_pt),
- .photon_eta = upper_cut("cuts.photon_eta", settings.photon_eta),
- .photon_dr = lower_cut("cuts.photon_dr", settings.photon_dr)};
+                  .photon_pt = lower_cut("cuts.photon_pt", settings.photon_pt),
+                  .photon_eta = upper_cut("cuts.photon_eta", settings.photon_eta),
+                  .photon_dr = lower_cut("cuts.photon_dr", settings.photon_dr)};
   if (cuts.mll_min >= cuts.mll_max) {
     throw InputError(
         fmt::format("no point passes the cuts: cuts.mll_min, {}, is not below "
@@ -128,7 +128,8 @@ std::vector<std::string> idle_cuts(CutSettings const& settings,
   check("mll_min", settings.mll_min, has_pair, "pair of charged leptons of one flavour");
   check("mll_max", settings.mll_max, has_pair, "pair of charged leptons of one flavour");
   check("missing_pt", settings.missing_pt, has(pdg::is_neutrino), "neutrino");
-  check("transverse_mass", settings.transverse_mass, has(pdg::is_charged_lepton, pdg::is_neutrino), "charged lepton with its neutrino");
+  check("transverse_mass", settings.transverse_mass, has(pdg::is_charged_lepton, pdg::is_neutrino),
+        "charged lepton with its neutrino");
   check("photon_pt", settings.photon_pt, has_photon, "photon");
   check("photon_eta", settings.photon_eta, has_photon, "photon");
   check("photon_dr", settings.photon_dr, has_photon, "photon");

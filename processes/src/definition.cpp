@@ -13,6 +13,11 @@ namespace {
 
 constexpr std::size_t max_lines = 64;
 
+/// Whether its events have a line for the W or Z that its leptons come from.
+bool has_boson_line(SubprocessGroup const& group) {
+  return physics::pdg::is_parton(group.amplitude.ids[0]) && group.colourless() == 2;
+}
+
 void add_line(Definition& definition, ProcessLine const& line,
               std::map<std::string, std::string>& line_of_subprocess) {
   Description& description = definition.description;
@@ -62,6 +67,13 @@ void add_tables(Definition& definition, SubprocessGroup const& group) {
        .strong_power = strong_power(group.amplitude)});
   GroupView& added = definition.group_views.back();
   if (group.colourless() == 1) added.masses[2 + group.jets] = added.channel.boson.mass;
+  Resonance& boson = definition.resonances.emplace_back().front();
+  if (has_boson_line(group)) {
+    auto const& leptons = definition.final_states.back().colourless_ids;
+    boson = {.legs = 0b11U << (2 + group.jets),
+             .id = leptons[0] == -leptons[1] ? physics::pdg::z : physics::pdg::w_plus,
+             .follows_charge = true};
+  }
   for (auto const& member : group.members) {
     definition.subprocess_names.push_back(subprocess_name(member, group.jets));
     auto& entry = definition.subprocess_views.emplace_back(SubprocessView{member.coupling, {}});
@@ -83,10 +95,6 @@ void warn_of_unused_fermi_constant(Definition& definition, ModelSettings const& 
 }
 
 }  // namespace
-
-bool has_boson_line(SubprocessGroup const& group) {
-  return physics::pdg::is_parton(group.amplitude.ids[0]) && group.colourless() == 2;
-}
 
 FinalState final_state_of(SubprocessGroup const& group) {
   FinalState state{group.jets, group.colourless()};

@@ -20,7 +20,4 @@ struct Definition : ProcessTables {
 
 FinalState final_state_of(SubprocessGroup const& group);
 
-/// Whether its events have a line for the W or Z that its leptons come from.
-bool has_boson_line(SubprocessGroup const& group);
-
 }  // namespace wellspring::processes

@@ -38,14 +38,16 @@ struct ColourFlows {
 struct Resonance {
   /// A bit for each leg that it decays to; 0 if there is no resonance.
   unsigned legs = 0;
-  /// A W takes the sign of their charge.
   int id = 0;
+  /// Whether it is the antiparticle where their charge is negative.
+  bool follows_charge = false;
   double least_mass = 0;
   double most_mass = infinity;
 };
 
-/// Those of a component, each before any that it decays to.
-using Resonances = std::array<Resonance, max_outgoing - 1>;
+/// Those of a channel, each before any that it decays to. Of neighbours with the same legs, only
+/// the first that fits gets a line.
+using Resonances = std::array<Resonance, 2 * max_outgoing>;
 
 /// Gives accepted points their flavours, colour flow and weights, and writes them as events.
 class EventBuilder {

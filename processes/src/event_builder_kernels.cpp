@@ -33,7 +33,8 @@ struct BuildEvents {
 
     physics::EventHeader header = accepted.header(slot, most_lines);
     header.particle_count =
-        write_particles(point, subprocess, colours, resonances[batch.points.component(slot)], &events.pool[header.first_particle]);
+        write_particles(point, subprocess, colours, resonances[point.state.channel],
+                        &events.pool[header.first_particle]);
     header.process = point.group.line + 1;
     header.scale = shower_scale(point.hard, process.beams.are_hadrons());
     header.factorisation_scale = point.scales.factorisation;
@@ -67,7 +68,8 @@ struct BuildEvents {
 
   /// The beams' partons, the resonances, the colourless and the heavy particles, and the jets.
   WS_HOST_DEVICE int write_particles(LivePoint const& point, SubprocessView const& subprocess,
-                                     ColourLines const* colours, Resonances const& possible, Particle* lines) const {
+                                     ColourLines const* colours, Resonances const& possible,
+                                     Particle* lines) const {
     // The line of the last resonance that each leg is in.
     std::int16_t parents[max_legs] = {};
     auto const set_mothers = [&](Particle& line, int leg) {
@@ -77,23 +79,27 @@ struct BuildEvents {
     auto const line_of = [&](int leg) {
       constexpr int first_tag = 500;
       Particle line{.momentum = point.hard.momenta[leg],
-.mass = point.group.masses[leg], .id = subprocess.ids[leg],
+                    .mass = point.group.masses[leg],
+                    .id = subprocess.ids[leg],
                     .colour = colours[leg][0] > 0 ? first_tag + colours[leg][0] : 0,
                     .anticolour = colours[leg][1] > 0 ? first_tag + colours[leg][1] : 0};
       if (leg < 2) {
         line.status = Status::incoming;
       } else {
-set_mothers(line, leg);
+        set_mothers(line, leg);
       }
       return line;
     };
     int const legs = point.group.legs();
     int count = 0;
     for (int beam = 0; beam < 2; ++beam) lines[count++] = line_of(point.beam_of(beam));
+    unsigned last_written = 0;
     for (Resonance const& resonance : possible) {
       if (resonance.legs == 0) break;
       Particle line;
-      if (!decays(resonance, point, subprocess, colours, line)) continue;
+      if (resonance.legs == last_written || !decays(resonance, point, subprocess, colours, line))
+        continue;
+      last_written = resonance.legs;
       for (int leg = 2; leg < legs; ++leg) {
         if ((resonance.legs >> leg & 1) == 0) continue;
         set_mothers(line, leg);
@@ -122,7 +128,7 @@ set_mothers(line, leg);
       open_lines ^= 1U << colours[leg][0] ^ 1U << colours[leg][1];
     }
     line.mass = std::sqrt(larger(mass2, 0.0));
-    line.id = resonance.id == pdg::w_plus ? charge / 3 * pdg::w_plus : resonance.id;
+    line.id = charge < 0 && resonance.follows_charge ? -resonance.id : resonance.id;
     line.status = Status::resonance;
     return open_lines <= 1 && line.mass >= resonance.least_mass && line.mass <= resonance.most_mass;
   }

@@ -21,7 +21,7 @@ struct LivePoint {
         state{batch.states[slot]},
         scales{batch.hard.scales[slot].renormalisation * of.scale_factors.renormalisation,
                batch.hard.scales[slot].factorisation * of.scale_factors.factorisation},
- square_terms{batch.squares + slot * batch.most_terms} {}
+        square_terms{batch.squares + slot * batch.most_terms} {}
 
   /// The beam of an incoming leg; and equally, the leg of a beam.
   WS_INLINE int beam_of(int leg) const { return state.swapped ? 1 - leg : leg; }

@@ -22,18 +22,19 @@ struct MapPoints {
 
   WS_HOST_DEVICE void operator()(std::size_t slot) const {
     batch.hard.drop(slot);
-    std::uint32_t const index = phase_space.group_of(batch.points.component(slot));
-    GroupView const& group = process.groups[index];
     Coordinates coordinates{batch.points, slot};
     Rng spare = batch.points.spare(slot);
+    std::uint32_t const channel = phase_space.choose_channel(batch.points.component(slot), spare);
+    std::uint32_t const index = phase_space.group_of(channel);
+    GroupView const& group = process.groups[index];
 
-    PointState state{pb_gev2, group.subprocesses[0] == group.subprocesses[1]};
+    PointState state{pb_gev2, group.subprocesses[0] == group.subprocesses[1], channel};
     if (group.has_both_beam_orders()) {
-      state = {2 * pb_gev2,
-               (process.has_like_beams() ? spare.uniform() : coordinates.next()) < 0.5};
+      state.weight *= 2;
+      state.swapped = (process.has_like_beams() ? spare.uniform() : coordinates.next()) < 0.5;
     }
     physics::FourVector momenta[max_legs];
-    state.weight *= phase_space(slot, group, coordinates, spare, momenta);
+    state.weight *= phase_space(channel, group, coordinates, spare, momenta);
     if (state.weight == 0) return;
     to_laboratory(momenta, group.legs(), state.swapped);
 
@@ -55,7 +56,7 @@ struct MapPoints {
     double const factor = std::sqrt(process.beams.energy[0] / process.beams.energy[1]);
     for (int leg = 0; leg < legs; ++leg) {
       physics::FourVector& p = momenta[leg];
-      if (swapped) p = {p.e, p.x, -p.y, -p.z};  // a rotation: a mirror would change helicities
+      if (swapped) p = upside_down(p);
       if (factor != 1) p = boost_along_z(p, factor);
     }
   }

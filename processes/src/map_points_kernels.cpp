@@ -11,9 +11,13 @@ template <class GroupMapping>
 struct ByGroup {
   GroupMapping mapping;
 
-  WS_INLINE std::uint32_t group_of(std::uint32_t component) const { return component; }
-  WS_INLINE double operator()(std::size_t /*slot*/, GroupView const& group, Coordinates& coordinates,
-                              Rng& spare, physics::FourVector* momenta) const {
+  WS_INLINE std::uint32_t choose_channel(std::uint32_t component, Rng& /*spare*/) const {
+    return component;
+  }
+  WS_INLINE std::uint32_t group_of(std::uint32_t channel) const { return channel; }
+  WS_INLINE double operator()(std::uint32_t /*channel*/, GroupView const& group,
+                              Coordinates& coordinates, Rng& spare,
+                              physics::FourVector* momenta) const {
     return mapping(group.channel, coordinates, spare, momenta);
   }
 };

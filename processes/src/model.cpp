@@ -46,9 +46,7 @@ Model::Model(ModelSettings const& settings)
   for (auto const& row : ckm) {
     for (double const element : row) require_within("an element of model.ckm", element, 0, 1);
   }
-  if (settings.alpha_s) {
-    require_within("model.alpha_s", require_positive("model.alpha_s", *settings.alpha_s), 0, 1);
-  }
+  if (settings.alpha_s) require_alpha_s(*settings.alpha_s);
   require_within("model.flavours", settings.flavours, 4, 5);
 }
 

@@ -43,7 +43,7 @@ WS_HOST_DEVICE inline double measure(Observable observable, HardPoint const& poi
   if (point.jet_count() < (observable == Observable::jet_min_dr ? 2 : 1)) return undefined;
 
   if (observable == Observable::jet_min_dr) {
-    Direction jets[max_jets];
+    Direction jets[max_outgoing];
     double least = infinity;
     for (int i = 0; i < point.jet_count(); ++i) {
       jets[i] = Direction::of(point.jet(i));

@@ -11,7 +11,6 @@ namespace wellspring::processes {
 
 inline constexpr int max_hadronic_jets = 4;
 inline constexpr int max_jets = 5;
-inline constexpr int max_legs = 2 + max_outgoing;
 
 /// The particles that a name, such as "u~" or "j", stands for.
 using Choices = std::vector<int>;

@@ -78,8 +78,7 @@ bool has_recoiling_boson(FinalState const& state) {
 /// Of settings that do not do what they seem to.
 void add_warnings(ProcessTables& tables, ProcessSettings const& settings) {
   auto& warnings = tables.description.warnings;
-  std::ranges::move(idle_cuts(settings.cuts, tables.final_states),
-                    std::back_inserter(warnings));
+  std::ranges::move(idle_cuts(settings.cuts, tables.final_states), std::back_inserter(warnings));
 
   auto const [fewest, most] = std::ranges::minmax(tables.final_states, {}, &FinalState::jets);
   if (fewest.jets != most.jets) {
@@ -94,7 +93,8 @@ void add_warnings(ProcessTables& tables, ProcessSettings const& settings) {
       warnings.emplace_back("bias.power and bias.scale do nothing without bias.variable");
     }
   } else if (bias.variable == BiasVariable::boson_pt
- ? std::ranges::none_of(tables.final_states, has_recoiling_boson) : most.jets == 0) {
+                 ? std::ranges::none_of(tables.final_states, has_recoiling_boson)
+                 : most.jets == 0) {
     warnings.emplace_back("bias.variable does nothing: it is 0 in every event of this process");
   }
 
@@ -114,7 +114,8 @@ ScaleSettings complete_scales(ProcessSettings const& settings) {
   return scales;
 }
 
-void ProcessTables::set_view(ProcessSettings const& settings, std::array<int, 2> leptons, double alpha_qed) {
+void ProcessTables::set_view(ProcessSettings const& settings, std::array<int, 2> leptons,
+                             double alpha_qed) {
   physics::Beams const beams = make_beams(settings.beams, leptons);
   ScaleSettings const scales = complete_scales(settings);
   require_within("bias.power", settings.bias.power, -10, 10);

@@ -25,6 +25,8 @@ struct ProcessTables {
   std::vector<GroupView> group_views;
   std::vector<FinalState> final_states;
   std::vector<SubprocessView> subprocess_views;
+  /// By channel.
+  std::vector<Resonances> resonances;
 
   /// Checks and takes all that does not depend on the subprocesses. `leptons` are the ee beams.
   void set_view(ProcessSettings const& settings, std::array<int, 2> leptons, double alpha_qed);

@@ -66,6 +66,8 @@ struct PointState {
   double weight;
   /// Whether leg 0 comes from beam 2.
   bool swapped;
+  /// The mapping that has drawn it. A built-in process has one a group.
+  std::uint32_t channel;
 };
 
 struct BatchView {

@@ -18,6 +18,10 @@ double require_within(std::string_view key, double value, double low, double hig
   throw InputError(fmt::format("{} is {}; it must be from {} to {}", key, value, low, high));
 }
 
+double require_alpha_s(double value) {
+  return require_within("model.alpha_s", require_positive("model.alpha_s", value), 0, 1);
+}
+
 void refuse_generated_settings(ProcessSettings const& settings) {
   if (!settings.generated.is_given()) return;
   throw InputError(

@@ -126,9 +126,7 @@ void TreeProcess::describe(bases::Batch const& batch, bases::FeaturesView const&
 void TreeProcess::build_events(AcceptedPoints const& accepted, physics::EventBatch& events) {
   Resident& resident = *resident_;
   if (!resident.builder) {
-    std::vector<Resonances> resonances;
-    for (auto const& part : group_components()) resonances.push_back(part.resonances);
-    resident.builder.emplace(resident.device, resonances,
+    resident.builder.emplace(resident.device, tables().resonances,
                              static_cast<int>(std::ranges::max(tables().description.particles)),
                              tables().variations, tables().pdf);
   }
@@ -146,7 +144,8 @@ CrossSections TreeProcess::cross_sections(bases::Result const& result) const {
   found.lines.resize(own.description.particles.size());
   std::vector<bases::Estimate> groups(own.group_views.size());
   auto const parts = group_components();
-  for (std::size_t i = 0; i < parts.size(); ++i) add(groups[parts[i].group], result.components.at(i));
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    add(groups[parts[i].group], result.components.at(i));
   bases::Estimate const* subprocesses = nullptr;
   for (int i = 0; i < own.observables.count; ++i) {
     bases::Distribution const& histogram = result.histograms.at(i);

@@ -28,7 +28,6 @@ class Engine {
 struct GroupComponent {
   bases::Component component;
   std::size_t group;
-  Resonances resonances = {};
 };
 
 /// What built-in and generated processes at leading order share: all but their engines. Points that

@@ -25,8 +25,8 @@ struct WeighPoints {
     double const luminosity = std::copysign(luminosities.total(), luminosities.term(chosen));
     double const bias = bias_of(process.bias, point.hard);
     double const scale = point.scales.renormalisation;
-    results.values[slot] = point.state.weight * point.square_at(process.pdf, scale) * luminosity * bias *
-                           point.strong_factor(process.pdf, scale);
+    results.values[slot] = point.state.weight * point.square_at(process.pdf, scale) * luminosity *
+                           bias * point.strong_factor(process.pdf, scale);
     if (!results.wants_observables() || luminosity == 0) return;
 
     // Half of the points count towards a subprocess drawn evenly, so that rare ones are measured.
@@ -51,10 +51,9 @@ struct WeighPoints {
 }  // namespace
 
 void weigh_points(Device const& device, ProcessView const& process, BatchView const& batch,
-                  Span<std::uint32_t const> live_slots,
-                  Observables const& observables, bases::ResultsView const& results) {
-  launch(device, live_slots.size(),
-         WeighPoints{process, batch, live_slots, observables, results});
+                  Span<std::uint32_t const> live_slots, Observables const& observables,
+                  bases::ResultsView const& results) {
+  launch(device, live_slots.size(), WeighPoints{process, batch, live_slots, observables, results});
 }
 
 }  // namespace wellspring::processes

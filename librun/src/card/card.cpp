@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <numeric>
 
 #include "key.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/text_input.hpp"
+#include "wellspring/processes/from_madgraph.hpp"
 
 namespace wellspring::run {
 namespace {
@@ -169,6 +171,17 @@ bool applies_to_foreign_events(Key const& key) {
   return key.stage == RunStage::shower || key.name == "beams.pdf";
 }
 
+/// A path in a card starts from the card's folder.
+std::vector<Entry> entries_in_file(std::string const& path) {
+  auto entries = parse_entries(with_plain_spaces(read_text_file(path, max_card_bytes)), path);
+  for (Entry& entry : entries) {
+    auto* const text = std::get_if<std::string>(&entry.value.data);
+    if (entry.name != "model.parameter_card" || text == nullptr) continue;
+    *text = (std::filesystem::path{path}.parent_path() / trimmed(*text)).string();
+  }
+  return entries;
+}
+
 }  // namespace
 
 Card parse_card(std::string_view text, std::string const& source,
@@ -181,7 +194,7 @@ Card parse_card(std::string_view text, std::string const& source,
 }
 
 Card read_card(std::string const& path, std::vector<std::string> const& changes) {
-  return parse_card(read_text_file(path, max_card_bytes), path, changes);
+  return card_of(entries_in_file(path), path, changes);
 }
 
 std::string to_toml(Card card) { return toml_of(keys_of(card)); }
@@ -218,7 +231,7 @@ Card foreign_card(std::string const& pdf, std::vector<std::string> const& change
 }
 
 std::vector<std::string> changes_in_card(std::string const& path) {
-  auto const entries = parse_entries(with_plain_spaces(read_text_file(path, max_card_bytes)), path);
+  auto const entries = entries_in_file(path);
   Card card = card_of(entries, path, {});
   std::vector<std::string> changes;
   for (Key const& key : keys_of(card)) {
@@ -237,6 +250,18 @@ Card continue_card(std::string_view stored, std::string const& source,
                    std::vector<std::string> const& changes, RunStage next) {
   Card before = parse_card(stored, source);
   Card after = parse_card(stored, source, changes);
+  if (auto const& pinned = before.process.generated; pinned.amplitudes) {
+    auto& given = after.process.generated;
+    // The stored list would hide a parameter card that is given alone.
+    if (given.parameter_card && given.parameters == pinned.parameters &&
+        std::ranges::none_of(changes,
+                             [](auto& change) { return change.starts_with("model.parameters"); })) {
+      given.parameters.reset();
+    }
+    processes::require_same_parameters(pinned, given, source);
+    given.parameter_card.reset();
+    given.parameters = pinned.parameters;
+  }
   auto const old_keys = keys_of(before);
   auto const new_keys = keys_of(after);
   for (std::size_t i = 0; i < old_keys.size(); ++i) {

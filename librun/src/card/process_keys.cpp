@@ -1,3 +1,5 @@
+#include <span>
+
 #include "key_table.hpp"
 
 namespace wellspring::run {
@@ -102,6 +104,7 @@ void add_process_keys(KeyTable& table, processes::ProcessSettings& process) {
   auto& model = process.model;
   table.section("model", RunStage::integration);
   table.key("alpha_s", model.alpha_s);
+  std::size_t const first_built_in = table.keys.size();
   table.key("alpha_inverse", model.alpha_inverse);
   table.key("fermi_constant", model.fermi_constant);
   table.key("z_mass", model.z_mass);
@@ -112,6 +115,15 @@ void add_process_keys(KeyTable& table, processes::ProcessSettings& process) {
   table.key("ckm", model.ckm);
   table.key("flavours", model.flavours);
   table.key("arithmetic", model.arithmetic);
+  // A process from MadGraph does not use these, so its stored card must not show their defaults.
+  auto& generated = process.generated;
+  for (Key& key : std::span{table.keys}.subspan(first_built_in)) {
+    key.write = [&generated, write = key.write] { return generated.amplitudes ? "" : write(); };
+  }
+  table.key("parameter_card", generated.parameter_card);
+  table.key("parameters", generated.parameters);
+  table.key("t_channel_widths", generated.t_channel_widths);
+  table.key("amplitudes", generated.amplitudes);
 
   auto& cuts = process.cuts;
   table.section("cuts", RunStage::integration);
@@ -128,6 +140,9 @@ void add_process_keys(KeyTable& table, processes::ProcessSettings& process) {
   table.key("mll_max", cuts.mll_max);
   table.key("missing_pt", cuts.missing_pt);
   table.key("transverse_mass", cuts.transverse_mass);
+  table.key("photon_pt", cuts.photon_pt);
+  table.key("photon_eta", cuts.photon_eta);
+  table.key("photon_dr", cuts.photon_dr);
 
   table.section("bias", RunStage::integration);
   table.key("variable", process.bias.variable);

@@ -173,7 +173,7 @@ Report describe_histograms(std::string const& path, Comments comments, Options c
 }
 
 Report describe_grid(std::string const& path, Comments comments, Options const& options) {
-  StoredGrid const stored = open_grid(path);
+  StoredGrid const stored = open_grid(path, options);
   bases::Grid const& grid = stored.grid;
   bases::Estimate const total = stored.cross_sections.total;
   Summary summary{.device = options.device.name(),

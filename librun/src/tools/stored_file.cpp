@@ -70,7 +70,7 @@ std::optional<physics::SampleInfo> sample_of(analysis::YodaFile const& file,
   return sample;
 }
 
-StoredGrid open_grid(std::string const& path) {
+StoredGrid open_grid(std::string const& path, Options const& options) {
   StoredGrid stored{bases::load_grid(path)};
   bases::Result const& result = stored.grid.result;
   try {
@@ -78,7 +78,7 @@ StoredGrid open_grid(std::string const& path) {
     stored.card = parse_card(stored.grid.settings, "its card");
     Card plain = *stored.card;
     plain.process.variations = {};  // they would load every member of the PDF set
-    HardProcess hard{plain, {.device = Device::cpu(1)}};
+    HardProcess hard{plain, {.device = Device::cpu(1), .generated = options.generated}};
     hard.check_pdf_of(stored.grid, path);
     if (hard.process().components().size() != stored.grid.components.size()) {
       throw InputError("its components are not those of this version's process");

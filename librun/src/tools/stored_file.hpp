@@ -44,6 +44,6 @@ struct StoredGrid {
   processes::CrossSections cross_sections;
 };
 
-StoredGrid open_grid(std::string const& path);
+StoredGrid open_grid(std::string const& path, Options const& options);
 
 }  // namespace wellspring::run

@@ -116,8 +116,8 @@ class CascadeMapping {
       double const energy = (square(mass) - next_mass2) / (2 * mass);
       weight *= energy / mass * std::sin(theta) / 8;
 
-      physics::FourVector const jet =
-          energy * turned(physics::boost_to_rest(axis, rest, mass), std::cos(theta), std::sin(theta), phi);
+      physics::FourVector const jet = energy * turned(physics::boost_to_rest(axis, rest, mass),
+                                                      std::cos(theta), std::sin(theta), phi);
       outgoing[order[step]] = physics::boost_from_rest(jet, rest, mass);
       rest = physics::boost_from_rest({mass - energy, -jet.x, -jet.y, -jet.z}, rest, mass);
       mass = std::sqrt(next_mass2);

@@ -87,19 +87,24 @@ struct BosonDraw {
   }
 };
 
-  /// The light-like vector of unit energy at these angles from an axis.
-  WS_INLINE physics::FourVector turned(physics::FourVector const& axis, double cos_theta, double sin_theta,
-                                              double phi) {
-    double const transverse = physics::pt(axis);
-    double const length = physics::norm3(axis);
-    double const cos_a = transverse > 0 ? axis.x / transverse : 1;
-    double const sin_a = transverse > 0 ? axis.y / transverse : 0;
-    double const across = sin_theta * std::cos(phi);
-    double const sideways = sin_theta * std::sin(phi);
-    double const outwards = (cos_theta * transverse + across * axis.z) / length;
-    return {1, outwards * cos_a - sideways * sin_a, outwards * sin_a + sideways * cos_a,
-            (cos_theta * axis.z - across * transverse) / length};
-  }
+/// The light-like vector of unit energy at these angles from an axis.
+WS_INLINE physics::FourVector turned(physics::FourVector const& axis, double cos_theta,
+                                     double sin_theta, double phi) {
+  double const transverse = physics::pt(axis);
+  double const length = physics::norm3(axis);
+  double const cos_a = transverse > 0 ? axis.x / transverse : 1;
+  double const sin_a = transverse > 0 ? axis.y / transverse : 0;
+  double const across = sin_theta * std::cos(phi);
+  double const sideways = sin_theta * std::sin(phi);
+  double const outwards = (cos_theta * transverse + across * axis.z) / length;
+  return {1, outwards * cos_a - sideways * sin_a, outwards * sin_a + sideways * cos_a,
+          (cos_theta * axis.z - across * transverse) / length};
+}
+
+/// Exchanges the beams by a rotation: a mirror would change helicities.
+WS_INLINE physics::FourVector upside_down(physics::FourVector const& p) {
+  return {p.e, p.x, -p.y, -p.z};
+}
 
 /// A boost along z that adds ln(factor) to every rapidity.
 WS_INLINE physics::FourVector boost_along_z(physics::FourVector const& p, double factor) {

@@ -15,13 +15,22 @@ class Colour:
         self.flows = len(sums)
         # By the number of an amplitude, and then by flow.
         self.factors: dict[int, dict[int, complex]] = {}
-        highest = [max(term[0][3] for term in terms) for terms in sums]
-        self.is_leading = [power == max(highest) for power in highest]
+        # Likewise, the highest power of the number of colours in a factor.
+        self.orders: dict[int, dict[int, int]] = {}
         for flow, terms in enumerate(sums):
             for (sign, fraction, is_imaginary, power), number in terms:
                 factor = sign * float(fraction) * COLOURS**power * (1j if is_imaginary else 1 + 0j)
                 factors = self.factors.setdefault(number, {})
                 factors[flow] = factors.get(flow, 0) + factor
+                orders = self.orders.setdefault(number, {})
+                orders[flow] = max(orders.get(flow, power), power)
+
+    def leading_flows(self, amplitudes: list[int]) -> list[bool]:
+        """For each flow, whether those amplitudes are in it with their most colours."""
+        terms = [term for number in amplitudes for term in self.orders[number].items()]
+        highest = max(power for _, power in terms)
+        leading = {flow for flow, power in terms if power == highest}
+        return [flow in leading for flow in range(self.flows)]
 
     def matrix(self) -> list[list[float]]:
         if not self.element["color_basis"]:

@@ -74,7 +74,13 @@ class Sources:
             "strong_powers": ("int", [powers]),
             "colour_matrix": ("double", colour.matrix()),
             "colour_lines": ("std::uint8_t", colour.lines()),
-            "leading_flows": ("std::uint8_t", [map(int, colour.is_leading)]),
+            "leading_partials": (
+                "std::uint8_t",
+                [
+                    map(int, colour.leading_flows([n for n, a in amplitudes.items() if a.strong_power == power]))
+                    for power in powers
+                ],
+            ),
             "propagators": (
                 "Propagator",
                 [

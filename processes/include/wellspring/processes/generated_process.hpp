@@ -50,8 +50,9 @@ struct MatrixElement {
   std::span<double const> colour_matrix;
   /// By flow and leg, the colour and the anticolour, counted from 1; 0 for none.
   std::span<std::uint8_t const> colour_lines;
-  /// For each flow, whether it has the highest power of the number of colours.
-  std::span<std::uint8_t const> leading_flows;
+  /// For each partial amplitude, whether no other with its power of g_s has a higher power of the
+  /// number of colours.
+  std::span<std::uint8_t const> leading_partials;
   /// `legs` - 3 for each diagram.
   std::span<Propagator const> propagators;
   /// Run in this order, they fill the partial amplitudes.
@@ -71,10 +72,11 @@ struct GeneratedProcess {
   std::span<generated::MatrixElement const> matrix_elements;
   /// The entries of the parameter card that it needs, such as "mass 6" and "decay 23".
   std::span<char const* const> inputs;
+  /// Masses, widths and couplings.
   int constant_count;
   /// Its place among the constants.
   int alpha_qed;
-  /// Computes the masses, widths and couplings. Constant 0 is zero.
+  /// Computes them. Constant 0 is zero.
   void (*derive)(double const* inputs, std::complex<double>* constants);
 };
 

@@ -6,6 +6,7 @@
 namespace wellspring::processes {
 
 inline constexpr int max_outgoing = 6;
+inline constexpr int max_legs = 2 + max_outgoing;
 
 /// What kind of particles a group of subprocesses has, after the two incoming ones.
 struct FinalState {
@@ -13,7 +14,8 @@ struct FinalState {
   int jets = 0;
   /// In a built-in process, 2 for leptons, 1 for a stable boson, and 0 for e+ e- > jets.
   int colourless = 0;
-  /// Their PDG numbers, up to the lepton family. Charged leptons are first, positive before negative.
+  /// Their PDG numbers, up to the lepton family. Charged leptons are first, positive before
+  /// negative.
   int colourless_ids[max_outgoing] = {};
   /// A bit for each of them that has a mass.
   unsigned massive = 0;

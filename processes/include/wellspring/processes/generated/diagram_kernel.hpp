@@ -5,6 +5,7 @@
 
 #include "wellspring/core/launch.hpp"
 #include "wellspring/processes/generated/waves.hpp"
+#include "wellspring/processes/hard_point.hpp"
 
 // How generated diagrams are run: a thread for each helicity of each point.
 namespace wellspring::processes::generated {
@@ -13,9 +14,10 @@ inline constexpr int bits_a_state = 2;
 
 /// Points of one matrix element, in a device's memory.
 struct DiagramBatch {
-  /// [slot * stride + leg], in the matrix element's order.
+  /// [slot * stride + places[leg]]
   FourVector const* momenta;
   int stride;
+  std::uint8_t places[max_legs];
   std::uint32_t const* slots;
   std::uint32_t points;
   /// Each holds the states of all legs, with leg 0 in the lowest bits.
@@ -38,7 +40,7 @@ class Configuration {
         states_{batch.helicities[thread / batch.points]},
         partials_{batch.partials + thread} {}
 
-  WS_INLINE FourVector momentum(int leg) const { return momenta_[leg]; }
+  WS_INLINE FourVector momentum(int leg) const { return momenta_[batch_.places[leg]]; }
   WS_INLINE int state(int leg) const {
     return static_cast<int>(states_ >> bits_a_state * leg) & ((1 << bits_a_state) - 1);
   }

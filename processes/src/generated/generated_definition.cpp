@@ -1,0 +1,138 @@
+#include "generated_definition.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "divergences.hpp"
+#include "wellspring/core/text_input.hpp"
+
+namespace wellspring::processes::generated {
+namespace {
+
+/// For each line of the settings, its place among the process's.
+std::vector<int> chosen_lines(GeneratedProcess const& process, ProcessSettings const& settings) {
+  std::vector<int> chosen(settings.lines.empty() ? process.lines.size() : 0);
+  std::iota(chosen.begin(), chosen.end(), 0);
+  for (std::string const& line : settings.lines) {
+    auto const found = std::ranges::find(process.lines, plain_line(line), plain_line);
+    if (found == process.lines.end()) {
+      throw InputError(fmt::format(
+          "process has '{}', but this program was built for '{}': generate another in MadGraph",
+          excerpt(line), fmt::join(process.lines, "' and '")));
+    }
+    int const place = static_cast<int>(found - process.lines.begin());
+    if (std::ranges::count(chosen, place) > 0) {
+      throw InputError(fmt::format("'{}' would be counted twice", *found));
+    }
+    chosen.push_back(place);
+  }
+  return chosen;
+}
+
+void check_settings(Group const& group, ProcessSettings const& settings) {
+  if (group.has_hadron_beams() == (settings.beams.type == BeamType::ee)) {
+    throw InputError(fmt::format("'{}' needs beams.type = {}", group.name(group.members.front()),
+                                 group.has_hadron_beams() ? R"("pp" or "ppbar")" : R"("ee")"));
+  }
+  if (settings.phase_space.mapping != Mapping::automatic) {
+    throw InputError(
+        R"(a process from MadGraph takes its phase space from its diagrams: phase_space.mapping )"
+        R"(must be "auto")");
+  }
+}
+
+bool is_open(Group const& group, Bounds const& bounds) {
+  for (LegSet set = 1; set <= group.all(); ++set) {
+    if (contains(group.outgoing(), set) && bounds.least_mass(set) >= bounds.most_mass(set)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void add_tables(GeneratedDefinition& definition, Group const& group, int line) {
+  MatrixElement const& element = *group.element;
+  FinalState const state = group.final_state();
+  definition.final_states.push_back(state);
+  auto const first = static_cast<int>(definition.subprocess_views.size());
+  auto const count = static_cast<int>(group.members.size());
+  GroupView& view = definition.group_views.emplace_back(GroupView{
+      .channel = {.jets = state.jets, .colourless = state.colourless},
+      .subprocesses = {first, first + count, first + (element.is_mirrored ? 2 : 1) * count},
+      .line = line,
+      .strong_power = element.strong_powers.front(),
+      .strong_terms = group.strong_terms(),
+      .heavy = state.heavy});
+  std::ranges::transform(group.legs, view.masses, &Leg::mass);
+  for (int i = 0; i < view.subprocesses[2] - first; ++i) {
+    Flavours const& member = group.members[i % count];
+    definition.subprocess_names.push_back(group.name(member, i >= count));
+    auto& entry =
+        definition.subprocess_views.emplace_back(SubprocessView{1.0 / element.divisor, {}});
+    std::ranges::transform(member, entry.ids, &Species::id);
+  }
+}
+
+void warn_of_strong_coupling(GeneratedDefinition& definition, ProcessSettings const& settings) {
+  auto const is_strong = [](Group const& group) { return group.element->strong_powers.back() > 0; };
+  if (definition.view.beams.are_hadrons() || settings.model.alpha_s ||
+      std::ranges::none_of(definition.groups, is_strong)) {
+    return;
+  }
+  definition.description.warnings.push_back(
+      fmt::format("alpha_s is that of the PDF set {}, and not the parameter card's; model.alpha_s "
+                  "fixes another",
+                  settings.beams.pdf));
+}
+
+}  // namespace
+
+GeneratedDefinition::GeneratedDefinition(GeneratedProcess const& process,
+                                         ProcessSettings const& settings)
+    : values{process, settings} {
+  auto const lines = chosen_lines(process, settings);
+  auto candidates = make_groups(process, values);
+  std::erase_if(candidates, [&](Group const& group) {
+    return std::ranges::count(lines, group.element->line) == 0;
+  });
+  if (candidates.size() > bases::max_components) {
+    throw InputError(fmt::format("the process has {} matrix elements; the limit is {}",
+                                 candidates.size(), bases::max_components));
+  }
+  Group const& first = candidates.front();
+  check_settings(first, settings);
+  set_view(settings, {first.legs[0].species->id, first.legs[1].species->id},
+           values.constants[process.alpha_qed].real());
+  description.warnings = values.warnings;
+  description.particles.resize(lines.size());
+
+  for (Group const& group : candidates) {
+    int const line =
+        static_cast<int>(std::ranges::find(lines, group.element->line) - lines.begin());
+    std::size_t& particles = description.particles[line];
+    particles = std::max(particles, group.legs.size());
+    Bounds const bounds{group, view.cuts, view.beams.sqrt_s()};
+    if (!is_open(group, bounds)) continue;
+    require_finite(group, bounds);
+    int const resonance_lines =
+        channels.add_group(group, bounds, bases::max_components / candidates.size());
+    particles = std::max(particles, group.legs.size() + resonance_lines);
+    add_tables(*this, group, line);
+    groups.push_back(group);
+  }
+  if (groups.empty()) {
+    throw InputError(fmt::format(
+        "no point passes the cuts: with them, the particles of '{}' need {:.6g} GeV or more, and "
+        "the beams have {:.6g} GeV",
+        first.name(first.members.front()),
+        Bounds{first, view.cuts, view.beams.sqrt_s()}.least_mass(first.outgoing()),
+        view.beams.sqrt_s()));
+  }
+  resonances = channels.resonances;
+  complete(settings);
+  warn_of_strong_coupling(*this, settings);
+}
+
+}  // namespace wellspring::processes::generated

@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "channel_set.hpp"
+#include "diagram_set.hpp"
+#include "generated_definition.hpp"
+#include "tree_process.hpp"
+#include "wellspring/processes/from_madgraph.hpp"
+
+namespace wellspring::processes {
+namespace generated {
+namespace {
+
+class DiagramEngine final : public Engine {
+ public:
+  DiagramEngine(Device const& device, GeneratedDefinition const& definition)
+      : device_{device},
+        definition_{definition},
+        channels_{device, definition.channels},
+        diagrams_{device, definition.groups, definition.values} {
+    std::vector<ColourFlows::Range> ranges;
+    std::vector<ColourLines> lines;
+    for (Group const& group : definition.groups) {
+      ranges.push_back({static_cast<int>(lines.size()), group.flow_count()});
+      most_flows_ = larger(most_flows_, group.flow_count());
+      for (int flow = 0; flow < group.flow_count(); ++flow) {
+        for (Leg const& leg : group.legs) {
+          auto const* tags =
+              &group.element->colour_lines[2 * (flow * group.leg_count() + leg.origin)];
+          lines.push_back({tags[0], tags[1]});
+        }
+      }
+    }
+    flow_ranges_.assign(ranges);
+    flow_lines_.assign(lines);
+  }
+
+  void map(ProcessView const& process, BatchView const& batch) override {
+    channels_.map(process, batch);
+  }
+
+  void square(BatchView const& batch, Partition const& by_group,
+              std::span<double const> channel_weights) override {
+    channels_.weigh(definition_.view, batch, by_group.slots(), channel_weights);
+    for (std::size_t group = 0; group < definition_.groups.size(); ++group) {
+      diagrams_.square(points_of(group, batch, by_group), batch.squares, batch.most_terms);
+    }
+  }
+
+  ColourFlows colour_flows(ProcessView const& process, BatchView const& batch,
+                           Partition const& by_group) override {
+    flow_odds_.resize(batch.points.size * most_flows_);
+    for (std::size_t i = 0; i < definition_.groups.size(); ++i) {
+      Group const& group = definition_.groups[i];
+      GroupPoints const points = points_of(i, batch, by_group);
+      if (group.strong_terms() > 1) diagrams_.square(points, batch.squares, batch.most_terms);
+      if (group.flow_count() > 1) {
+        diagrams_.weigh_flows(points, process, batch, flow_odds_.data(), most_flows_);
+      }
+    }
+    return {flow_ranges_.data(), flow_lines_.data(), flow_odds_.data(), most_flows_};
+  }
+
+ private:
+  static GroupPoints points_of(std::size_t group, BatchView const& batch,
+                               Partition const& by_group) {
+    return {group, batch.hard.momenta, batch.hard.legs, by_group.slots(group)};
+  }
+
+  Device device_;
+  GeneratedDefinition const& definition_;
+  ChannelSet channels_;
+  DiagramSet diagrams_;
+  int most_flows_ = 1;
+  Buffer<ColourFlows::Range> flow_ranges_{device_};
+  Buffer<ColourLines> flow_lines_{device_};
+  Buffer<double> flow_odds_{device_};
+};
+
+class DiagramProcess final : public TreeProcess {
+ public:
+  DiagramProcess(GeneratedProcess const& process, ProcessSettings const& settings,
+                 std::function<void()> before_batch)
+      : TreeProcess{settings, std::move(before_batch)}, definition_{process, settings} {}
+
+  bool has_channels() const override { return true; }
+
+ private:
+  ProcessTables const& tables() const override { return definition_; }
+
+  std::vector<GroupComponent> group_components() const override {
+    ChannelPlan const& plan = definition_.channels;
+    std::vector<GroupComponent> parts;
+    for (std::size_t i = 0; i + 1 < plan.component_starts.size(); ++i) {
+      Tree const& tree = plan.trees[plan.component_starts[i]];
+      GroupView const& group = definition_.group_views[tree.group];
+      std::size_t const channel = i + 1 - plan.trees[plan.group_starts[tree.group]].component;
+      parts.push_back({{fmt::format("{}, channel {}",
+                                    definition_.subprocess_names[group.subprocesses[0]], channel),
+                        ChannelSet::dimension(definition_.view, group, tree)},
+                       tree.group});
+    }
+    return parts;
+  }
+
+  std::unique_ptr<Engine> make_engine(Device const& device,
+                                      std::vector<GroupView>& /*groups*/) const override {
+    return std::make_unique<DiagramEngine>(device, definition_);
+  }
+
+  GeneratedDefinition definition_;
+};
+
+}  // namespace
+}  // namespace generated
+
+std::unique_ptr<Process> make_process(GeneratedProcess const& process,
+                                      ProcessSettings const& settings,
+                                      std::function<void()> before_batch) {
+  return std::make_unique<generated::DiagramProcess>(process, settings, std::move(before_batch));
+}
+
+}  // namespace wellspring::processes

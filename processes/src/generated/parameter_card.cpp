@@ -1,0 +1,105 @@
+#include "parameter_card.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "wellspring/core/error.hpp"
+#include "wellspring/core/text_input.hpp"
+
+namespace wellspring::processes::generated {
+namespace {
+
+constexpr std::size_t max_bytes = 1 << 26;
+
+std::optional<long> parse_index(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  long index = 0;
+  auto const [end, error] = std::from_chars(word.data(), word.data() + word.size(), index);
+  if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
+  return index;
+}
+
+/// With plain line ends, and without the no-break spaces of text that is copied from a web page.
+std::string plain_text(std::string_view text) {
+  std::string plain;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    bool const is_no_break = text.starts_with("\xC2\xA0");
+    if (is_no_break || text.starts_with("\r\n")) text.remove_prefix(1);
+    plain += is_no_break ? ' ' : text.front() == '\r' ? '\n' : text.front();
+  }
+  return plain;
+}
+
+}  // namespace
+
+std::string entry_name(std::string_view text) {
+  std::string name = lower_case(take_word(text));
+  for (auto word = take_word(text); !word.empty(); word = take_word(text)) {
+    auto const index = parse_index(word);
+    name += " " + (index ? std::to_string(*index) : std::string{word});
+  }
+  return name;
+}
+
+ParameterCard::ParameterCard(std::string path) : path_{std::move(path)} {
+  std::string const text = plain_text(read_text_file(path_, max_bytes));
+  std::string block;
+  std::size_t start = 0;
+  for (int number = 1; start < text.size(); ++number) {
+    std::size_t const end = std::min(text.find('\n', start), text.size());
+    std::string_view line{text.data() + start, end - start};
+    start = end + 1;
+    line = trimmed(line.substr(0, line.find('#')));
+    std::string_view rest = line;
+    std::string const first = lower_case(take_word(rest));
+    if (first == "block") {
+      block = lower_case(take_word(rest));
+    } else if (first == "decay" || first == "xsection") {
+      block.clear();
+      add(first, rest, number);
+    } else if (!block.empty() && !line.empty()) {
+      add(block, line, number);
+    }
+  }
+}
+
+void ParameterCard::add(std::string block, std::string_view rest, int line) {
+  while (true) {
+    std::string_view after = rest;
+    auto const index = parse_index(take_word(after));
+    if (!index || trimmed(after).empty()) break;
+    block += fmt::format(" {}", *index);
+    rest = after;
+  }
+  entries_.emplace(std::move(block), Entry{std::string{trimmed(rest)}, line});
+}
+
+double ParameterCard::value(std::string const& name) const {
+  auto const [first, end] = entries_.equal_range(name);
+  if (first == end) {
+    throw InputError(fmt::format("'{}' has no entry '{}', which the process needs", path_, name));
+  }
+  for (auto place = first; place != end; ++place) {
+    auto const& [text, line] = place->second;
+    if (!parse_real(text)) {
+      throw InputError(fmt::format(
+          "{}:{}: '{}' is '{}'; it must be a finite number{}", path_, line, name, excerpt(text),
+          lower_case(text).starts_with("auto") ? ", which MadGraph's compute_widths finds" : ""));
+    }
+    if (parse_real(text) != parse_real(first->second.text)) {
+      throw InputError(fmt::format("{}:{}: '{}' has another value in line {}", path_, line, name,
+                                   first->second.line));
+    }
+  }
+  return *parse_real(first->second.text);
+}
+
+std::optional<double> ParameterCard::find(std::string const& name) const {
+  auto const [first, end] = entries_.equal_range(name);
+  return first == end ? std::nullopt : parse_real(first->second.text);
+}
+
+}  // namespace wellspring::processes::generated

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace wellspring::processes::generated {
+
+/// A name such as "MASS  +6" as "mass 6".
+std::string entry_name(std::string_view text);
+
+/// An SLHA file (hep-ph/0311123). An entry is judged only when it is asked for, since spectrum
+/// programs write much else.
+class ParameterCard {
+ public:
+  explicit ParameterCard(std::string path);
+
+  /// Throws InputError if the entry is missing, is not a number, or has two values.
+  double value(std::string const& name) const;
+  /// The entry's first value, if that is a number.
+  std::optional<double> find(std::string const& name) const;
+
+ private:
+  struct Entry {
+    std::string text;
+    int line;
+  };
+
+  void add(std::string block, std::string_view rest, int line);
+
+  std::string path_;
+  std::multimap<std::string, Entry> entries_;
+};
+
+}  // namespace wellspring::processes::generated
