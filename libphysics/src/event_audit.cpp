@@ -6,7 +6,7 @@
 namespace wellspring::physics {
 namespace {
 
-constexpr int higgs = 25;
+using pdg::higgs;
 
 std::optional<int> elementary_charge(int code) {
   constexpr int w_prime = 34, charged_higgs = 37, graviton = 39;

@@ -17,10 +17,13 @@ class Case:
     # What MadEvent is asked for; 0 where only amplitudes are compared.
     events: int = 20_000
     precision: float = 2e-3
+    # Commands before the process, and the options of `output wellspring`.
+    settings: tuple = ()
+    options: str = ""
 
     def commands(self):
         first, *more = self.lines
-        return [f"import model {self.model}", f"generate {first}"] + [
+        return [f"import model {self.model}", *self.settings, f"generate {first}"] + [
             f"add process {line}" for line in more
         ]
 
@@ -47,4 +50,30 @@ CASES = {
     ),
     # A Majorana fermion of negative mass, and a broken flow of fermion number.
     "gauginos": Case(("p p > n3 x1+", "u u > ul ul"), model="MSSM_SLHA2"),
+    "w_jets": Case(
+        ("p p > e+ ve j j",),
+        cuts=JETS | LEPTONS | {"jet_dr": 0.4, "lepton_jet_dr": 0.4},
+        events=0,
+    ),
+    # One outgoing particle.
+    "boson": Case(("p p > z",)),
+    # A resonance whose width is 5e-5 of its mass.
+    "higgs": Case(("u u~ > z h > z ta+ ta-",), model="sm"),
+    # Massive exchanges, and no cuts.
+    "fusion": Case(("u d > h u d QCD=0", "u b > t d")),
+    # Coloured resonances, in a model with massive b quarks.
+    "decaying_tops": Case(("e+ e- > w+ b w- b~",), model="sm", lepton_energy=500, events=10_000),
+    # Goldstone bosons, four-boson vertices, and several kernels for one matrix element.
+    "feynman_gauge": Case(
+        ("e+ e- > w+ w- z",),
+        settings=("set gauge Feynman",),
+        options="--calls_per_kernel=10",
+        lepton_energy=1000,
+    ),
+    # Four-scalar vertices, octet fermions and conjugated vertices.
+    "sparticles": Case(
+        ("u u~ > go go g", "g g > t1 t1~ g", "u g > ul n1 z", "u u > ul ur h01", "u d~ > x1+ n2 w+ w-"),
+        model="MSSM_SLHA2",
+        events=0,
+    ),
 }

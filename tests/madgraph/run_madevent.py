@@ -1,6 +1,6 @@
 """Measures the cross sections of tests/data/madgraph/plugin.json: `run_madevent.py [CASE...]`.
 
-MadGraph's environment must have LHAPDF, with the set grids/cteq6l1.
+MadGraph's environment must have LHAPDF, with the set grids/pdf/cteq6l1.
 """
 
 import json
@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from cases import CASES
-from madgraph import ROOT, run_madgraph
+from mg5 import ROOT, run_madgraph
 
 RESULTS = ROOT / "tests/data/madgraph/plugin.json"
 CUT_NAMES = {

@@ -82,7 +82,7 @@ class Page {
   Summary const& summary() const { return summary_; }
 
   void add_grid(std::string const& path) {
-    StoredGrid const stored = open_grid(path, options);
+    StoredGrid const stored = open_grid(path, options_);
     if (stored.card && !stored.hard) {
       warn({fmt::format("the process of '{}' cannot be set up here: {}", path, stored.obstacle)},
            options_, summary_);

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "wellspring/core/span.hpp"
 #include "wellspring/processes/generated/diagram_kernel.hpp"
 
 namespace wellspring::processes::generated {

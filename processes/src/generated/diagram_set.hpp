@@ -20,6 +20,9 @@ struct GroupPoints {
   Span<std::uint32_t const> slots;
 };
 
+/// On their mass shells, but with no relation among them that could make an amplitude vanish.
+std::vector<FourVector> unrelated_momenta(Group const& group, std::size_t points);
+
 /// The groups' diagrams on a device. Each point and helicity has a thread, first in the generated
 /// kernels and then in the colour sum.
 class DiagramSet {

@@ -71,20 +71,6 @@ std::vector<std::uint32_t> all_helicities(Group const& group) {
   return helicities;
 }
 
-/// On their mass shells, but with no relation among them that could make an amplitude vanish.
-std::vector<FourVector> unrelated_momenta(Group const& group, std::size_t points) {
-  Rng stream{0, Stage::user, 0, 0};
-  std::vector<FourVector> momenta;
-  for (std::size_t point = 0; point < points; ++point) {
-    for (Leg const& leg : group.legs) {
-      auto const component = [&] { return (200 + leg.mass) * (stream.uniform() - 0.5); };
-      FourVector& p = momenta.emplace_back(FourVector{0, component(), component(), component()});
-      p.e = std::hypot(physics::norm3(p), leg.mass);
-    }
-  }
-  return momenta;
-}
-
 std::vector<double> leading_norms(Group const& group) {
   std::size_t const flows = group.flow_count();
   std::vector<double> norms(partial_count(group));
@@ -103,6 +89,19 @@ std::size_t usual_workspace(Device const& device) {
 }
 
 }  // namespace
+
+std::vector<FourVector> unrelated_momenta(Group const& group, std::size_t points) {
+  Rng stream{0, Stage::user, 0, 0};
+  std::vector<FourVector> momenta;
+  for (std::size_t point = 0; point < points; ++point) {
+    for (Leg const& leg : group.legs) {
+      auto const component = [&] { return (200 + leg.mass) * (stream.uniform() - 0.5); };
+      FourVector& p = momenta.emplace_back(FourVector{0, component(), component(), component()});
+      p.e = std::hypot(physics::norm3(p), leg.mass);
+    }
+  }
+  return momenta;
+}
 
 DiagramSet::DiagramSet(Device const& device, std::span<Group const> groups,
                        ModelValues const& values, std::size_t workspace_bytes)

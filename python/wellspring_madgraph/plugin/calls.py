@@ -39,7 +39,6 @@ class CallWriter(HelasCallWriter):
 
     def __init__(self, model: Any, vertices: Vertices, constants: Constants) -> None:
         super().__init__(model)
-        self.ufo = model
         self.vertices = vertices
         self.constants = constants
         self.definitions: dict[str, Definition] = {}
@@ -107,7 +106,6 @@ class CallWriter(HelasCallWriter):
 
     def join(self, node: Any, particle: Any) -> Current:
         """The vertex at which a node's mothers meet; `particle` leaves it, or None."""
-        limits.check_interaction(self.ufo.get_interaction(node["interaction_id"]))
         mothers = [self.get_wavefunction_call(mother) for mother in node["mothers"]]
         structures, tags, outgoing = node.get_aloha_info()
         calls = [

@@ -5,9 +5,8 @@ from typing import Any, NoReturn
 from madgraph import InvalidCmd
 from madgraph.core.diagram_generation import DecayChainAmplitude
 
-# As in processes/src/process_line.hpp.
+# As in wellspring/processes/hard_point.hpp.
 MAX_LEGS = 8
-MAX_JETS = 5
 
 PARTONS = {21, *range(-5, 0), *range(1, 6)}
 CHARGED_LEPTONS = {11, -11, 13, -13, 15, -15}
@@ -31,6 +30,9 @@ def check_session(cmd: Any) -> None:
         if isinstance(amplitude, DecayChainAmplitude):
             refuse("decay chains: name the final particles, as in p p > w+ b w- b~")
         check_process(amplitude["process"])
+        for diagram in amplitude["diagrams"]:
+            check_diagram(diagram, cmd._curr_model)
+    check_overlap(cmd._curr_amps)
     check_beams([amplitude["process"] for amplitude in cmd._curr_amps])
     if is_lepton_collision(cmd._curr_amps[0]["process"]) and any(
         amplitude["has_mirror_process"] for amplitude in cmd._curr_amps
@@ -60,11 +62,30 @@ def check_process(process: Any) -> None:
                 f"incoming particles with a mass, such as {particle.get_name()}: take a model "
                 "without it, such as sm-no_b_mass"
             )
-    outgoing = [model.get_particle(id_) for id_ in process.get_final_ids()]
-    if sum(is_jet(particle) for particle in outgoing) > MAX_JETS:
-        refuse(f"more than {MAX_JETS} jets")
-    if len(outgoing) == 1 and is_lepton_collision(process):
+    if len(process.get_final_ids()) == 1 and is_lepton_collision(process):
         refuse("a single outgoing particle with lepton beams")
+
+
+def check_diagram(diagram: Any, model: Any) -> None:
+    for vertex in diagram["vertices"]:
+        if interaction := model.get_interaction(vertex["id"]):
+            check_interaction(interaction)
+
+
+def check_overlap(amplitudes: list[Any]) -> None:
+    owners: dict[tuple[tuple[int, ...], ...], Any] = {}
+    for amplitude in amplitudes:
+        process = amplitude["process"]
+        beams = tuple(process.get_initial_ids())
+        outgoing = tuple(sorted(process.get_final_ids()))
+        for order in {beams, beams[::-1] if amplitude["has_mirror_process"] else beams}:
+            for diagram in amplitude["diagrams"]:
+                vertices = tuple(sorted(vertex["id"] for vertex in diagram["vertices"]))
+                if owners.setdefault((order, outgoing, vertices), amplitude) is not amplitude:
+                    refuse(
+                        f"diagrams that two lines share: {process.base_string()} would be "
+                        "counted twice"
+                    )
 
 
 def is_jet(particle: Any) -> bool:
@@ -98,13 +119,14 @@ def check_particle(particle: Any) -> None:
 
 
 def check_propagator(particle: Any) -> None:
-    check_particle(particle)
     # 0 is the usual one of a massless particle.
     if particle["propagator"] not in ("", None, 0, "0"):
         refuse(f"custom propagators, such as that of {particle.get_name()}")
 
 
 def check_interaction(interaction: Any) -> None:
+    for particle in interaction["particles"]:
+        check_particle(particle)
     if any("Epsilon" in str(string) for string in interaction["color"]):
         names = " ".join(particle.get_name() for particle in interaction["particles"])
         refuse(f"epsilon tensors of colour, as in the vertex {names}")

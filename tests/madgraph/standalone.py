@@ -1,0 +1,73 @@
+"""Squared amplitudes from MadGraph's standalone Fortran."""
+
+import math
+import random
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+DRIVER = Path(__file__).with_name("standalone.f")
+POINTS = 8
+
+
+@dataclass(frozen=True)
+class Reference:
+    subprocess: str
+    momenta: str
+    squares: list
+
+
+def boosted(p, frame, mass):
+    energy = sum(a * b for a, b in zip(p, frame, strict=True)) / mass
+    along = (p[0] + energy) / (frame[0] + mass)
+    return [energy, *(a + along * b for a, b in zip(p[1:], frame[1:], strict=True))]
+
+
+def random_point(masses, rng):
+    """From a chain of two-body decays."""
+    mass = sum(masses) + (rng.uniform(50, 2000) if len(masses) > 3 else 0)
+    point = [[mass / 2, 0, 0, mass / 2], [mass / 2, 0, 0, -mass / 2]]
+    system = [mass, 0, 0, 0]
+    for leg in range(2, len(masses) - 1):
+        own, rest = masses[leg], sum(masses[leg + 1 :])
+        if leg + 2 < len(masses):
+            rest += rng.uniform(0.2, 0.9) * (mass - own - rest)
+        length = math.sqrt((mass**2 - (own + rest) ** 2) * (mass**2 - (own - rest) ** 2)) / mass / 2
+        axis = [rng.gauss(0, 1) for _ in range(3)]
+        p = [length * x / math.hypot(*axis) for x in axis]
+        point.append(boosted([math.hypot(length, own), *p], system, mass))
+        system, mass = boosted([math.hypot(length, rest), *(-x for x in p)], system, mass), rest
+    return [*point, system]
+
+
+def evaluate(folder, label, points=""):
+    done = subprocess.run(
+        ["./driver"], cwd=folder, input=points, text=True, capture_output=True, check=True
+    )
+    rows = re.findall(rf"^{label}(.*)", done.stdout, re.MULTILINE)
+    return [float(word) for row in rows for word in row.split()]
+
+
+def references(output, card):
+    """One for each matrix element in `output`, with the parameters of the text `card`."""
+    sources = [
+        *(output / "Source/DHELAS").glob("*.f"),
+        *(output / "Source/MODEL").glob("couplings*.f"),
+        *(output / "Source/MODEL" / f"{name}.f" for name in ("lha_read", "rw_para", "model_functions")),
+    ]
+    compiler = ["gfortran", "-w", "-ffixed-line-length-132", f"-I{output / 'Source'}"]
+    if not (output / "rw_para.o").exists():
+        subprocess.run([*compiler, "-c", *sources], cwd=output, check=True)
+    rng = random.Random(1)
+    for folder in sorted((output / "SubProcesses").glob("P*/")):
+        objects = output.glob("*.o")
+        command = [*compiler, "-I.", DRIVER, "matrix.f", *objects, "-o", "driver"]
+        if not (folder / "driver").exists():
+            subprocess.run(command, cwd=folder, check=True)
+        (folder / "param_card.dat").write_text(card)
+        masses = [abs(mass) for mass in evaluate(folder, "masses")]
+        points = [random_point(masses, rng) for _ in range(POINTS)]
+        text = "".join(" ".join(repr(x) for p in point for x in p) + "\n" for point in points)
+        names = re.findall(r"Process: (.*)", (folder / "matrix.f").read_text())[-1].split()
+        yield Reference(" ".join(names[: len(masses) + 1]), text, evaluate(folder, "square", text))

@@ -1,0 +1,56 @@
+import json
+import os
+import subprocess
+
+import pytest
+from mg5 import ROOT
+from project import INSTALLED
+
+TOOL_CHAIN = ROOT / "build-tool-chain"
+
+
+def test_we_shower_top_pairs(tops):
+    found = tops.summary("shower hard.lhe -o showered.h5")
+    assert (found["events"], found["failed_events"]) == (2000, 0)
+    tops.run("wellspring check showered.h5")
+
+
+@pytest.mark.skipif(not TOOL_CHAIN.exists(), reason="scripts/test-tool-chain installs Pythia")
+def test_pythia_takes_top_pairs(tops):
+    sources, library = ROOT / "tests/tool_chain", TOOL_CHAIN / "lib"
+    subprocess.run(
+        [
+            *("c++", "-std=c++20", f"-I{sources}", "-isystem", TOOL_CHAIN / "include"),
+            *(sources / "hadronise.cpp", "-o", tops / "hadronise"),
+            *(f"-L{library}", f"-Wl,-rpath,{library}", "-lpythia8", "-lhdf5", "-lHepMC3", "-lz"),
+        ],
+        check=True,
+    )
+    (tops / "pythia.cmnd").write_text("PartonLevel:MPI = off\n")
+    log = subprocess.check_output(
+        ["./hadronise", "hard.lhe", "2000", "pythia.cmnd"],
+        cwd=tops.folder,
+        env=os.environ | {"PYTHIA8DATA": str(TOOL_CHAIN / "share/Pythia8/xmldoc")},
+        text=True,
+    )
+    found = json.loads(log.splitlines()[-1])
+    assert (found["events"], found["read"], found["partons"]) == (2000, 2000, 0)
+    assert "Abort" not in log
+    ours = tops.summary("wellspring info hard.lhe")
+    assert found["pb"] == pytest.approx(ours["cross_section_pb"], rel=0.01)
+
+
+def test_a_grid_keeps_its_parameters(tops):
+    card = (tops / "param_card.dat").read_text()
+    (tops / "lighter.dat").write_text(card.replace("1.730000e+02", "170"))
+    command = "spring grid.h5 -n 10 -o few.lhe"
+    tops.run(command, {"model.parameter_card": "param_card.dat"})
+    for change in ({"model.parameter_card": "lighter.dat"}, {"model.parameters": "mass 6 = 170"}):
+        assert "was not made with mass 6 = 170" in tops.run(command, change, status=2)
+
+
+def test_built_in_and_generated_programs_refuse_each_others_grids(tops):
+    built_in = f"{INSTALLED}/bin/spring grid.h5 -n 10 -o few.lhe"
+    assert "process from MadGraph" in tops.run(built_in, status=2)
+    generated = f"spring {ROOT}/grids/ud_w0g.h5 -n 10 -o few.lhe"
+    assert "needs model.parameter_card" in tops.run(generated, status=2)

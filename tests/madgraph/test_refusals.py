@@ -1,0 +1,51 @@
+import shutil
+
+import pytest
+from mg5 import PREFIX, run_madgraph
+
+REFUSALS = {
+    "decay chains": ["generate e+ e- > z h, z > mu+ mu-"],
+    "polarised particles": ["generate e+ e- > w+{0} w-"],
+    "constraints on squared orders": ["generate u u~ > t t~ QED=2 QED^2==2"],
+    "vetoes of on-shell resonances": ["generate u u~ > e+ e- $ z"],
+    "the complex-mass scheme": ["set complex_mass_scheme True", "generate u u~ > e+ e-"],
+    "decays of one particle": ["generate t > b w+"],
+    "incoming particles with a mass": ["generate b b~ > t t~"],
+    "the beams of a a > t t~": ["generate a a > t t~"],
+    "loops": ["import model loop_sm", "generate u u~ > e+ e- [virt=QCD]"],
+    "diagrams that two lines share": ["generate p p > t t~", "add process g g > t t~"],
+}
+
+# Changes to a copy of the Standard Model, by file, and a process that meets them.
+MODELS = {
+    "spin 3/2": ("particles.py", "ta__minus__.spin = ta__plus__.spin = 4", "e+ e- > ta+ ta-"),
+    "spin 2": ("particles.py", "Z.spin = 5", "e+ e- > mu+ mu-"),
+    "colour sextets": ("particles.py", "H.color = 6", "e+ e- > z h"),
+    "custom propagators": ("particles.py", "Z.propagator = 'mine'", "e+ e- > mu+ mu-"),
+    "form factors": ("lorentz.py", "FFV1.structure += '*cmath.exp(P(-1,3)**2)'", "e+ e- > mu+ mu-"),
+    "not a power of it": ("couplings.py", "GC_11.value += '*(1+G)'", "u u~ > t t~"),
+}
+
+
+def assert_refused(folder, commands, name):
+    log = run_madgraph(folder, [*commands, "output wellspring project"])
+    _, found, reason = log.partition("output wellspring does not support")
+    assert found, log[-4000:]
+    assert name in reason.splitlines()[0]
+    assert not (folder / "project/CMakeLists.txt").exists()
+
+
+@pytest.mark.parametrize("name", REFUSALS)
+def test_a_process_is_refused_by_name(tmp_path, name):
+    assert_refused(tmp_path, REFUSALS[name], name)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_model_is_refused_by_name(tmp_path, name):
+    file, change, process = MODELS[name]
+    model = tmp_path / "changed"
+    ignored = shutil.ignore_patterns("*.pkl", "__pycache__", "decays.py")
+    shutil.copytree(PREFIX / "MG5_aMC/models/sm", model, ignore=ignored)
+    with (model / file).open("a") as source:
+        source.write(f"\n{change}\n")
+    assert_refused(tmp_path, [f"import model {model}", f"generate {process}"], name)
