@@ -51,20 +51,11 @@ def evaluate(folder, label, points=""):
 
 def references(output, card):
     """One for each matrix element in `output`, with the parameters of the text `card`."""
-    sources = [
-        *(output / "Source/DHELAS").glob("*.f"),
-        *(output / "Source/MODEL").glob("couplings*.f"),
-        *(output / "Source/MODEL" / f"{name}.f" for name in ("lha_read", "rw_para", "model_functions")),
-    ]
-    compiler = ["gfortran", "-w", "-ffixed-line-length-132", f"-I{output / 'Source'}"]
-    if not (output / "rw_para.o").exists():
-        subprocess.run([*compiler, "-c", *sources], cwd=output, check=True)
+    compiler = ["gfortran", "-w", "-ffixed-line-length-132", "-I.", "-o", "driver"]
+    libraries = [f"-L{output / 'lib'}", "-ldhelas", "-lmodel"]
     rng = random.Random(1)
     for folder in sorted((output / "SubProcesses").glob("P*/")):
-        objects = output.glob("*.o")
-        command = [*compiler, "-I.", DRIVER, "matrix.f", *objects, "-o", "driver"]
-        if not (folder / "driver").exists():
-            subprocess.run(command, cwd=folder, check=True)
+        subprocess.run([*compiler, DRIVER, "matrix.f", *libraries], cwd=folder, check=True)
         (folder / "param_card.dat").write_text(card)
         masses = [abs(mass) for mass in evaluate(folder, "masses")]
         points = [random_point(masses, rng) for _ in range(POINTS)]

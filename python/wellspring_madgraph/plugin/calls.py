@@ -44,11 +44,22 @@ class CallWriter(HelasCallWriter):
         self.definitions: dict[str, Definition] = {}
         self.currents: dict[int, Current] = {}
 
+    def amplitudes(self, element: Any) -> dict[int, Current]:
+        """By their numbers."""
+        found = {}
+        for diagram in element["diagrams"]:
+            for wavefunction in diagram["wavefunctions"]:
+                self.get_wavefunction_call(wavefunction)
+            for amplitude in diagram["amplitudes"]:
+                found[amplitude["number"]] = self.get_amplitude_call(amplitude)
+        return found
+
     def get_wavefunction_call(self, wavefunction: Any) -> Current:
-        if id(wavefunction) not in self.currents:
-            make = self.internal if wavefunction["mothers"] else self.external
-            self.currents[id(wavefunction)] = make(wavefunction)
-        return self.currents[id(wavefunction)]
+        """Its mothers must have been here before it."""
+        wavefunction.set_octet_majorana_coupling_sign()
+        make = self.internal if wavefunction["mothers"] else self.external
+        self.currents[wavefunction["number"]] = make(wavefunction)
+        return self.currents[wavefunction["number"]]
 
     def get_amplitude_call(self, amplitude: Any) -> Current:
         """Its definition has the couplings in it."""
@@ -106,7 +117,7 @@ class CallWriter(HelasCallWriter):
 
     def join(self, node: Any, particle: Any) -> Current:
         """The vertex at which a node's mothers meet; `particle` leaves it, or None."""
-        mothers = [self.get_wavefunction_call(mother) for mother in node["mothers"]]
+        mothers = [self.currents[mother["number"]] for mother in node["mothers"]]
         structures, tags, outgoing = node.get_aloha_info()
         calls = [
             self.call(self.vertices.get(structure, tags, outgoing), mothers, particle)

@@ -46,9 +46,9 @@ class Sources:
         writer = CallWriter(self.model, self.vertices, self.constants)
         colour = Colour(element)
         amplitudes = {
-            amplitude["number"]: writer.get_amplitude_call(amplitude)
-            for amplitude in element.get_all_amplitudes()
-            if amplitude["number"] in colour.factors
+            number: amplitude
+            for number, amplitude in writer.amplitudes(element).items()
+            if number in colour.factors
         }
         powers = sorted({amplitude.strong_power for amplitude in amplitudes.values()})
         contributions = []
