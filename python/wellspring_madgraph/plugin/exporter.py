@@ -13,7 +13,7 @@ from .sources import Sources
 
 logger = logging.getLogger("madgraph.wellspring")
 
-DEFAULT_CALLS_PER_KERNEL = 300
+DEFAULT_CALLS_PER_KERNEL = 40
 # MadGraph adds the first by itself, and the second is about drawings.
 IGNORED_OPTIONS = {"hel_recycling", "noeps"}
 

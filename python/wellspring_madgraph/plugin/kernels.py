@@ -1,5 +1,6 @@
 """Shares a matrix element's amplitudes out over kernels, each of which adds to the partial
-amplitudes. A kernel computes again the waves that it needs, so none goes through memory."""
+amplitudes. A kernel computes again the waves that it needs, so none goes through memory, and few
+are alive at once."""
 
 from dataclasses import dataclass, field
 
@@ -17,7 +18,6 @@ class Contribution:
 class Kernel:
     statements: list[str] = field(default_factory=list)
     defined: set[Definition] = field(default_factory=set)
-    partials: set[int] = field(default_factory=set)
     calls: int = 0
 
     def define(self, definition: Definition) -> None:
@@ -29,17 +29,25 @@ class Kernel:
         self.calls += definition.is_vertex
         self.statements.append(f"auto const {definition.name} = {definition.code};")
 
-    def add(self, contribution: Contribution) -> None:
-        self.define(contribution.amplitude)
-        for partial, factor in contribution.factors.items():
-            term = times(factor, contribution.amplitude.name)
-            is_new = partial not in self.partials
-            self.statements.append(f"Complex j{partial} = {term};" if is_new else f"j{partial} += {term};")
-            self.partials.add(partial)
+    def add(self, contributions: list[Contribution], stored: set[int]) -> None:
+        """`stored` has the partial amplitudes that are in memory, and gains those of this kernel."""
+        last = {partial: one for one in contributions for partial in one.factors}
+        begun: set[int] = set()
+        for contribution in contributions:
+            self.define(contribution.amplitude)
+            for partial, factor in contribution.factors.items():
+                start = f"j{partial} +=" if partial in begun else f"Complex j{partial} ="
+                self.statements.append(f"{start} {times(factor, contribution.amplitude.name)};")
+                begun.add(partial)
+                if last[partial] is contribution:
+                    operator = "+=" if partial in stored else "="
+                    self.statements.append(f"at.partial({partial}) {operator} j{partial};")
+        stored |= begun
 
     def code(self, name: str) -> str:
         body = "".join(f"    {statement}\n" for statement in self.statements)
-        return f"struct {name} {{\n  WS_INLINE static void add(Configuration const& at) {{\n{body}  }}\n}};\n"
+        head = "WS_INLINE static void add(Configuration const& at)"
+        return f"struct {name} {{\n  {head} {{\n{body}  }}\n}};\n"
 
 
 def times(factor: complex, name: str) -> str:
@@ -50,19 +58,45 @@ def times(factor: complex, name: str) -> str:
     return f"Complex({factor.real!r}, {factor.imag!r}) * {name}"
 
 
-def split(contributions: list[Contribution], partials: int, calls_per_kernel: int) -> list[Kernel]:
-    kernels = [Kernel()]
-    for contribution in contributions:
-        if kernels[-1].calls >= calls_per_kernel:
-            kernels.append(Kernel())
-        kernels[-1].add(contribution)
+def vertex_sets(contributions: list[Contribution]) -> list[int]:
+    """For each, a bit for every vertex that its amplitude takes."""
+    known: dict[Definition, int] = {}
 
+    def vertices(definition: Definition) -> int:
+        if definition not in known:
+            bits = 0
+            for needed in definition.needs:
+                bits |= vertices(needed)
+            known[definition] = bits | definition.is_vertex << len(known)
+        return known[definition]
+
+    return [vertices(contribution.amplitude) for contribution in contributions]
+
+
+def share_out(contributions: list[Contribution], calls_per_kernel: int) -> list[list[Contribution]]:
+    """A kernel takes next the amplitude that adds the fewest vertices, and then the fewest sums."""
+    left = [
+        (vertices, sum(1 << partial for partial in contribution.factors), contribution)
+        for vertices, contribution in zip(vertex_sets(contributions), contributions, strict=True)
+    ]
+    shares: list[list[Contribution]] = []
+    while left:
+        shares.append([])
+        computed = summed = 0
+        while left and computed.bit_count() < calls_per_kernel:
+            costs = [((v | computed).bit_count(), (s | summed).bit_count()) for v, s, _ in left]
+            vertices, sums, contribution = left.pop(costs.index(min(costs)))
+            computed, summed = computed | vertices, summed | sums
+            shares[-1].append(contribution)
+    return shares
+
+
+def split(contributions: list[Contribution], partials: int, calls_per_kernel: int) -> list[Kernel]:
+    kernels = []
     stored: set[int] = set()
-    for kernel in kernels:
-        for partial in sorted(kernel.partials):
-            operator = "+=" if partial in stored else "="
-            kernel.statements.append(f"at.partial({partial}) {operator} j{partial};")
-        stored |= kernel.partials
+    for share in share_out(contributions, calls_per_kernel):
+        kernels.append(Kernel())
+        kernels[-1].add(share, stored)
     for partial in sorted(set(range(partials)) - stored):
         kernels[0].statements.append(f"at.partial({partial}) = Complex{{0.0}};")
     return kernels

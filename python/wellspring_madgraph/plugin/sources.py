@@ -13,6 +13,7 @@ from .vertices import Vertices
 NAMESPACE = "wellspring::processes::generated"
 # As GeneratedProcess::current_format.
 FORMAT = 1
+CALLS_PER_FILE = 500
 
 
 class Sources:
@@ -157,7 +158,7 @@ class Sources:
         groups: list[list[str]] = [[]]
         for name, kernel in self.kernels.items():
             calls = sum(self.kernels[other].calls for other in groups[-1])
-            if groups[-1] and calls + kernel.calls > self.calls_per_kernel:
+            if groups[-1] and calls + kernel.calls > CALLS_PER_FILE:
                 groups.append([])
             groups[-1].append(name)
         return {
