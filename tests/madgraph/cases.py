@@ -71,9 +71,21 @@ CASES = {
         options="--calls_per_kernel=10",
         lepton_energy=1000,
     ),
+    # Effective vertices of up to five legs, with a colour flow that has a singlet's trace.
+    "effective": Case(
+        ("g g > h g g HIG=1 QED=0", "g g > h > a a"),
+        settings=("add model hgg_plugin",),
+        events=0,
+    ),
     # Four-scalar vertices, octet fermions and conjugated vertices.
     "sparticles": Case(
-        ("u u~ > go go g", "g g > t1 t1~ g", "u g > ul n1 z", "u u > ul ur h01", "u d~ > x1+ n2 w+ w-"),
+        (
+            "u u~ > go go g",
+            "g g > t1 t1~ g",
+            "u g > ul n1 z",
+            "u u > ul ur h01",
+            "u d~ > x1+ n2 w+ w-",
+        ),
         model="MSSM_SLHA2",
         events=0,
     ),

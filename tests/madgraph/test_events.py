@@ -49,6 +49,14 @@ def test_a_grid_keeps_its_parameters(tops):
         assert "was not made with mass 6 = 170" in tops.run(command, change, status=2)
 
 
+def test_an_entry_that_the_model_fixes_is_warned_of(tops):
+    card = (tops / "param_card.dat").read_text()
+    (tops / "mixing.dat").write_text(f"{card}\nBlock wolfenstein\n 1 0.22\n")
+    changes = {"model.parameter_card": "mixing.dat", "integration.precision": 0.01}
+    (warning,) = tops.summary("bases run_card.toml -o mixing.h5", changes)["warnings"]
+    assert warning.endswith(": 'wolfenstein 1' is 0 and not 0.22")
+
+
 def test_built_in_and_generated_programs_refuse_each_others_grids(tops):
     built_in = f"{INSTALLED}/bin/spring grid.h5 -n 10 -o few.lhe"
     assert "process from MadGraph" in tops.run(built_in, status=2)

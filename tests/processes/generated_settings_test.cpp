@@ -69,7 +69,7 @@ TEST_F(GeneratedSettings, AMassThatTheModelFixesIsWarnedOf) {
   write_parameters("Block mass\n 25 125\n 23 91\n 13 0.106\nDECAY 25 1\n");
   auto settings = card().process;
   EXPECT_THAT(processes::pin_parameters(toy.generated(), settings),
-              ElementsAre(HasSubstr("'mass 13' is 0.106")));
+              ElementsAre(HasSubstr("card: 'mass 13' is 0 and not 0.106")));
 }
 
 TEST_F(GeneratedSettings, SettingsThatWouldBeIgnoredAreRefused) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "parameter_card.hpp"
 #include "setting_checks.hpp"
@@ -73,27 +72,30 @@ void check_constants(GeneratedProcess const& process, ModelValues const& values)
   }
 }
 
-/// A card also lists the masses and widths that a model derives, or fixes at 0.
+/// A card also lists what a model derives or fixes.
 std::vector<std::string> overruled_entries(GeneratedProcess const& process,
                                            ParameterCard const& card, ModelValues const& values) {
-  std::set<std::string> warnings;
-  auto const compare = [&](char const* block, Species const& species, double used) {
-    constexpr double printed_precision = 1e-5;
-    std::string const name = fmt::format("{} {}", block, std::abs(species.id));
-    auto const written = card.find(name);
-    if (!written || std::ranges::find(process.inputs, name) != process.inputs.end() ||
-        std::abs(std::abs(*written) - used) <= printed_precision * used) {
-      return;
-    }
-    warnings.insert(fmt::format(
-        "'{}' is {} in the parameter card, but is not free in this model: {:.7g} is used", name,
-        *written, used));
-  };
-  for (Species const& species : process.species) {
-    compare("mass", species, values.mass(species));
-    compare("decay", species, values.width(species));
+  std::map<std::string, double> used;
+  for (FixedEntry const& entry : process.fixed_entries) {
+    auto const base = entry.other != nullptr ? card.find(entry.other) : 1;
+    if (base) used[entry.name] = entry.factor * *base;
   }
-  return {warnings.begin(), warnings.end()};
+  for (Species const& species : process.species) {
+    used[fmt::format("mass {}", std::abs(species.id))] = values.constants[species.mass].real();
+    used[fmt::format("decay {}", std::abs(species.id))] = values.width(species);
+  }
+  for (char const* const name : process.inputs) used.erase(name);
+
+  std::vector<std::string> changed;
+  for (auto const& [name, value] : used) {
+    constexpr double printed_precision = 1e-5;
+    double const written = card.find(name).value_or(value);
+    if (std::abs(written - value) <= printed_precision * std::abs(value)) continue;
+    changed.push_back(fmt::format("'{}' is {:.7g} and not {}", name, value, written));
+  }
+  if (changed.empty()) return {};
+  return {fmt::format("the model derives or fixes some entries of the parameter card: {}",
+                      fmt::join(changed, ", "))};
 }
 
 }  // namespace

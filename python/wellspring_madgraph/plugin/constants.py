@@ -19,7 +19,14 @@ STANDARD_FUNCTIONS = {
 }
 PARTS = {"re": "real", "im": "imag", "abs": "abs", "arg": "arg", "phase": "arg"}
 OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
-COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+COMPARISONS = {
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,26 @@ class Term:
 
 ZERO = Term("Value{}")
 STRONG_INPUTS = {"aS": Term("Value{1}", Fraction(2)), "G": Term("Value{unit_g_s}", Fraction(1))}
+
+
+def entry_name(block: str, indices: list[int]) -> str:
+    return " ".join([block.lower(), *map(str, indices)])
+
+
+def fixed_entries(model: Any) -> list[tuple[str, str | None, int]]:
+    """What the model's restriction has fixed: an entry, the one that it follows, and the factor.
+    Masses and widths are left out, as the particles' own are known."""
+    rules = getattr(model, "rule_card", None)
+    if rules is None:
+        return []
+    entries: list[tuple[str, str | None, int]] = []
+    for factor, group in ((0, rules.zero), (1, rules.one)):
+        entries += [(entry_name(block, own), None, factor) for block, own, _ in group]
+    for factor, group in ((1, rules.identical), (-1, rules.opposite)):
+        entries += [
+            (entry_name(b, own), entry_name(b, other), factor) for b, own, other, _ in group
+        ]
+    return [entry for entry in entries if entry[0].split()[0] not in ("mass", "decay")]
 
 
 class Constants:
@@ -91,10 +118,12 @@ class Constants:
                 return STRONG_INPUTS[name]
             if block.lower() == "loop":
                 refuse(f"couplings that depend on the scale {name}")
-            self.inputs.append(" ".join([block.lower(), *map(str, definition.lhacode)]))
+            self.inputs.append(entry_name(block, definition.lhacode))
             value = Term(f"inputs[{len(self.inputs) - 1}]")
         else:
             value = Formula(self, name, {}).parse(str(definition.expr))
+            if value == ZERO:
+                return ZERO
             if getattr(definition, "type", None) == "real":
                 shown = quoted(name.removeprefix("mdl_"))
                 value = Term(f"real_parameter({shown}, {value.code})", value.strong_power)
@@ -119,6 +148,8 @@ class Formula:
 
     def translate(self, node: ast.expr) -> Term:
         match node:
+            case ast.Constant(value=0):
+                return ZERO
             case ast.Constant(value=int() | float() | complex() as value):
                 return Term(f"Value{{{float(value.real)!r}, {float(value.imag)!r}}}")
             case ast.Attribute(value=ast.Name(id="cmath" | "math"), attr="pi") | ast.Name(id="pi"):
@@ -129,8 +160,7 @@ class Formula:
                 return self.translate(operand)
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 # Not a plain minus: -0 as the imaginary part would choose a root's other branch.
-                term = self.translate(operand)
-                return Term(f"(Value{{}} - {term.code})", term.strong_power)
+                return self.arithmetic(ZERO, "-", self.translate(operand))
             case ast.BinOp(left=left, op=ast.Pow(), right=right):
                 return self.power(self.translate(left), right)
             case ast.BinOp(left=left, op=operator, right=right) if type(operator) in OPERATORS:
@@ -159,10 +189,16 @@ class Formula:
         return f"{self.plain(self.translate(node))} != 0.0"
 
     def arithmetic(self, a: Term, symbol: str, b: Term) -> Term:
-        power = a.strong_power
+        """0, which a restricted model has much of, goes with any power of g_s."""
         if symbol in "*/":
-            power += b.strong_power if symbol == "*" else -b.strong_power
-        elif b.strong_power != power:
+            if a == ZERO or (b == ZERO and symbol == "*"):
+                return ZERO
+            power = a.strong_power + (b.strong_power if symbol == "*" else -b.strong_power)
+        elif b == ZERO:
+            return a
+        elif a == ZERO or a.strong_power == b.strong_power:
+            power = b.strong_power
+        else:
             self.refuse_mixture()
         return Term(f"({a.code} {symbol} {b.code})", power)
 
@@ -178,8 +214,10 @@ class Formula:
     def call(self, name: str, arguments: list[Term]) -> Term:
         match name, arguments:
             case "complex", [real, imaginary]:
-                turned = Term(f"Value{{0, 1}} * {imaginary.code}", imaginary.strong_power)
+                turned = self.arithmetic(Term("Value{0, 1}"), "*", imaginary)
                 return self.arithmetic(real, "+", turned)
+            case "complexconjugate", [x] if x == ZERO:
+                return ZERO
             case "sqrt", [x]:
                 return Term(f"std::sqrt({x.code})", x.strong_power / 2)
             case "complexconjugate", [x]:

@@ -30,7 +30,7 @@ class Kernel:
         self.statements.append(f"auto const {definition.name} = {definition.code};")
 
     def add(self, contributions: list[Contribution], stored: set[int]) -> None:
-        """`stored` has the partial amplitudes that are in memory, and gains those of this kernel."""
+        """`stored` has the partial amplitudes that are in memory, and gains this kernel's."""
         last = {partial: one for one in contributions for partial in one.factors}
         begun: set[int] = set()
         for contribution in contributions:

@@ -21,14 +21,17 @@ def run_card(lines: list[str], processes: list[Any], t_channel_widths: bool) -> 
     card = (
         f"process = {json.dumps(lines[0] if len(lines) == 1 else lines, ensure_ascii=False)}\n\n"
         f"[beams]\n{beams}\n"
-        '[model]\nparameter_card = "param_card.dat"  # but alpha_s is the PDF set\'s, or alpha_s here\n'
+        '[model]\nparameter_card = "param_card.dat"'
+        "  # but alpha_s is the PDF set's, unless it is given here\n"
         f"t_channel_widths = {str(t_channel_widths).lower()}"
         "  # MadEvent has none; MadGraph's standalone output has them\n"
     )
     if cuts := usual_cuts(states):
         card += "\n[cuts]\n" + "".join(f"{key} = {value}\n" for key, value in cuts.items())
     if any(p["color"] != 1 and p["pdg_code"] not in SHOWERED for state in states for p in state):
-        card += "\n[shower]\nenabled = false  # it knows no coloured particles but quarks and gluons\n"
+        card += (
+            "\n[shower]\nenabled = false  # it knows no coloured particles but quarks and gluons\n"
+        )
     return card
 
 

@@ -1,12 +1,13 @@
 """The C++ of a project: see wellspring/processes/generated_process.hpp for what it fills in."""
 
 import hashlib
+from collections.abc import Iterable
 from typing import Any
 
 from . import kernels
 from .calls import CallWriter
 from .colour import Colour
-from .constants import Constants
+from .constants import Constants, fixed_entries
 from .text import array, quoted
 from .vertices import Vertices
 
@@ -24,7 +25,8 @@ class Sources:
     ) -> None:
         self.model = model
         self.processes = [process for element in elements for process in element["processes"]]
-        self.lines = lines
+        numbers = {process["id"] for process in self.processes}
+        self.lines = {number: text for number, text in lines.items() if number in numbers}
         self.calls_per_kernel = calls_per_kernel
         self.constants = Constants(model)
         self.vertices = Vertices(model)
@@ -64,7 +66,7 @@ class Sources:
         process = element["processes"][0]
         legs = len(process["legs"])
         diagrams = dict.fromkeys(tuple(sorted(a.propagators)) for a in amplitudes.values())
-        tables = {
+        tables: dict[str, tuple[str, Iterable[Iterable[object]]]] = {
             "subprocesses": (
                 "std::uint16_t",
                 [
@@ -78,7 +80,12 @@ class Sources:
             "leading_partials": (
                 "std::uint8_t",
                 [
-                    map(int, colour.leading_flows([n for n, a in amplitudes.items() if a.strong_power == power]))
+                    map(
+                        int,
+                        colour.leading_flows(
+                            [n for n, a in amplitudes.items() if a.strong_power == power]
+                        ),
+                    )
                     for power in powers
                 ],
             ),
@@ -122,11 +129,20 @@ class Sources:
         return "{" + ", ".join(map(str, fields)) + "}"
 
     def process_file(self, entries: list[str]) -> str:
-        particles = array("Species", "particles", [[self.particle_entry(p)] for p in self.particles])
+        particles = array(
+            "Species", "particles", [[self.particle_entry(p)] for p in self.particles]
+        )
         alpha_qed = self.constants.alpha_qed()
+        fixed = [
+            [f"{{{quoted(name)}, {quoted(other) if other else 'nullptr'}, {factor}}}"]
+            for name, other, factor in fixed_entries(self.model)
+        ]
         model = (
             particles
-            + array("char const*", "input_names", [[quoted(name)] for name in self.constants.inputs])
+            + array(
+                "char const*", "input_names", [[quoted(name)] for name in self.constants.inputs]
+            )
+            + array("FixedEntry", "fixed_entries", fixed)
             + array("char const*", "lines", [[quoted(line)] for line in self.lines.values()])
             + array("MatrixElement", "matrix_elements", [[entry] for entry in entries])
             + "\nvoid derive([[maybe_unused]] double const* inputs, Value* constants) {\n"
@@ -149,7 +165,7 @@ class Sources:
             f"  using namespace {NAMESPACE};\n"
             "  static constexpr wellspring::processes::GeneratedProcess process{\n"
             f"      {identity}, lines, particles, matrix_elements, input_names,\n"
-            f"      {len(self.constants.outputs)}, {alpha_qed}, derive}};\n"
+            f"      {len(self.constants.outputs)}, {alpha_qed}, derive, fixed_entries}};\n"
             "  return process;\n}\n"
         )
 

@@ -58,7 +58,9 @@ class VertexWriter(WriteALOHA):
     def vertex(self) -> Vertex:
         numerator = self.routine.expr
         parts = [self.expression(numerator.get_rep(index)) for index in numerator.listindices()]
-        result = parts[0] if len(parts) == 1 else "make_wave(\n      " + ",\n      ".join(parts) + ")"
+        result = (
+            parts[0] if len(parts) == 1 else "make_wave(\n      " + ",\n      ".join(parts) + ")"
+        )
         body = "".join(
             f"  [[maybe_unused]] auto const {name} = {self.expression(tree)};\n"
             for name, tree in sorted(self.routine.contracted.items())

@@ -10,8 +10,8 @@
 namespace wellspring::processes {
 
 /// Makes the settings stand alone: they get the process's identity, and each value that it needs
-/// in place of the parameter card's path. Returns a warning for each mass or width in that card
-/// that the model overrules.
+/// in place of the parameter card's path. Returns a warning if the model overrules entries of
+/// that card.
 std::vector<std::string> pin_parameters(GeneratedProcess const& process, ProcessSettings& settings);
 
 /// Throws InputError if `given` has another value for a parameter that `source` was made with.

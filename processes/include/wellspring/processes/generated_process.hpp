@@ -25,6 +25,14 @@ struct Species {
   int mass, width;
 };
 
+/// An entry of the parameter card that the model's restriction has fixed.
+struct FixedEntry {
+  char const* name;
+  /// It is `factor` times this entry; or with null, `factor` itself.
+  char const* other;
+  double factor;
+};
+
 struct Propagator {
   /// A bit for each leg on one side of it; 0 if this is no propagator.
   std::uint8_t legs = 0;
@@ -78,6 +86,7 @@ struct GeneratedProcess {
   int alpha_qed;
   /// Computes them. Constant 0 is zero.
   void (*derive)(double const* inputs, std::complex<double>* constants);
+  std::span<generated::FixedEntry const> fixed_entries = {};
 };
 
 }  // namespace wellspring::processes
