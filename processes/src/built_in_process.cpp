@@ -42,6 +42,12 @@ class BuiltInEngine final : public Engine {
     amplitudes_.evaluate(by_group, {batch.hard.momenta, batch.hard.legs, batch.squares});
   }
 
+  void describe(ProcessView const& process, BatchView const& batch, Partition& /*by_group*/,
+                std::span<double const> /*channel_weights*/, int feature_count,
+                bases::FeaturesView const& features) override {
+    describe_points(device_, process, batch, feature_count, features);
+  }
+
   ColourFlows colour_flows(ProcessView const& /*process*/, BatchView const& batch,
                            Partition const& by_group) override {
     if (!leading_colour_) plan_flows();

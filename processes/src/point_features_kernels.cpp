@@ -20,13 +20,8 @@ struct DescribePoints {
 
   WS_HOST_DEVICE void operator()(std::size_t slot) const {
     if (!batch.hard.is_live(slot)) return;
-    features.is_live[slot] = 1;
     LivePoint const point{process, batch, slot};
-    int count = 0;
-    auto const add = [&](double value) {
-      features.feature(slot, count++) =
-          std::log(larger(static_cast<float>(std::abs(value)), 1e-30F));
-    };
+    FeatureWriter add{features, slot};
     add(point.state.weight);
     add(point.scales.renormalisation);
     for (int leg = 0; leg < 2; ++leg) {
@@ -41,7 +36,7 @@ struct DescribePoints {
       if (leg < 2 + point.hard.jet_count()) add(mass2(leg < 2 ? boson - p : boson + p));
       for (int other = 0; other < leg; ++other) add(dot(p, point.hard.momenta[other]));
     }
-    while (count < feature_count) features.feature(slot, count++) = 0;
+    add.finish(feature_count);
   }
 };
 

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "estimates.hpp"
-#include "point_features.hpp"
 #include "weigh_points.hpp"
 
 namespace wellspring::processes {
@@ -119,8 +118,8 @@ void TreeProcess::evaluate(bases::Batch const& batch, bases::ResultsView const& 
 
 void TreeProcess::describe(bases::Batch const& batch, bases::FeaturesView const& features) {
   if (before_batch_) before_batch_();
-  describe_points(resident_->device, resident_->view, map_and_cut(batch.points), feature_count(),
-                  features);
+  resident_->engine->describe(resident_->view, map_and_cut(batch.points), resident_->by_group,
+                              batch.channel_weights, feature_count(), features);
 }
 
 void TreeProcess::build_events(AcceptedPoints const& accepted, physics::EventBatch& events) {

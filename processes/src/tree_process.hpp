@@ -19,6 +19,10 @@ class Engine {
   /// Fills the squares of the slots that have passed the cuts, and completes their weights.
   virtual void square(BatchView const& batch, Partition const& by_group,
                       std::span<double const> channel_weights) = 0;
+  /// For Integrand::describe. It may use `by_group` as it likes.
+  virtual void describe(ProcessView const& process, BatchView const& batch, Partition& by_group,
+                        std::span<double const> channel_weights, int feature_count,
+                        bases::FeaturesView const& features) = 0;
   /// For accepted points. It also fills the squares that have several terms.
   virtual ColourFlows colour_flows(ProcessView const& process, BatchView const& batch,
                                    Partition const& by_group) = 0;

@@ -60,5 +60,6 @@ def references(output, card):
         masses = [abs(mass) for mass in evaluate(folder, "masses")]
         points = [random_point(masses, rng) for _ in range(POINTS)]
         text = "".join(" ".join(repr(x) for p in point for x in p) + "\n" for point in points)
-        names = re.findall(r"Process: (.*)", (folder / "matrix.f").read_text())[-1].split()
+        line = re.findall(r"Process: (.*)", (folder / "matrix.f").read_text())[-1]
+        names = re.sub(r" > .* > ", " > ", line).split()
         yield Reference(" ".join(names[: len(masses) + 1]), text, evaluate(folder, "square", text))

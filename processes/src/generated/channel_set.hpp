@@ -19,7 +19,11 @@ class ChannelSet {
   /// Multiplies them by their component's weight over the weighted sum of all densities.
   void weigh(ProcessView const& process, BatchView const& batch, Span<std::uint32_t const> slots,
              std::span<double const> component_weights);
+  /// For points that have been weighed.
+  void describe(ProcessView const& process, BatchView const& batch, Span<std::uint32_t const> slots,
+                int feature_count, bases::FeaturesView const& features);
 
+  static int feature_count(int legs);
   /// Of a component.
   static int dimension(ProcessView const& process, GroupView const& group, Tree const& tree);
 

@@ -2,6 +2,7 @@
 
 #include "channel_set.hpp"
 #include "map_points.hpp"
+#include "tree_features.hpp"
 #include "tree_mapping.hpp"
 #include "wellspring/core/launch.hpp"
 
@@ -110,6 +111,16 @@ void ChannelSet::weigh(ProcessView const& process, BatchView const& batch,
   launch(device_, slots.size(),
          DivideByDensity{batch, slots, weights_.data(), lanes_, lane_sums_.data()});
 }
+
+void ChannelSet::describe(ProcessView const& process, BatchView const& batch,
+                          Span<std::uint32_t const> slots, int feature_count,
+                          bases::FeaturesView const& features) {
+  launch(
+      device_, slots.size(),
+      DescribeByTree{process, batch, slots, trees_.data(), peaks_.data(), feature_count, features});
+}
+
+int ChannelSet::feature_count(int legs) { return DescribeByTree::count_for(legs); }
 
 int ChannelSet::dimension(ProcessView const& process, GroupView const& group, Tree const& tree) {
   return beam_order_dimension(process, group) + mapping_of(process, nullptr).dimension(tree);

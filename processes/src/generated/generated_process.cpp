@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <numbers>
 #include <utility>
 
 #include "channel_set.hpp"
@@ -48,6 +50,14 @@ class DiagramEngine final : public Engine {
     }
   }
 
+  void describe(ProcessView const& process, BatchView const& batch, Partition& by_group,
+                std::span<double const> channel_weights, int feature_count,
+                bases::FeaturesView const& features) override {
+    by_group.group({batch.hard.components, batch.hard.size}, definition_.groups.size());
+    channels_.weigh(process, batch, by_group.slots(), channel_weights);
+    channels_.describe(process, batch, by_group.slots(), feature_count, features);
+  }
+
   ColourFlows colour_flows(ProcessView const& process, BatchView const& batch,
                            Partition const& by_group) override {
     flow_odds_.resize(batch.points.size * most_flows_);
@@ -78,6 +88,16 @@ class DiagramEngine final : public Engine {
   Buffer<double> flow_odds_{device_};
 };
 
+/// Whether its amplitudes cost much more than its phase space, so that a screen pays.
+bool is_costly(Group const& group) {
+  double helicities = 1;
+  for (Leg const& leg : group.legs) {
+    bool const keeps_chirality = !leg.species->is_boson && leg.mass == 0;
+    helicities *= keeps_chirality ? std::numbers::sqrt2 : leg.species->helicities;
+  }
+  return helicities * static_cast<double>(group.diagrams.size()) > 400;
+}
+
 class DiagramProcess final : public TreeProcess {
  public:
   DiagramProcess(GeneratedProcess const& process, ProcessSettings const& settings,
@@ -85,6 +105,13 @@ class DiagramProcess final : public TreeProcess {
       : TreeProcess{settings, std::move(before_batch)}, definition_{process, settings} {}
 
   bool has_channels() const override { return true; }
+
+  int feature_count() const override {
+    auto const& groups = definition_.groups;
+    if (std::ranges::none_of(groups, is_costly)) return 0;
+    return ChannelSet::feature_count(
+        std::ranges::max_element(groups, {}, &Group::leg_count)->leg_count());
+  }
 
  private:
   ProcessTables const& tables() const override { return definition_; }
