@@ -43,14 +43,15 @@ int main(int argc, char** argv) try {
   ModelValues const values{generated_process(), run::read_card(arguments.at(0)).process};
   Group const group = make_groups(generated_process(), values).front();
   Device const device{DeviceChoice::automatic, 1};
-  auto const batches = device.is_gpu() ? std::vector<std::size_t>{512, 2048, 16384, 524288}
-                                       : std::vector<std::size_t>{256};
   for (std::size_t i = 1; i < arguments.size(); ++i) {
     DiagramSet diagrams{device, {&group, 1}, values, std::stoul(arguments[i]) << 20};
     std::printf("%s, %zu helicities, %s, workspace %s:", group.name(group.members.front()).c_str(),
                 diagrams.helicity_count(0), device.name().c_str(), arguments[i].c_str());
-    for (std::size_t const batch : batches) {
-      std::printf("  %.3g at %zu", rate(device, diagrams, group, batch), batch);
+    double last = infinity;
+    for (std::size_t const batch : {512, 2048, 16384, 524288}) {
+      if (static_cast<double>(batch) > last) break;  // it would take over a second
+      last = rate(device, diagrams, group, batch);
+      std::printf("  %.3g at %zu", last, batch);
     }
     std::printf("\n");
   }

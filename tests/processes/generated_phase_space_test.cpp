@@ -94,9 +94,11 @@ TEST(GeneratedPhaseSpace, NoPointThatPassesTheCutsIsOutOfBounds) {
   Rng rng{1, Stage::user, 0};
   int passed = 0;
   for (int trial = 0; trial < 20'000; ++trial) {
-    auto const momenta = random_point(rng, 8);
+    auto momenta = random_point(rng, 8);
+    physics::FourVector const frame = momenta[0] + momenta[1];
+    double const energy = mass(frame);
+    for (auto& p : momenta) p = boost_to_rest(p, frame, energy);
     HardPoint const point{state, momenta.data()};
-    double const energy = std::sqrt(point.shat());
     auto const up_to = [&](double most) { return most * square(rng.uniform()); };
     Cuts const cuts = make_cuts({.jet_pt = up_to(energy / 6),
                                  .jet_dr = up_to(4),

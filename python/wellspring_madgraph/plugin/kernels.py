@@ -40,8 +40,8 @@ class Kernel:
                 self.statements.append(f"{start} {times(factor, contribution.amplitude.name)};")
                 begun.add(partial)
                 if last[partial] is contribution:
-                    operator = "+=" if partial in stored else "="
-                    self.statements.append(f"at.partial({partial}) {operator} j{partial};")
+                    store = "at.add({0}, j{0});" if partial in stored else "at.partial({0}) = j{0};"
+                    self.statements.append(store.format(partial))
         stored |= begun
 
     def code(self, name: str) -> str:

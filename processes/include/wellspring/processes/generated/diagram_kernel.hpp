@@ -50,6 +50,7 @@ class Configuration {
     return batch_.has_spacelike_widths ? real(place) : 0;
   }
   WS_INLINE Complex& partial(int index) const { return partials_[index * batch_.threads()]; }
+  WS_INLINE void add(int index, Complex term) const { partial(index) += term; }
 
  private:
   DiagramBatch const& batch_;
