@@ -75,13 +75,23 @@ bool has_recoiling_boson(FinalState const& state) {
   return state.colourless > 0 && state.jets + state.heavy > 0;
 }
 
+/// Generated lines may be unrelated processes, and only those with the same other particles count.
+bool has_unlike_jets(std::vector<FinalState> const& states, bool is_generated) {
+  return std::ranges::any_of(states, [&](FinalState const& a) {
+    return std::ranges::any_of(states, [&](FinalState const& b) {
+      return a.jets != b.jets &&
+             (!is_generated ||
+              (a.heavy == b.heavy && std::ranges::equal(a.colourless_ids, b.colourless_ids)));
+    });
+  });
+}
+
 /// Of settings that do not do what they seem to.
 void add_warnings(ProcessTables& tables, ProcessSettings const& settings) {
   auto& warnings = tables.description.warnings;
   std::ranges::move(idle_cuts(settings.cuts, tables.final_states), std::back_inserter(warnings));
 
-  auto const [fewest, most] = std::ranges::minmax(tables.final_states, {}, &FinalState::jets);
-  if (fewest.jets != most.jets) {
+  if (has_unlike_jets(tables.final_states, settings.generated.is_given())) {
     warnings.emplace_back(
         "the process lines differ in their number of jets and are not merged: once showered, "
         "they count the same events twice");
@@ -94,7 +104,7 @@ void add_warnings(ProcessTables& tables, ProcessSettings const& settings) {
     }
   } else if (bias.variable == BiasVariable::boson_pt
                  ? std::ranges::none_of(tables.final_states, has_recoiling_boson)
-                 : most.jets == 0) {
+                 : std::ranges::max(tables.final_states, {}, &FinalState::jets).jets == 0) {
     warnings.emplace_back("bias.variable does nothing: it is 0 in every event of this process");
   }
 
