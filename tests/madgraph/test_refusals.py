@@ -12,20 +12,21 @@ REFUSALS = {
     "decays of one particle": ["generate t > b w+"],
     "incoming particles with a mass": ["generate b b~ > t t~"],
     "the beams of a a > t t~": ["generate a a > t t~"],
-    "loops": ["import model loop_sm", "generate u u~ > e+ e- [virt=QCD]"],
+    "loops": ["import model loop_sm", "generate g g > h [noborn=QCD]"],
     "diagrams that two lines share": ["generate p p > t t~", "add process g g > t t~"],
 }
 
 EPSILON = """
-P.H.color = 3
-Vertex("odd", [P.u, P.d, P.H], ["Epsilon(1,2,3)"], [L.FFS4], {(0, 0): C.GC_94})
+S = P.Particle(9000001, "x", "x~", 1, 3, P.H.mass, P.H.width, "x", "x~", -1 / 3)
+S.anti()
+Vertex("odd", [P.u, P.d, S], ["Epsilon(1,2,3)"], [L.FFS4], {(0, 0): C.GC_94})
 """
 # Changes to a copy of the Standard Model, by file, and a process that meets them.
 MODELS = {
     "spin 3/2": ("particles.py", "ta__minus__.spin = ta__plus__.spin = 4", "e+ e- > ta+ ta-"),
     "spin 2": ("particles.py", "Z.spin = 5", "e+ e- > mu+ mu-"),
     "colour sextets": ("particles.py", "H.color = 6", "e+ e- > z h"),
-    "epsilon tensors": ("vertices.py", EPSILON, "u d > h g"),
+    "epsilon tensors": ("vertices.py", EPSILON, "u~ d~ > x g"),
     "custom propagators": ("particles.py", "Z.propagator = 'mine'", "e+ e- > mu+ mu-"),
     "form factors": ("lorentz.py", "FFV1.structure += '*cmath.exp(P(-1,3)**2)'", "e+ e- > mu+ mu-"),
     "not a power of it": ("couplings.py", "GC_11.value += '*(1+G)'", "u u~ > t t~"),

@@ -63,7 +63,7 @@ class VertexWriter(WriteALOHA):
         )
         body = "".join(
             f"  [[maybe_unused]] auto const {name} = {self.expression(tree)};\n"
-            for name, tree in sorted(self.routine.contracted.items())
+            for name, tree in sorted(self.routine.contracted.items(), key=lambda item: int(item[0][3:]))
         )
 
         parameters = [f"[[maybe_unused]] auto const& {wave}" for wave in self.waves]
