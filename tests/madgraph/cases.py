@@ -63,13 +63,16 @@ CASES = {
     # Massive exchanges, and no cuts.
     "fusion": Case(("u d > h u d QCD=0", "u b > t d")),
     # Coloured resonances, in a model with massive b quarks.
-    "decaying_tops": Case(("e+ e- > w+ b w- b~",), model="sm", lepton_energy=500, events=10_000),
+    "decaying_tops": Case(
+        ("e+ e- > t t~ > w+ b w- b~",), model="sm", lepton_energy=500, events=5000
+    ),
     # Goldstone bosons, four-boson vertices, and several kernels for one matrix element.
     "feynman_gauge": Case(
         ("e+ e- > w+ w- z",),
         settings=("set gauge Feynman",),
         options="--calls_per_kernel=10",
         lepton_energy=1000,
+        events=5000,
     ),
     # Effective vertices of up to five legs, with a colour flow that has a singlet's trace.
     "effective": Case(

@@ -149,7 +149,7 @@ class Sources:
             + self.constants.function_body()
             + "}\n"
         )
-        self.physics.update((model + self.vertices.code()).encode())
+        self.physics.update((model + self.vertices.formulas()).encode())
         identity = quoted(f"{self.model['name']} {self.physics.hexdigest()[:16]}")
         launches = "".join(
             f"void {name}(Device const& device, DiagramBatch const& batch);\n"

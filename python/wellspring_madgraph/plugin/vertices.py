@@ -63,7 +63,9 @@ class VertexWriter(WriteALOHA):
         )
         body = "".join(
             f"  [[maybe_unused]] auto const {name} = {self.expression(tree)};\n"
-            for name, tree in sorted(self.routine.contracted.items(), key=lambda item: int(item[0][3:]))
+            for name, tree in sorted(
+                self.routine.contracted.items(), key=lambda item: int(item[0][3:])
+            )
         )
 
         parameters = [f"[[maybe_unused]] auto const& {wave}" for wave in self.waves]
@@ -104,6 +106,10 @@ class Vertices:
         if routine.fct:
             refuse(f"form factors, as in the Lorentz structure {structure}")
         return routine
+
+    def formulas(self) -> str:
+        """Unlike the code, these do not depend on what ALOHA has done before."""
+        return "\n".join(self.model.get_lorentz(name).structure for name, *_ in self.written)
 
     def code(self) -> str:
         return "\n".join(sorted(vertex.code for vertex in self.written.values()))
