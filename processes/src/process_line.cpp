@@ -68,7 +68,8 @@ void ProcessLine::refuse(std::string const& problem) const {
       "The built-in processes, at the lowest order in the electroweak coupling, are\n"
       "  p p > l+ vl, l- vl~, l+ l-, vl vl~, or a stable w+, w- or z, each with 0 to {} jets (j)\n"
       "  e+ e- > 2 to {} jets, or mu+ mu-\n"
-      "and any of their subprocesses, named parton by parton, such as u d~ > mu+ vm g.",
+      "and any of their subprocesses, named parton by parton, such as u d~ > mu+ vm g.\n"
+      "For any other, MadGraph writes programs with `output wellspring`: see docs/madgraph.md.",
       text, problem, max_hadronic_jets, max_jets));
 }
 

@@ -72,7 +72,7 @@ CASES = {
         settings=("set gauge Feynman",),
         options="--calls_per_kernel=10",
         lepton_energy=1000,
-        events=5000,
+        events=50_000,
     ),
     # Effective vertices of up to five legs, with a colour flow that has a singlet's trace.
     "effective": Case(

@@ -252,12 +252,8 @@ Card continue_card(std::string_view stored, std::string const& source,
   Card after = parse_card(stored, source, changes);
   if (auto const& pinned = before.process.generated; pinned.amplitudes) {
     auto& given = after.process.generated;
-    // The stored list would hide a parameter card that is given alone.
-    if (given.parameter_card && given.parameters == pinned.parameters &&
-        std::ranges::none_of(changes,
-                             [](auto& change) { return change.starts_with("model.parameters"); })) {
-      given.parameters.reset();
-    }
+    // The stored list would hide a parameter card that is given.
+    if (given.parameters == pinned.parameters) given.parameters.reset();
     processes::require_same_parameters(pinned, given, source);
     given.parameter_card.reset();
     given.parameters = pinned.parameters;

@@ -6,6 +6,7 @@ from typing import Any
 
 from .limits import CHARGED_LEPTONS, is_jet, is_lepton_collision
 
+BOTTOM = 5
 PHOTON = 22
 SHOWERED = {21, *range(1, 7)}
 
@@ -28,11 +29,16 @@ def run_card(lines: list[str], processes: list[Any], t_channel_widths: bool) -> 
     )
     if cuts := usual_cuts(states):
         card += "\n[cuts]\n" + "".join(f"{key} = {value}\n" for key, value in cuts.items())
-    if any(p["color"] != 1 and p["pdg_code"] not in SHOWERED for state in states for p in state):
-        card += (
-            "\n[shower]\nenabled = false  # it knows no coloured particles but quarks and gluons\n"
-        )
-    return card
+    return card + shower_section([particle for state in states for particle in state], model)
+
+
+def shower_section(outgoing: list[Any], model: Any) -> str:
+    if any(p["color"] != 1 and p["pdg_code"] not in SHOWERED for p in outgoing):
+        return "\n[shower]\nenabled = false  # it knows no colour but that of quarks and gluons\n"
+    for particle in outgoing:
+        if particle["pdg_code"] == BOTTOM and (mass := mass_of(particle, model)):
+            return f"\n[shower]\nmassive_bottom = true\nbottom_mass = {mass}\n"
+    return ""
 
 
 def mass_of(particle: Any, model: Any) -> float:
