@@ -30,7 +30,7 @@ std::vector<Leg> sorted_legs(GeneratedProcess const& process, ModelValues const&
     double const mass = values.mass(species);
     legs.push_back({origin < 2 ? Kind::incoming : kind_of(species, mass), &species, mass, origin});
   }
-  std::ranges::stable_sort(legs, {}, &Leg::kind);
+  std::ranges::sort(legs, {}, [](Leg const& leg) { return std::pair{leg.kind, leg.origin}; });
   return legs;
 }
 

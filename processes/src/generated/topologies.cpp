@@ -23,11 +23,11 @@ void add(Topology& topology, Pole const& pole) {
 }
 
 std::vector<Topology> topologies_of(Group const& group) {
-  auto diagrams = group.diagrams;
-  std::ranges::stable_sort(diagrams, std::greater{}, &Diagram::size);
+  std::multimap<std::size_t, Diagram, std::greater<>> diagrams;
+  for (Diagram const& diagram : group.diagrams) diagrams.emplace(diagram.size(), diagram);
   std::vector<Topology> topologies;
   std::vector<Shape> shapes;
-  for (Diagram const& diagram : diagrams) {
+  for (auto const& [size, diagram] : diagrams) {
     Shape shape;
     for (Pole const& pole : diagram) shape.set(pole.legs);
     auto const covers = [&](Shape const& other) { return (shape & ~other).none(); };
