@@ -78,14 +78,14 @@ class Inspection {
     if (!is_massless(diagram, side) || bounds_.has_pt(set) || !is_light(set)) return;
     bool const has_angle = bounds_.has_angle(group_.leg_count() == 4 ? group_.outgoing() : set);
     if (!group_.has_hadron_beams() && has_angle && !is_soft_boson(set)) return;
-    refuse(fmt::format("for {} soft or along a beam", names(set)),
+    refuse(fmt::format("where '{}' is soft or along a beam", names(set)),
            pt_cut(group_.legs_in(set).front()));
   }
 
   void check_collinear(Diagram const& diagram, LegSet set) const {
     if (!is_massless(diagram, set) || !is_light(set)) return;
     auto const legs = group_.legs_in(set);
-    refuse(fmt::format("as the mass of {} goes to 0", names(set)), pair_cut(legs[0], legs[1]));
+    refuse(fmt::format("as the mass of '{}' goes to 0", names(set)), pair_cut(legs[0], legs[1]));
   }
 
   void check_soft(Pole const& pole) const {
@@ -93,7 +93,7 @@ class Inspection {
     for (int leg = 2; leg < group_.leg_count(); ++leg) {
       LegSet const emitted = pole.legs ^ 1U << leg;
       if (group_.legs[leg].mass == pole.mass && is_soft_boson(emitted)) {
-        refuse(fmt::format("for a soft {}", names(emitted)),
+        refuse(fmt::format("where '{}' is soft", names(emitted)),
                pt_cut(group_.legs_in(emitted).front()));
       }
     }
