@@ -24,7 +24,8 @@ class ProgramsUnderMpi : public Programs {
     return fmt::format(
         "export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "
         "OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe "
-        "OMPI_MCA_pml=ob1 LSAN_OPTIONS=detect_leaks=0; under='timeout 120 {} -n {} {}'; ",
+        "OMPI_MCA_pml=ob1 OMPI_MCA_btl=^tcp LSAN_OPTIONS=detect_leaks=0; under='timeout 120 {} -n "
+        "{} {}'; ",
         *mpiexec(), ranks, wrapper);
   }
 

@@ -9,7 +9,8 @@
 #else
 /// Marks a function that kernels may call.
 #define WS_HOST_DEVICE
-/// The same, for a small function that must be inlined to keep its operands in registers.
+/// The same, for a small function that must be inlined to keep its operands in registers. At -O1,
+/// GCC cannot pass one to an algorithm.
 #define WS_INLINE inline __attribute__((always_inline))
 /// The same, for a large and rarely called one that would swell its callers.
 #define WS_NOINLINE inline __attribute__((noinline))

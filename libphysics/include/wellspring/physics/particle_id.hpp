@@ -13,16 +13,16 @@ inline constexpr int proton = 2212;
 
 WS_INLINE constexpr int magnitude(int id) { return id < 0 ? -id : id; }
 /// Quarks and antiquarks.
-WS_INLINE constexpr bool is_quark(int id) { return id != 0 && magnitude(id) <= top; }
-WS_INLINE constexpr bool is_parton(int id) { return id == gluon || is_quark(id); }
-WS_INLINE constexpr bool is_lepton(int id) {
+WS_HOST_DEVICE constexpr bool is_quark(int id) { return id != 0 && magnitude(id) <= top; }
+WS_HOST_DEVICE constexpr bool is_parton(int id) { return id == gluon || is_quark(id); }
+WS_HOST_DEVICE constexpr bool is_lepton(int id) {
   return magnitude(id) >= electron && magnitude(id) <= tau_neutrino;
 }
-WS_INLINE constexpr bool is_charged_lepton(int id) { return is_lepton(id) && id % 2 != 0; }
-WS_INLINE constexpr bool is_neutrino(int id) { return is_lepton(id) && id % 2 == 0; }
-WS_INLINE constexpr bool is_weak_boson(int id) { return id == z || magnitude(id) == w_plus; }
+WS_HOST_DEVICE constexpr bool is_charged_lepton(int id) { return is_lepton(id) && id % 2 != 0; }
+WS_HOST_DEVICE constexpr bool is_neutrino(int id) { return is_lepton(id) && id % 2 == 0; }
+WS_HOST_DEVICE constexpr bool is_weak_boson(int id) { return id == z || magnitude(id) == w_plus; }
 /// The fields of the Standard Model.
-WS_INLINE constexpr bool is_standard(int id) {
+WS_HOST_DEVICE constexpr bool is_standard(int id) {
   return is_quark(id) || is_lepton(id) || (magnitude(id) >= gluon && magnitude(id) <= higgs);
 }
 

@@ -140,6 +140,6 @@ struct MapView {
   }
 };
 
-WS_INLINE bool is_finite(double value) { return std::abs(value) < infinity; }
+WS_HOST_DEVICE inline bool is_finite(double value) { return std::abs(value) < infinity; }
 
 }  // namespace wellspring::bases::detail
