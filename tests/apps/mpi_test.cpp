@@ -19,13 +19,14 @@ class ProgramsUnderMpi : public Programs {
   }
 
   /// The start of a command. A hang ends with the status 124. Open MPI leaks from modules that it
-  /// has unloaded, which LeakSanitizer cannot suppress by name.
+  /// has unloaded, which LeakSanitizer cannot suppress by name, and ThreadSanitizer faults its
+  /// transports other than shared memory.
   static std::string on(int ranks, std::string const& wrapper = "") {
     return fmt::format(
         "export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "
         "OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe "
-        "OMPI_MCA_pml=ob1 OMPI_MCA_btl=^tcp LSAN_OPTIONS=detect_leaks=0; under='timeout 120 {} -n "
-        "{} {}'; ",
+        "OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader LSAN_OPTIONS=detect_leaks=0; "
+        "under='timeout 120 {} -n {} {}'; ",
         *mpiexec(), ranks, wrapper);
   }
 
