@@ -34,7 +34,7 @@ CASES = {
     "ww": Case(("p p > w+ w-",)),
     "zh": Case(("e+ e- > z h",), lepton_energy=250),
     "gluinos": Case(("p p > go go",), model="MSSM_SLHA2"),
-    "ttgg": Case(("g g > t t~ g g",), cuts=JETS | {"jet_dr": 0.4}, events=5000, precision=4e-3),
+    "ttgg": Case(("g g > t t~ g g",), cuts=JETS | {"jet_dr": 0.4}, events=25_000, precision=4e-3),
     "ttggg": Case(("g g > t t~ g g g",), cuts=JETS | {"jet_dr": 0.4}, events=0),
     # Mirrored beams, two lines, and the interference of unlike powers of alpha_s.
     "mixed": Case(
