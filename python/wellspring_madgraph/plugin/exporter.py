@@ -32,7 +32,7 @@ class Exporter(VirtualExporter):
         self.lines: dict[int, str] = {}
 
     def pass_information_from_cmd(self, cmd: Any) -> None:
-        limits.check_session(cmd)
+        limits.check_commands(cmd)
         self.lines = process_lines(cmd)
 
     def generate_subprocess_directory(self, *_: Any) -> None:

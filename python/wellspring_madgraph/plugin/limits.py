@@ -17,7 +17,7 @@ def refuse(what: str) -> NoReturn:
     raise InvalidCmd(f"output wellspring does not support {what}")
 
 
-def check_session(cmd: Any) -> None:
+def check_commands(cmd: Any) -> None:
     if cmd._model_v4_path:
         refuse("models of MadGraph 4: import a UFO model")
     if cmd.options["complex_mass_scheme"]:
