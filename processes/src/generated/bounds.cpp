@@ -6,10 +6,6 @@
 namespace wellspring::processes::generated {
 namespace {
 
-bool is_lepton_pair(Leg const& a, Leg const& b) {
-  return a.is_charged_lepton() && a.species->id == -b.species->id;
-}
-
 long count(std::vector<Leg> const& legs, Kind kind) {
   return std::ranges::count(legs, kind, &Leg::kind);
 }

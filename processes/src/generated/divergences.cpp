@@ -21,7 +21,7 @@ char const* pair_cut(Leg const& a, Leg const& b) {
     return "set cuts.jet_pt and cuts.jet_dr (or cuts.jet_kt, or cuts.dijet_mass)";
   }
   if (b.kind == Kind::photon) return "set cuts.photon_dr, cuts.photon_pt and the other's pT cut";
-  if (a.is_charged_lepton() && a.species->id == -b.species->id) return "set cuts.mll_min";
+  if (is_lepton_pair(a, b)) return "set cuts.mll_min";
   if (a.kind == Kind::jet && b.is_charged_lepton()) {
     return "set cuts.lepton_jet_dr, cuts.jet_pt and cuts.lepton_pt";
   }

@@ -29,6 +29,10 @@ struct Leg {
   bool is_charged_lepton() const { return kind == Kind::antilepton || kind == Kind::lepton; }
 };
 
+inline bool is_lepton_pair(Leg const& a, Leg const& b) {
+  return a.is_charged_lepton() && a.species->id == -b.species->id;
+}
+
 struct Pole {
   /// The side without leg 1. With leg 0 in it, the propagator is spacelike.
   LegSet legs;
