@@ -69,6 +69,16 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string with_plain_spaces(std::string_view text) {
+  constexpr std::string_view no_break = "\xC2\xA0";
+  std::string plain;
+  for (auto at = text.find(no_break); at != std::string_view::npos; at = text.find(no_break)) {
+    plain.append(text.substr(0, at)) += ' ';
+    text.remove_prefix(at + no_break.size());
+  }
+  return plain.append(text);
+}
+
 std::string_view take_word(std::string_view& text) {
   auto const space = [](char c) { return is_space(c); };
   auto const begin = std::find_if_not(text.begin(), text.end(), space);

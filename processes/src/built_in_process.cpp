@@ -2,6 +2,7 @@
 
 #include "amplitude/amplitude_set.hpp"
 #include "definition.hpp"
+#include "flow_tables.hpp"
 #include "nlo/matched_process.hpp"
 #include "point_features.hpp"
 #include "tree_process.hpp"
@@ -19,6 +20,24 @@ AmplitudeSet amplitudes_of(Device const& device, Definition const& definition,
   }
   return {device, specs, definition.model};
 }
+
+/// What only events need.
+struct LeadingColour {
+  LeadingColour(Device const& device, Definition const& definition)
+      : amplitudes{amplitudes_of(device, definition, true)}, tables{device, planned_flows()} {}
+
+  std::vector<GroupFlows> planned_flows() const {
+    std::vector<GroupFlows> flows;
+    flows.reserve(amplitudes.plans().size());
+    for (auto const& plan : amplitudes.plans()) {
+      flows.push_back({plan.shape.flow_count, plan.flow_lines});
+    }
+    return flows;
+  }
+
+  AmplitudeSet amplitudes;
+  FlowTables tables;
+};
 
 class BuiltInEngine final : public Engine {
  public:
@@ -50,39 +69,21 @@ class BuiltInEngine final : public Engine {
 
   ColourFlows colour_flows(ProcessView const& /*process*/, BatchView const& batch,
                            Partition const& by_group) override {
-    if (!leading_colour_) plan_flows();
-    if (most_flows_ > 1) {
-      flow_squares_.resize(batch.points.size * most_flows_);
-      leading_colour_->evaluate(
-          by_group, {batch.hard.momenta, batch.hard.legs, flow_squares_.data(), most_flows_});
+    if (!leading_colour_) leading_colour_.emplace(device_, definition_);
+    auto& [amplitudes, tables] = *leading_colour_;
+    if (tables.most_flows() > 1) {
+      amplitudes.evaluate(by_group, {batch.hard.momenta, batch.hard.legs,
+                                     tables.squares_of(batch.points.size), tables.most_flows()});
     }
-    return {flow_ranges_.data(), flow_lines_.data(), flow_squares_.data(), most_flows_};
+    return tables.view();
   }
 
  private:
-  void plan_flows() {
-    leading_colour_ = amplitudes_of(device_, definition_, true);
-    std::vector<ColourFlows::Range> ranges;
-    std::vector<ColourLines> lines;
-    for (auto const& plan : leading_colour_->plans()) {
-      ranges.push_back({static_cast<int>(lines.size()), plan.shape.flow_count});
-      lines.insert(lines.end(), plan.flow_lines.begin(), plan.flow_lines.end());
-      most_flows_ = larger(most_flows_, plan.shape.flow_count);
-    }
-    flow_ranges_.assign(ranges);
-    flow_lines_.assign(lines);
-  }
-
   Device device_;
   Definition const& definition_;
   Buffer<JetOrder> orders_;
   AmplitudeSet amplitudes_;
-
-  std::optional<AmplitudeSet> leading_colour_;
-  int most_flows_ = 1;
-  Buffer<ColourFlows::Range> flow_ranges_{device_};
-  Buffer<ColourLines> flow_lines_{device_};
-  Buffer<double> flow_squares_{device_};
+  std::optional<LeadingColour> leading_colour_;
 };
 
 /// Each group of subprocesses is a component.

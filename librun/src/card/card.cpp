@@ -82,17 +82,6 @@ std::string describe(Value const& value) {
   return std::get<Value::Other>(value.data).is_section ? "a section" : "a date or time";
 }
 
-/// Text that is copied from a paper or a web page has no-break spaces.
-std::string with_plain_spaces(std::string_view text) {
-  constexpr std::string_view no_break = "\xC2\xA0";
-  std::string plain{text};
-  for (auto at = plain.find(no_break); at != std::string::npos; at = plain.find(no_break, at)) {
-    plain[at] = ' ';
-    plain.erase(at + 1, 1);
-  }
-  return plain;
-}
-
 /// The two ways to give the beams' energy are one setting.
 bool same_setting(std::string_view a, std::string_view b) {
   auto const canonical = [](std::string_view name) {

@@ -6,6 +6,7 @@
 
 #include "channel_set.hpp"
 #include "diagram_set.hpp"
+#include "flow_tables.hpp"
 #include "generated_definition.hpp"
 #include "tree_process.hpp"
 #include "wellspring/processes/from_madgraph.hpp"
@@ -14,29 +15,29 @@ namespace wellspring::processes {
 namespace generated {
 namespace {
 
+std::vector<GroupFlows> flows_of(std::vector<Group> const& groups) {
+  std::vector<GroupFlows> flows;
+  for (Group const& group : groups) {
+    GroupFlows& own = flows.emplace_back(GroupFlows{group.flow_count(), {}});
+    for (int flow = 0; flow < own.count; ++flow) {
+      for (Leg const& leg : group.legs) {
+        auto const* tags =
+            &group.element->colour_lines[2 * (flow * group.leg_count() + leg.origin)];
+        own.lines.push_back({tags[0], tags[1]});
+      }
+    }
+  }
+  return flows;
+}
+
 class DiagramEngine final : public Engine {
  public:
   DiagramEngine(Device const& device, GeneratedDefinition const& definition)
       : device_{device},
         definition_{definition},
         channels_{device, definition.channels},
-        diagrams_{device, definition.groups, definition.values} {
-    std::vector<ColourFlows::Range> ranges;
-    std::vector<ColourLines> lines;
-    for (Group const& group : definition.groups) {
-      ranges.push_back({static_cast<int>(lines.size()), group.flow_count()});
-      most_flows_ = larger(most_flows_, group.flow_count());
-      for (int flow = 0; flow < group.flow_count(); ++flow) {
-        for (Leg const& leg : group.legs) {
-          auto const* tags =
-              &group.element->colour_lines[2 * (flow * group.leg_count() + leg.origin)];
-          lines.push_back({tags[0], tags[1]});
-        }
-      }
-    }
-    flow_ranges_.assign(ranges);
-    flow_lines_.assign(lines);
-  }
+        diagrams_{device, definition.groups, definition.values},
+        flows_{device, flows_of(definition.groups)} {}
 
   void map(ProcessView const& process, BatchView const& batch) override {
     channels_.map(process, batch);
@@ -60,16 +61,16 @@ class DiagramEngine final : public Engine {
 
   ColourFlows colour_flows(ProcessView const& process, BatchView const& batch,
                            Partition const& by_group) override {
-    flow_odds_.resize(batch.points.size * most_flows_);
+    double* const odds = flows_.squares_of(batch.points.size);
     for (std::size_t i = 0; i < definition_.groups.size(); ++i) {
       Group const& group = definition_.groups[i];
       GroupPoints const points = points_of(i, batch, by_group);
       if (group.strong_terms() > 1) diagrams_.square(points, batch.squares, batch.most_terms);
       if (group.flow_count() > 1) {
-        diagrams_.weigh_flows(points, process, batch, flow_odds_.data(), most_flows_);
+        diagrams_.weigh_flows(points, process, batch, odds, flows_.most_flows());
       }
     }
-    return {flow_ranges_.data(), flow_lines_.data(), flow_odds_.data(), most_flows_};
+    return flows_.view();
   }
 
  private:
@@ -82,10 +83,7 @@ class DiagramEngine final : public Engine {
   GeneratedDefinition const& definition_;
   ChannelSet channels_;
   DiagramSet diagrams_;
-  int most_flows_ = 1;
-  Buffer<ColourFlows::Range> flow_ranges_{device_};
-  Buffer<ColourLines> flow_lines_{device_};
-  Buffer<double> flow_odds_{device_};
+  FlowTables flows_;
 };
 
 /// Whether its amplitudes cost much more than its phase space, so that a screen pays.

@@ -22,13 +22,10 @@ std::optional<long> parse_index(std::string_view word) {
   return index;
 }
 
-/// With plain line ends, and without the no-break spaces of text that is copied from a web page.
-std::string plain_text(std::string_view text) {
+std::string with_plain_line_ends(std::string_view text) {
   std::string plain;
   for (; !text.empty(); text.remove_prefix(1)) {
-    bool const is_no_break = text.starts_with("\xC2\xA0");
-    if (is_no_break || text.starts_with("\r\n")) text.remove_prefix(1);
-    plain += is_no_break ? ' ' : text.front() == '\r' ? '\n' : text.front();
+    if (!text.starts_with("\r\n")) plain += text.front() == '\r' ? '\n' : text.front();
   }
   return plain;
 }
@@ -45,7 +42,8 @@ std::string entry_name(std::string_view text) {
 }
 
 ParameterCard::ParameterCard(std::string path) : path_{std::move(path)} {
-  std::string const text = plain_text(read_text_file(path_, max_bytes));
+  std::string const text =
+      with_plain_line_ends(with_plain_spaces(read_text_file(path_, max_bytes)));
   std::string block;
   std::size_t start = 0;
   for (int number = 1; start < text.size(); ++number) {

@@ -18,6 +18,8 @@ std::optional<double> parse_real(std::string_view word);
 std::string_view trimmed(std::string_view text);
 /// Changes ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);
+/// With spaces for the no-break ones of text that is copied from a paper or a web page.
+std::string with_plain_spaces(std::string_view text);
 /// Takes the first word off the text; empty if there is none.
 std::string_view take_word(std::string_view& text);
 /// The start of a text from a file, made safe to print in a message.
