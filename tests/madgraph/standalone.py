@@ -49,14 +49,19 @@ def evaluate(folder, label, points=""):
     return [float(word) for row in rows for word in row.split()]
 
 
-def references(output, card):
-    """One for each matrix element in `output`, with the parameters of the text `card`."""
+def build_driver(folder, card):
+    """In a subprocess's folder, with the parameters of the text `card`."""
     compiler = ["gfortran", "-w", "-ffixed-line-length-132", "-I.", "-o", "driver"]
-    libraries = [f"-L{output / 'lib'}", "-ldhelas", "-lmodel"]
+    libraries = ["-L../../lib", "-ldhelas", "-lmodel"]
+    subprocess.run([*compiler, DRIVER, "matrix.f", *libraries], cwd=folder, check=True)
+    (folder / "param_card.dat").write_text(card)
+
+
+def references(output, card):
+    """One for each matrix element in `output`."""
     rng = random.Random(1)
     for folder in sorted((output / "SubProcesses").glob("P*/")):
-        subprocess.run([*compiler, DRIVER, "matrix.f", *libraries], cwd=folder, check=True)
-        (folder / "param_card.dat").write_text(card)
+        build_driver(folder, card)
         masses = [abs(mass) for mass in evaluate(folder, "masses")]
         points = [random_point(masses, rng) for _ in range(POINTS)]
         text = "".join(" ".join(repr(x) for p in point for x in p) + "\n" for point in points)
