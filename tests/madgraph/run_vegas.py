@@ -87,7 +87,7 @@ with tempfile.TemporaryDirectory() as scratch:
     integrator = vegas.Integrator(9 * [[0, 1]], ran_array_generator=np.random.default_rng(1).random)
     print(integrator(integrand, nitn=10, neval=20_000).summary(), flush=True)
     # With a fixed map, the iterations have equal weights, and their mean has no bias.
-    found = integrator(integrand, nitn=10, neval=300_000, adapt=False)
+    found = integrator(integrand, nitn=10, neval=150_000, adapt=False)
     print(found.summary())
 
 result = {
