@@ -9,6 +9,7 @@ from project import INSTALLED
 from standalone import references
 
 MADEVENT = json.loads((ROOT / "tests/data/madgraph/plugin.json").read_text())
+VEGAS = json.loads((ROOT / "tests/data/madgraph/vegas.json").read_text())
 
 
 def compare_amplitudes(project, card):
@@ -56,6 +57,17 @@ def test_cross_section_is_that_of_madevent(project_of, name):
         abs=3 * math.hypot(ours["error_pb"], theirs["error_pb"]),
     )
     project.run("wellspring check events.h5")
+
+
+@pytest.mark.parametrize("name", VEGAS)
+def test_cross_section_is_that_of_vegas(project_of, name):
+    project = project_of(name)
+    ours = project.summary("bases run_card.toml -o grid.h5", project.case_settings())
+    theirs = VEGAS[name]
+    print(ours["cross_section_pb"], "+-", ours["error_pb"], "pb")
+    assert ours["cross_section_pb"] == pytest.approx(
+        theirs["cross_section_pb"], abs=3 * math.hypot(ours["error_pb"], theirs["error_pb"])
+    )
 
 
 def test_w_with_two_jets_is_the_built_in_process(project_of):
