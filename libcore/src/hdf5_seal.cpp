@@ -14,6 +14,10 @@ namespace {
 
 constexpr std::string_view seal_name = "wellspring seal\n";
 
+/// How our files start, and where such a superblock has the end of the HDF5 file.
+constexpr std::string_view superblock_0{"\x89HDF\r\n\x1a\n\0", 9};
+constexpr std::uint64_t place_of_end = 40;
+
 struct Seal {
   /// Of the HDF5 file before it.
   std::uint64_t size;
@@ -66,6 +70,13 @@ class FileBytes {
   std::ifstream file_;
 };
 
+bool matches_seal(FileBytes& file, std::uint64_t place) {
+  auto const seal = file.read<Seal>(place);
+  Checksum checksum;
+  auto const add = [&](std::uint64_t /*offset*/, std::string const& bytes) { checksum.add(bytes); };
+  return seal.size == place && file.read_sealed(seal, add) && checksum.value() == seal.checksum;
+}
+
 }  // namespace
 
 std::vector<FilePiece> sealed_pieces(std::string const& path, UnsealedRanges const& unsealed) {
@@ -88,26 +99,19 @@ std::optional<std::string> fault_by_seal(std::string const& path) {
   std::uint64_t const size = std::filesystem::file_size(path, unreadable);
   if (unreadable || size < 2 * sizeof(Seal)) return std::nullopt;
   FileBytes file{path};
-  std::uint64_t place = size - sizeof(Seal);
-  if (!file.read(place, sizeof(Seal)).ends_with(seal_name)) {
-    // A superblock of version 0 has the end of the HDF5 file here, and a seal begins with it too.
-    constexpr std::uint64_t place_of_end = 40;
-    place = file.read<std::uint64_t>(place_of_end);
-    if (place >= size) return std::nullopt;
-    std::string const start = file.read(place, std::min(size - place, sizeof place));
-    bool const is_seal =
-        size - place == sizeof(Seal) || bytes_of(std::span{&place, 1}).starts_with(start);
-    if (!is_seal) return std::nullopt;
-    if (size - place < sizeof(Seal)) return "it is truncated";
+  if (file.read(size - seal_name.size(), seal_name.size()) == seal_name) {
+    if (matches_seal(file, size - sizeof(Seal))) return std::nullopt;
+    return "it is damaged, as its bytes do not match their checksum";
   }
 
-  auto const seal = file.read<Seal>(place);
-  Checksum checksum;
-  auto const add = [&](std::uint64_t /*offset*/, std::string const& bytes) { checksum.add(bytes); };
-  if (seal.size == place && file.read_sealed(seal, add) && checksum.value() == seal.checksum) {
-    return std::nullopt;
-  }
-  return "it is damaged, as its bytes do not match their checksum";
+  // The library cuts a file at its end on closing it. So any bytes after that end are taken for
+  // a seal, however little of one the damage has left.
+  if (file.read(0, superblock_0.size()) != superblock_0) return std::nullopt;
+  auto const end = file.read<std::uint64_t>(place_of_end);
+  if (end >= size || (size - end >= sizeof(Seal) && matches_seal(file, end))) return std::nullopt;
+  return "it is truncated or damaged, as the " + std::to_string(size - end) +
+         " bytes after HDF5's end are not its checksum. If another program put them there, "
+         "h5repack makes a copy without them";
 }
 
 }  // namespace wellspring

@@ -17,8 +17,8 @@ namespace {
 /// where its structures are.
 std::string damaged(std::string bytes, std::mt19937_64& random) {
   for (auto faults = 1 + random() % 3; faults > 0 && !bytes.empty(); --faults) {
-    std::size_t at =
-        random() % (random() % 2 == 0 ? bytes.size() : std::min<std::size_t>(bytes.size(), 3000));
+    std::size_t const reach = random() % 2 == 0 ? bytes.size() : 3000;
+    std::size_t at = random() % std::min(reach, bytes.size());
     if (random() % 2 == 0) at = bytes.size() - 1 - at;
     std::size_t const length = std::min<std::size_t>(1 << random() % 13, bytes.size() - at);
     switch (random() % 8) {
@@ -94,6 +94,22 @@ TEST_F(Damage, ToEventsIsRefusedOrChangesNothing) {
   expect_errors_or_the_same(make_events("a.lhe"), 150, contents);
   expect_errors_or_the_same(make_events("a.lhe.gz"), 100, contents);
   if (physics::has_hepmc3()) expect_errors_or_the_same(make_events("a.hepmc"), 150, contents);
+}
+
+TEST_F(Damage, ThatLeavesNothingOfTheSealIsRefusedBeforeHdf5SeesIt) {
+  constexpr std::size_t seal_bytes = 80;
+  std::string const whole = test::read_file(make_events("a.h5"));
+  std::string const unsealed = whole.substr(0, whole.size() - seal_bytes);
+  for (std::size_t const count : {1, 8, 79, 80, 81, 185, 5000}) {
+    for (char const byte : {'\0', 'x'}) {
+      test::write_file(copy, unsealed + std::string(count, byte));
+      EXPECT_INPUT_ERROR(physics::open_event_file(copy), "bytes after HDF5's end");
+    }
+  }
+  for (std::string const& intact : {unsealed, whole + std::string(512, '\0')}) {
+    test::write_file(copy, intact);
+    EXPECT_EQ(physics::open_event_file(copy)->read(99).size(), 30);
+  }
 }
 
 TEST_F(Damage, IsNotWhatAnEditorDoesToLineEnds) {
