@@ -18,6 +18,9 @@ inline constexpr std::string_view end_of_listing = hepmc_marks.last_line;
 inline constexpr std::size_t max_line_bytes = (1 << 18) - 2;
 /// A line of cross sections has up to 50 bytes for each.
 inline constexpr std::size_t max_weights = 5000;
+/// Of an event's particles, decayed ones too, and of its vertices. The library takes a time that
+/// grows with their square.
+inline constexpr int max_record_size = 100'000;
 
 /// The library uses printf and atof, which follow a program's locale. This gives the thread C's.
 class PlainNumbers {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "event_text.hpp"
 #include "wellspring/core/gzip_input.hpp"
 
 namespace wellspring::physics::hepmc {
@@ -30,7 +31,7 @@ class Listing {
  private:
   /// Trimmed, and not blank. It lasts until the next call.
   std::optional<std::string_view> next_line();
-  void check(std::string_view line);
+  void take(std::string_view line);
 
   std::string path_;
   GzipInput input_;
@@ -39,7 +40,8 @@ class Listing {
   std::uint64_t line_ = 0, event_line_ = 0;
   /// The first line of the next event, which ended the last.
   std::optional<std::string> waiting_;
-  double stated_particles_ = 0, particles_ = 0;
+  EventText event_text_;
+  std::size_t event_bytes_ = 0;
   bool has_end_line_ = false;
   std::stringstream text_;
   HepMC3::ReaderAscii reader_{text_};
