@@ -48,11 +48,13 @@ std::optional<std::string_view> Listing::next_line() {
   }
 }
 
+void Listing::take_first(std::string_view line) {
+  if (has_end_line_) refuse("it has events after its end, as if several files were joined");
+  event_line_ = line_;
+  take(line);
+}
+
 void Listing::take(std::string_view line) {
-  if (starts_event(line)) {
-    if (has_end_line_) refuse("it has events after its end, as if several files were joined");
-    event_line_ = line_;
-  }
   try {
     event_text_.add(line);
   } catch (Fault const& fault) {
@@ -67,17 +69,19 @@ void Listing::take(std::string_view line) {
 bool Listing::next(HepMC3::GenEvent& event) {
   event_bytes_ = 0;
   bool has_event = waiting_.has_value();
-  if (waiting_) take(*std::exchange(waiting_, std::nullopt));
+  if (waiting_) take_first(*std::exchange(waiting_, std::nullopt));
   while (auto const line = next_line()) {
     if (line->starts_with("HepMC::IO_")) refuse("it is in the format of HepMC2, and not HepMC3");
     if (line->starts_with("HepMC::")) {
       has_end_line_ = has_end_line_ || *line == end_of_listing;
-    } else if (has_event && starts_event(*line)) {
+    } else if (!starts_event(*line)) {
+      if (!has_end_line_) take(*line);
+    } else if (has_event) {
       waiting_ = *line;
       break;
-    } else if (!has_end_line_ || starts_event(*line)) {
-      has_event = has_event || starts_event(*line);
-      take(*line);
+    } else {
+      has_event = true;
+      take_first(*line);
     }
   }
   if (!has_event) return false;

@@ -31,6 +31,8 @@ class Listing {
  private:
   /// Trimmed, and not blank. It lasts until the next call.
   std::optional<std::string_view> next_line();
+  /// The line that starts an event.
+  void take_first(std::string_view line);
   void take(std::string_view line);
 
   std::string path_;
