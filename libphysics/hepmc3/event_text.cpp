@@ -55,8 +55,9 @@ std::string_view escaped_text(std::string_view words) {
 /// The reader takes an attribute that is no number as absent, which would hide damage. Programs do
 /// print `nan`, as for the error of their first event's cross section.
 void require_numbers_in(std::string_view name, std::string_view value) {
-  constexpr std::array<std::string_view, 8> numeric{
-      "GenCrossSection", "event_scale", "muf", "mur", "alphaQCD", "alphaQED", "flow1", "flow2"};
+  constexpr std::array<std::string_view, 9> numeric{
+      "GenCrossSection", "event_scale", "muf",   "mur", "alphaQCD",
+      "alphaQED",        "flow1",       "flow2", "spin"};
   if (std::ranges::find(numeric, name) == numeric.end()) return;
   for (auto word = take_word(value); !word.empty(); word = take_word(value)) {
     require(parse_real(word) || word.ends_with("nan") || word.ends_with("inf"));

@@ -116,6 +116,7 @@ TEST_F(HepmcReader, NamesTheDamage) {
   EXPECT_INPUT_ERROR(read(with("MEV MM", "MEV")), "line 6 is damaged");
   EXPECT_INPUT_ERROR(read(with("Section 20", "Section 2O")), "line 8 is damaged");
   EXPECT_INPUT_ERROR(read(with("flow1 501", "flow1 5O1")), "line 10 is damaged");
+  EXPECT_INPUT_ERROR(read(with("flow1 501", "spin -l")), "line 10 is damaged");
   EXPECT_INPUT_ERROR(read(with("V -1", "V 1")), "line 14 is damaged");
   EXPECT_INPUT_ERROR(read(with("P 4", "P 5")), "line 16 is damaged");
   EXPECT_INPUT_ERROR(read(with("P 4 3 2 ", "P 4 3 2.5 ")), "line 16 is damaged");
