@@ -156,7 +156,7 @@ TEST_F(Programs, CheckNamesEachKindOfFault) {
     write_file(folder / "x.lhe", FileText{good + replaced(good, from, to) + good}.text());
     return run("wellspring check x.lhe");
   };
-  EXPECT_EQ(check("none", "").status, 0);
+  EXPECT_EQ(check("501", "501").status, 0);
   for (auto const& [from, to, fault] :
        {std::tuple{"27 0 36", "27 0.01 36", "momentum is not conserved in 1 event: number 1"},
         {"36 45 0 0", "36 45 1 0", "off its mass shell in 1 event"},

@@ -16,12 +16,7 @@ class FalseSizes : public testing::Test {
 
   /// A copy of a file, with all occurrences of a piece replaced.
   std::string with(std::string const& path, std::string const& piece, std::string const& other) {
-    std::string bytes = test::read_file(path);
-    EXPECT_THAT(bytes, testing::HasSubstr(piece));
-    for (auto at = bytes.find(piece); at != bytes.npos; at = bytes.find(piece, at + other.size())) {
-      bytes.replace(at, piece.size(), other);
-    }
-    test::write_file(folder / "false", bytes);
+    test::write_file(folder / "false", test::replaced(test::read_file(path), piece, other));
     return folder / "false";
   }
 

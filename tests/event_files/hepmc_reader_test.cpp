@@ -48,8 +48,7 @@ class HepmcReader : public testing::Test {
 
   static std::string with(std::string const& piece, std::string const& other,
                           std::string_view original = listing) {
-    std::string text{original};
-    return text.replace(text.find(piece), piece.size(), other);
+    return test::replaced(original, piece, other);
   }
 
   HostEvents read(std::string_view text) {

@@ -50,15 +50,6 @@ struct FileText {
   }
 };
 
-inline std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
-  for (std::size_t at = 0; (at = text.find(from)) != std::string_view::npos;) {
-    result.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return result.append(text);
-}
-
 inline void write_gzipped(std::string const& path, std::string const& contents) {
   gzFile file = gzopen(path.c_str(), "wb");
   gzfwrite(contents.data(), 1, contents.size(), file);

@@ -18,6 +18,8 @@
 namespace wellspring::physics {
 namespace {
 
+using test::replaced;
+
 using nlohmann::json;
 using test::PdfPoint;
 using test::ToyPdfSet;
@@ -56,15 +58,6 @@ double expect_values(Pdf const& pdf, json const& expected, double coupling_toler
     worst = std::max(worst, std::abs(ratio - 1));
   }
   return worst;
-}
-
-std::string replaced(std::string text, std::string const& from, std::string const& to) {
-  std::size_t at = text.find(from);
-  EXPECT_NE(at, std::string::npos) << from;
-  for (; at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
 }
 
 class PdfFiles : public ::testing::Test {

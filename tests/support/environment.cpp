@@ -1,5 +1,7 @@
 #include "support/environment.hpp"
 
+#include <gtest/gtest.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -88,6 +90,16 @@ std::string read_file(std::string const& path) {
 void write_file(std::string const& path, std::string const& contents) {
   std::ofstream file{path, std::ios::binary};
   if (!(file << contents << std::flush)) throw Error("cannot write " + path);
+}
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  EXPECT_NE(text.find(from), std::string_view::npos) << from;
+  std::string result;
+  for (std::size_t at = 0; (at = text.find(from)) != std::string_view::npos;) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
 }
 
 }  // namespace wellspring::test

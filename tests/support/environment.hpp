@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "wellspring/core/device.hpp"
 #include "wellspring/core/error.hpp"
@@ -65,6 +66,9 @@ class ScopedVariable {
 
 std::string read_file(std::string const& path);
 void write_file(std::string const& path, std::string const& contents);
+
+/// With every occurrence replaced. The test fails if there is none.
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
 }  // namespace wellspring::test
 
