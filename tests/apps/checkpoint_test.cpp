@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <nlohmann/json.hpp>
@@ -21,10 +22,10 @@ std::string const spring = "spring \"$root\"/grids/ud_w1g.h5 -q ";
 
 class ProgramsThatStop : public Programs {
  protected:
-  /// Kills a command at random moments, and resumes it, until it has been killed so often. It
-  /// writes to the folder x/.
-  void kill_and_resume(std::string const& command, std::vector<std::string> const& outputs,
-                       int kills) {
+  /// Kills a command at random moments, and resumes it, until it has been killed 25 times, or
+  /// fewer if samples are reduced. It writes to the folder x/.
+  void kill_and_resume(std::string const& command, std::vector<std::string> const& outputs) {
+    int kills = std::clamp(static_cast<int>(statistics(25)), 3, 25);
     std::string const resumed = command + " -q --resume --checkpoint-interval 0.01";
     must("mkdir x");
     Stopwatch const unbroken;
@@ -59,23 +60,23 @@ class ProgramsThatStop : public Programs {
 };
 
 TEST_F(ProgramsThatStop, ResumeAnIntegrationAfterAnyKill) {
-  kill_and_resume("bases" + quick("pp_wp1j") + "-o x/grid.h5", {"grid.h5"}, 25);
+  kill_and_resume("bases" + quick("pp_wp1j") + "-o x/grid.h5", {"grid.h5"});
 }
 
 TEST_F(ProgramsThatStop, ResumeAGenerationAfterAnyKill) {
-  kill_and_resume(spring + "-n 2e4 --batch 1000 -o x/a.lhe.gz", {"a.lhe.gz"}, 25);
+  kill_and_resume(spring + "-n 2e4 --batch 1000 -o x/a.lhe.gz", {"a.lhe.gz"});
 }
 
 TEST_F(ProgramsThatStop, ResumeAShowerAfterAnyKill) {
   must(spring + "-n 3000 -o hard.h5");
   std::string const name = physics::has_hepmc3() ? "a.hepmc" : "a.lhe";
-  kill_and_resume("shower hard.h5 --batch 200 --yoda x/a.yoda -o x/" + name, {name, "a.yoda"}, 25);
+  kill_and_resume("shower hard.h5 --batch 200 --yoda x/a.yoda -o x/" + name, {name, "a.yoda"});
 }
 
 TEST_F(ProgramsThatStop, ResumeAllStagesAfterAnyKill) {
   kill_and_resume(
       "wellspring run" + quick("ud_w1g") + "-n 1e4 --batch 1000 -o x/a.h5 --yoda x/a.yoda",
-      {"a.h5", "a.yoda"}, 25);
+      {"a.h5", "a.yoda"});
 }
 
 TEST_F(ProgramsThatStop, SaveOnASignal) {
