@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
+#include <future>
 #include <random>
 
 #include "core/device_work.hpp"
@@ -121,6 +122,20 @@ TEST(Device, ThreadsCoverEachIndexOnceAndPassOnAFailure) {
   EXPECT_INPUT_ERROR(device.for_ranges(99, [](auto, auto) { throw InputError("inside"); }),
                      "inside");
   EXPECT_INPUT_ERROR(Device::cpu(-1), "threads");
+}
+
+/// CUDA gives more than 48 KiB only on request.
+TEST(Device, SeveralLaunchOneKernelAtOnceWithUnlikeSharedMemory) {
+  int const launches = test::reducible(2000);
+  std::vector<std::future<int>> counts;
+  for (std::size_t const kibibytes : {1, 50, 56, 64}) {
+    counts.push_back(std::async(std::launch::async, [=] {
+      Buffer<int> count{test::new_device(), std::vector{0}};
+      for (int i = 0; i < launches; ++i) test::count_through_shared_memory(count, kibibytes * 1024);
+      return count.read(0);
+    }));
+  }
+  for (auto& count : counts) EXPECT_EQ(count.get(), launches);
 }
 
 TEST(AtomicFile, LeavesTheOlderFileUntilItIsCommitted) {

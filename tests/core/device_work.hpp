@@ -14,5 +14,7 @@ void fill_all(HistogramSet& histograms, Buffer<double> const& values, double wei
 /// The first draws of streams 0, 1, ... of a seed, stream by stream.
 std::vector<double> uniforms(Device const& device, std::uint64_t seed, std::size_t streams,
                              std::size_t draws);
+/// Adds 1 to `count`, by way of the last of so many bytes of a block's shared memory.
+void count_through_shared_memory(Buffer<int>& count, std::size_t bytes);
 
 }  // namespace wellspring::test

@@ -30,6 +30,17 @@ struct Draw {
   }
 };
 
+struct CountThroughSharedMemory {
+  int* count;
+  std::size_t bytes;
+  WS_HOST_DEVICE void operator()(Block block) const {
+    auto* const last = block.shared<int>(bytes - sizeof(int));
+    if (block.rank() == 0) *last = *count;
+    block.sync();
+    if (block.rank() == block.size() - 1) *count = *last + 1;
+  }
+};
+
 }  // namespace
 
 void add_all(SumArray& sums, Buffer<double> const& terms) {
@@ -46,6 +57,11 @@ std::vector<double> uniforms(Device const& device, std::uint64_t seed, std::size
   Buffer<double> values{device, streams * draws};
   launch(device, streams, Draw{seed, draws, values.data()});
   return values.to_host();
+}
+
+void count_through_shared_memory(Buffer<int>& count, std::size_t bytes) {
+  launch_blocks(count.device(), {.blocks = 1, .shared_bytes = bytes},
+                CountThroughSharedMemory{count.data(), bytes});
 }
 
 }  // namespace wellspring::test

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -39,6 +40,16 @@ std::optional<std::string> mpiexec() {
 
 std::uint64_t statistics(double quick) {
   return static_cast<std::uint64_t>(quick * std::stod(variable("WELLSPRING_TEST_STATISTICS", "1")));
+}
+
+bool is_reduced() { return statistics(1) == 0; }
+
+std::uint64_t irreducible(double quick) {
+  return is_reduced() ? static_cast<std::uint64_t>(quick) : statistics(quick);
+}
+
+int reducible(int usual) {
+  return is_reduced() ? std::max(static_cast<int>(statistics(usual)), (usual + 19) / 20) : usual;
 }
 
 bool runs_long_tests() { return device().is_gpu() || variable("WELLSPRING_TEST_LONG", "0") == "1"; }

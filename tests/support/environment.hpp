@@ -27,6 +27,15 @@ std::optional<std::string> mpiexec();
 /// A sample size: `quick` in CI, and more in a validation run.
 std::uint64_t statistics(double quick);
 
+/// Whether that factor is below 1, as under compute-sanitizer, where kernels are far slower.
+bool is_reduced();
+
+/// Like statistics, for a size below which the test would make no sense.
+std::uint64_t irreducible(double quick);
+
+/// A count, such as of seeds, that is the same in a validation run, and a twentieth at the least.
+int reducible(int usual);
+
 /// Whether to run the tests that take minutes on a CPU.
 bool runs_long_tests();
 

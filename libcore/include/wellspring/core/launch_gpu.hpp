@@ -5,6 +5,7 @@
 #include "wellspring/core/block.hpp"
 #include "wellspring/core/cuda_check.hpp"
 #include "wellspring/core/device.hpp"
+#include "wellspring/core/device_limits.hpp"
 #include "wellspring/core/launch_bounds.hpp"
 #include "wellspring/core/math.hpp"
 
@@ -32,15 +33,23 @@ void launch(Device const& device, std::size_t count, Kernel const& kernel) {
   check_cuda(cudaGetLastError(), "launching a kernel");
 }
 
+/// A kernel's limit is one for all threads of the process, so it must not depend on the launch:
+/// another thread could lower it just before this one's.
+template <class Kernel>
+void allow_all_shared_memory(Device const& device) {
+  cudaFuncAttributes attributes{};
+  check_cuda(cudaFuncGetAttributes(&attributes, for_each_block<Kernel>), "sizing a launch");
+  auto const bytes = static_cast<int>(shared_bytes_limit(device) - attributes.sharedSizeBytes);
+  if (attributes.maxDynamicSharedSizeBytes == bytes) return;
+  check_cuda(cudaFuncSetAttribute(for_each_block<Kernel>,
+                                  cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+             "reserving shared memory");
+}
+
 template <class Kernel>
 void launch_blocks(Device const& device, BlockShape shape, Kernel const& kernel) {
   constexpr std::size_t default_shared_limit = 48 * 1024;
-  if (shape.shared_bytes > default_shared_limit) {
-    check_cuda(
-        cudaFuncSetAttribute(for_each_block<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             static_cast<int>(shape.shared_bytes)),
-        "reserving shared memory");
-  }
+  if (shape.shared_bytes > default_shared_limit) allow_all_shared_memory<Kernel>(device);
   if (shape.blocks == 0) {
     int resident = 0;
     check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, for_each_block<Kernel>,
