@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <nlohmann/json.hpp>
@@ -25,7 +24,7 @@ class ProgramsThatStop : public Programs {
   /// Kills a command at random moments, and resumes it, until it has been killed 25 times, or
   /// fewer if samples are reduced. It writes to the folder x/.
   void kill_and_resume(std::string const& command, std::vector<std::string> const& outputs) {
-    int kills = std::clamp(static_cast<int>(statistics(25)), 3, 25);
+    int kills = reducible(25);
     std::string const resumed = command + " -q --resume --checkpoint-interval 0.01";
     must("mkdir x");
     Stopwatch const unbroken;
@@ -83,8 +82,9 @@ TEST_F(ProgramsThatStop, SaveOnASignal) {
   // The launcher passes the signal on, since a job in the background would ignore SIGINT.
   for (char const* signal : {"TERM", "INT"}) {
     Outcome const outcome = run(fmt::format(
-        "under='exec timeout 100'; {} -n 1e9 --batch 100 -o x.h5 --resume & "
-        "until [ -n \"$(find . -name 'x.h5.partial-*' -newer . -size +0)\" ]; do sleep 0.02; done; "
+        "under='exec timeout --foreground -k 60 100'; {} -n 1e9 --batch 100 -o x.h5 --resume & "
+        "while kill -0 $! && [ -z \"$(find . -name 'x.h5.partial-*' -newer . -size +0)\" ]; "
+        "do sleep 0.2; done; "
         "kill -{} $!; wait $!",
         spring, signal));
     EXPECT_EQ(outcome.status, 1);

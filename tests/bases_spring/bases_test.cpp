@@ -31,14 +31,14 @@ void expect_honest_errors(std::string const& name, std::vector<Formula> const& f
 }
 
 TEST(Pulls, WithFixedCalls) {
-  Options const options = fixed(statistics(3000), 4, 4);
+  Options const options = fixed(irreducible(3000), 4, 4);
   expect_honest_errors("a 4-D peak", {{Shape::peak, 4, 100}}, options);
   expect_honest_errors("a 3-D ball", {{Shape::ball, 3, 0.8}}, options);
   expect_honest_errors("a sum of five components", mixed_sum(), options);
 }
 
 TEST(Pulls, WhenStoppingAtAPrecision) {
-  Options options{.precision = 0.02 / std::sqrt(statistics(1)), .overweight_share = 0.01};
+  Options options{.precision = 0.02 / std::sqrt(irreducible(1)), .overweight_share = 0.01};
   expect_honest_errors("a cut ridge, with automatic calls", {{Shape::ridge, 2, 0.01}}, options);
   // Small iterations, so that the stop really is decided by the result's own points.
   options = {.goal = Goal::integral,
@@ -50,7 +50,7 @@ TEST(Pulls, WhenStoppingAtAPrecision) {
 }
 
 TEST(Integrate, ReachesThePrecisionByDefault) {
-  double const precision = 2e-3 / std::sqrt(statistics(1));
+  double const precision = 2e-3 / std::sqrt(irreducible(1));
   for (Formula const formula : {Formula{Shape::cosine, 2, 1},
                                 {Shape::peak, 8, 625},
                                 {Shape::two_peaks, 4, 100},
@@ -193,7 +193,7 @@ TEST(Histograms, BinsHaveTheirIntegralsAndHonestErrors) {
   Formula const ramps{Shape::ramps, 3};
   for (auto const& integrand : {fused(ramps, {}, specs), batched({ramps}, {specs})}) {
     Moments pulls;
-    Options options = fixed(statistics(4000), 2, 2);
+    Options options = fixed(irreducible(4000), 2, 2);
     for (options.seed = 0; options.seed < 50; ++options.seed) {
       auto const histograms = integrate(integrand, options).result.histograms;
       for (std::size_t x = 0; x < specs[0].x.cells(); ++x) {
@@ -236,8 +236,8 @@ TEST(Histograms, AHundredLeaveTheTotalAloneAndAddUpToIt) {
 TEST(Reproducibility, AnyBatchAndThreadCountAtAnyMagnitude) {
   std::vector<HistogramSpec> const specs{{"x", Axis::linear(5, 0, 1)},
                                          {"xy", Axis::linear(2, 0, 1), Axis::linear(2, 0, 1)}};
-  Options options = fixed(18'002, 2, 2, Goal::events);
-  options.overweight_share = 0.01;
+  Options options = fixed(reducible(18'002), 2, 2, Goal::events);
+  options.overweight_share = is_reduced() ? 0.1 : 0.01;
   for (double const factor : {1e-290, 1.0, 1e290}) {
     for (auto const& integrand : {batched(mixed_sum(factor), {specs, true}),
                                   fused({Shape::two_peaks, 3, 20, factor}, {}, specs)}) {
@@ -251,6 +251,7 @@ TEST(Reproducibility, AnyBatchAndThreadCountAtAnyMagnitude) {
       EXPECT_EQ(numbers_of(bases::integrate(Device::cpu(1), *integrand, options)),
                 numbers_of(bases::integrate(Device::cpu(2), *integrand, options)));
     }
+    if (is_reduced()) break;
   }
 }
 
@@ -381,20 +382,21 @@ TEST(Degenerate, ManyDimensions) {
 TEST(Degenerate, AnInfiniteVarianceIsNotSilent) {
   EXPECT_THAT(integrate(fused({Shape::power, 1, -0.9}), fixed(10'000, 0, 10)).result.warnings,
               has_warning("error may be too small"));
+  std::uint64_t const seeds = reducible(50);
   // Of normal errors, 1 in 370 is beyond three standard deviations.
   for (Options options : {fixed(4096, 0, 10), fixed(4096, 5, 10), quasi(fixed(4096, 5, 16))}) {
     for (double const power : {-0.6, -0.75, -0.9}) {
       Formula const formula{Shape::power, 3, power};
       int silent_misses = 0;
       int warned = 0;
-      for (options.seed = 0; options.seed < 50; ++options.seed) {
+      for (options.seed = 0; options.seed < seeds; ++options.seed) {
         auto const result = integrate(fused(formula), options).result;
         double const pull =
             (result.integral.value - exact_integral(formula)) / result.integral.error;
         warned += result.warnings.empty() ? 0 : 1;
         silent_misses += result.warnings.empty() && std::abs(pull) > 3 ? 1 : 0;
       }
-      report(fmt::format("x^{}: {} of 50 runs warn, and {} others miss", power, warned,
+      report(fmt::format("x^{}: {} of {} runs warn, and {} others miss", power, warned, seeds,
                          silent_misses));
       EXPECT_LE(silent_misses, 2) << power;
     }

@@ -32,9 +32,9 @@ TEST(Channels, FindPeaksThatTheMapAloneCannotAndLearnTheirWeights) {
 TEST(Channels, HaveHonestErrors) {
   auto const function = two_resonances(low, high);
   MultiChannelIntegrand integrand{*function, rough_mappings()};
-  expect_honest_errors("two channels", integrand, 4, fixed(statistics(1500), 3, 3));
+  expect_honest_errors("two channels", integrand, 4, fixed(irreducible(1500), 3, 3));
   expect_honest_errors("two channels, quasi-random", integrand, 4,
-                       quasi(fixed(statistics(512), 3, 16)));
+                       quasi(fixed(irreducible(512), 3, 16)));
 }
 
 TEST(Channels, MayMissPartOfTheBoxOrLeaveIt) {

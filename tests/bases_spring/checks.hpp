@@ -68,12 +68,13 @@ struct Moments {
   }
 };
 
-/// Over 200 seeds.
+inline std::uint64_t seeds_for_pulls() { return reducible(200); }
+
 inline void expect_honest_errors(std::string const& name, bases::Integrand& integrand, double exact,
                                  bases::Options options) {
   Device const on = device();
   Moments pulls;
-  for (options.seed = 0; options.seed < 200; ++options.seed) {
+  for (options.seed = 0; options.seed < seeds_for_pulls(); ++options.seed) {
     auto const [value, error] = bases::integrate(on, integrand, options).result.integral;
     pulls.add((value - exact) / error);
   }

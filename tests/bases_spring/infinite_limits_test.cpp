@@ -44,7 +44,7 @@ TEST(InfiniteLimits, ADivergentIntegralWarns) {
 TEST(InfiniteLimits, HaveHonestErrors) {
   expect_honest_errors("a Gaussian in all of 4-D space",
                        *fused({Shape::peak, 4, 0.3}, std::vector(4, everything)), square(pi / 0.3),
-                       fixed(statistics(3000), 4, 4));
+                       fixed(irreducible(3000), 4, 4));
 }
 
 TEST(InfiniteLimits, InSinglePrecision) {

@@ -42,7 +42,7 @@ TEST(Sobol, EveryScrambledAxisHasOnePointInEachSlice) {
 }
 
 TEST(Quasi, HasHonestErrors) {
-  Options const options = quasi(fixed(statistics(1024), 3, 16));
+  Options const options = quasi(fixed(irreducible(1024), 3, 16));
   for (Formula const formula :
        {Formula{Shape::peak, 4, 30}, {Shape::ramps, 8}, {Shape::ball, 3, 0.8}}) {
     expect_honest_errors(fmt::format("quasi-random points in {}-D", formula.dimension),
@@ -56,7 +56,7 @@ TEST(Quasi, HasHonestErrorsWhenStoppingAtAPrecision) {
   Formula const formula{Shape::peak, 3, 10};
   expect_honest_errors(
       "quasi-random points, with automatic calls", *fused(formula), exact_integral(formula),
-      quasi({.goal = Goal::integral, .precision = 5e-4 / statistics(1), .adapt_iterations = 0}));
+      quasi({.goal = Goal::integral, .precision = 5e-4 / irreducible(1), .adapt_iterations = 0}));
 }
 
 TEST(Quasi, ConvergesFasterThanRandomPoints) {

@@ -12,6 +12,7 @@ bases::Grid grid_of(Ridges::Features features, std::size_t batch = 0) {
   bases::Options options = fixed(40'000, 3, 3, bases::Goal::events);
   options.bins = 16;
   options.batch = batch;
+  if (is_reduced()) options.overweight_share = 0.01;
   return integrate(std::make_unique<Ridges>(features), options);
 }
 

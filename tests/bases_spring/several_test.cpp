@@ -47,10 +47,10 @@ TEST(Several, TheCovarianceOfASumAddsUp) {
 }
 
 TEST(Several, TheCovarianceGivesHonestErrorsOfCombinations) {
-  for (Options options : {fixed(statistics(1500), 3, 3), quasi(fixed(statistics(512), 3, 16))}) {
+  for (Options options : {fixed(irreducible(1500), 3, 3), quasi(fixed(irreducible(512), 3, 16))}) {
     Moments differences;
     Moments peaks;
-    for (options.seed = 0; options.seed < 200; ++options.seed) {
+    for (options.seed = 0; options.seed < seeds_for_pulls(); ++options.seed) {
       auto const result = integrate(four_functions(), options).result;
       double const variance =
           result.covariance(0, 0) - 2 * result.covariance(0, 1) + result.covariance(1, 1);

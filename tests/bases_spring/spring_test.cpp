@@ -143,17 +143,18 @@ TEST(Spring, MakesExactlyTheEventsAskedFor) {
 }
 
 TEST(Spring, SameEventsForAnyBatchAndThreadCount) {
+  int const events = reducible(2000);
   for (auto const& integrand : {batched(mixed_sum()), fused({Shape::ridge, 2, 0.01})}) {
     auto const grid = quick_grid(integrand);
     for (auto const choice : {CellChoice::maximum, CellChoice::integral}) {
-      auto const expected = sample(integrand, grid, 2000, {.cell_choice = choice});
+      auto const expected = sample(integrand, grid, events, {.cell_choice = choice});
       for (std::size_t const batch : {1, 32, 1000, 16384}) {
         EXPECT_TRUE(same_events(
-            sample(integrand, grid, 2000, {.cell_choice = choice, .batch = batch}), expected));
+            sample(integrand, grid, events, {.cell_choice = choice, .batch = batch}), expected));
       }
       EXPECT_TRUE(same_events(
-          spring::sample(Device::cpu(1), *integrand, grid, 2000, {.cell_choice = choice}),
-          spring::sample(Device::cpu(2), *integrand, grid, 2000, {.cell_choice = choice})));
+          spring::sample(Device::cpu(1), *integrand, grid, events, {.cell_choice = choice}),
+          spring::sample(Device::cpu(2), *integrand, grid, events, {.cell_choice = choice})));
     }
   }
 }

@@ -8,6 +8,7 @@
 
 #include "processes/simulation.hpp"
 #include "support/environment.hpp"
+#include "wellspring/bases/integrate.hpp"
 
 namespace wellspring::processes {
 namespace {
@@ -181,8 +182,33 @@ TEST(CrossSections, TwoMappingsAgreeWithFourGluons) {
 TEST(CrossSections, TwoMappingsAgreeWithManyJets) {
   if (!test::device().is_gpu()) GTEST_SKIP() << "it takes too long without a GPU";
   expect_mappings_agree(lhc("p p > e+ ve j j j"), 0.02);
+  // With four jets the cross-check's errors are not honest before millions of calls.
+  if (test::is_reduced()) return;
   expect_mappings_agree(lhc("p p > e+ ve j j j j"), 0.05);
   expect_mappings_agree(lhc("p p > e+ e- j j j j"), 0.05);
+}
+
+TEST(CrossSections, OfFourJetsDoNotDependOnTheBatch) {
+  for (auto const* line : {"p p > e+ ve j j j j", "p p > e+ e- j j j j"}) {
+    for (Mapping const mapping : {Mapping::collider, Mapping::cascade}) {
+      auto settings = lhc(line);
+      settings.phase_space.mapping = mapping;
+      auto const process = make_process(settings);
+      auto const calls = bases::min_calls_a_component * process->components().size();
+      auto const integral = [&](std::size_t batch) {
+        bases::Options const options{.goal = bases::Goal::integral,
+                                     .precision = 0,
+                                     .iterations = 1,
+                                     .calls = calls,
+                                     .adapt_iterations = 0,
+                                     .batch = batch};
+        return bases::integrate(test::device(), *process, options).result.integral.value;
+      };
+      double const expected = integral(0);
+      EXPECT_GT(expected, 0) << line;
+      EXPECT_EQ(integral(992), expected) << line;
+    }
+  }
 }
 
 /// A tenth of this is a W far off its shell, next to a soft jet.

@@ -57,13 +57,12 @@ Simulation simulate(processes::ProcessSettings const& settings, double relative_
   auto const process = processes::make_process(settings);
   // By default the map adapts until it is good to 5%, however rough a result is asked for. With
   // many jets that is most of the cost of a test whose samples are reduced.
-  bool const is_reduced = precision(1) > 1;
   auto const grid =
       bases::integrate(device(), *process,
                        {.seed = seed,
                         .goal = events > 0 ? bases::Goal::events : bases::Goal::integral,
                         .precision = relative_error,
-                        .adapt_precision = is_reduced ? precision(0.05) : 0});
+                        .adapt_precision = is_reduced() ? precision(0.05) : 0});
   Simulation made{process->description(), process->cross_sections(grid.result), grid.result};
   if (events == 0) return made;
 
