@@ -61,9 +61,10 @@ TEST_F(Programs, InTurnGiveWhatOneRunGives) {
 }
 
 TEST_F(Programs, GiveTheSameForAnyBatchAndThreadCount) {
-  std::string const command = "wellspring run" + quick("ud_w1g") + "-n 1500 --seed 3 ";
+  std::string const command =
+      fmt::format("wellspring run {} -n {} --seed 3 ", quick("ud_w1g"), reducible(1500));
   must(command + "-o first.h5 --yoda first.yoda --json first.json");
-  for (int const batch : {32, 1000, 16384}) {
+  for (int const batch : {is_reduced() ? 320 : 32, 1000, 16384}) {
     for (int const threads : {1, 2}) {
       SCOPED_TRACE(fmt::format("batch {}, {} threads", batch, threads));
       must(fmt::format("{} --batch {} --threads {} -o x.h5 --yoda x.yoda --json x.json", command,
@@ -257,9 +258,9 @@ TEST_F(Programs, GiveTheSameEventsOnCpuAndGpu) {
     must("bases" + quick(card) + "-o grid.h5 --device gpu");
     for (char const* device : {"cpu", "gpu"}) {
       must(
-          fmt::format("spring grid.h5 -n 2e4 -o hard.h5 --device {0} && "
+          fmt::format("spring grid.h5 -n {1} -o hard.h5 --device {0} && "
                       "shower hard.h5 -o {0}.h5 --device {0}",
-                      device));
+                      device, reducible(20'000)));
     }
     auto const cpu = events("cpu.h5");
     auto const gpu = events("gpu.h5");

@@ -67,15 +67,15 @@ TEST_F(ProgramsThatStop, ResumeAGenerationAfterAnyKill) {
 }
 
 TEST_F(ProgramsThatStop, ResumeAShowerAfterAnyKill) {
-  must(spring + "-n 3000 -o hard.h5");
+  must(fmt::format("{} -n {} -o hard.h5", spring, reducible(3000)));
   std::string const name = physics::has_hepmc3() ? "a.hepmc" : "a.lhe";
   kill_and_resume("shower hard.h5 --batch 200 --yoda x/a.yoda -o x/" + name, {name, "a.yoda"});
 }
 
 TEST_F(ProgramsThatStop, ResumeAllStagesAfterAnyKill) {
-  kill_and_resume(
-      "wellspring run" + quick("ud_w1g") + "-n 1e4 --batch 1000 -o x/a.h5 --yoda x/a.yoda",
-      {"a.h5", "a.yoda"});
+  kill_and_resume(fmt::format("wellspring run {} -n {} --batch 1000 -o x/a.h5 --yoda x/a.yoda",
+                              quick("ud_w1g"), reducible(10'000)),
+                  {"a.h5", "a.yoda"});
 }
 
 TEST_F(ProgramsThatStop, SaveOnASignal) {
@@ -157,7 +157,8 @@ TEST_F(ProgramsThatStop, GoOnOnceTheDiskHasRoomAgain) {
 }
 
 TEST_F(Programs, FitIntoTheMemoryThatTheyAreGiven) {
-  std::string const command = "wellspring run" + quick("pp_wp1j") + "-n 2e4 ";
+  std::string const command =
+      fmt::format("wellspring run {} -n {} ", quick("pp_wp1j"), reducible(20'000));
   must(command + "-o free.h5 --yoda free.yoda");
   must(command + "-o tight.h5 --yoda tight.yoda --max-memory '0.02 GiB'");
   EXPECT_TRUE(are_equal("tight.h5", "free.h5"));

@@ -283,7 +283,8 @@ TEST(Degenerate, Zero) {
 TEST(Degenerate, AThinSlab) {
   auto const slab = fused({Shape::step, 4, 0.001});
   Options options = fixed(1000);
-  for (options.seed = 0; options.seed < 100; ++options.seed) {
+  std::uint64_t const seeds = reducible(100);
+  for (options.seed = 0; options.seed < seeds; ++options.seed) {
     auto const grid = integrate(slab, options);
     EXPECT_TRUE(edges_rise(grid.map));
     EXPECT_TRUE(std::isfinite(grid.result.integral.value + grid.result.chi2_per_dof));

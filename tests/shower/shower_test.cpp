@@ -226,7 +226,7 @@ TEST(Shower, TurnsIncomingHeavyQuarksIntoGluonsAboveTheirThreshold) {
   if (auto const pdf = ct14lo()) pdfs.push_back(*pdf);
   for (physics::Pdf const& pdf : pdfs) {
     // A few have a partner so close that no emission above the threshold fits.
-    HostEvents const hard = copies(z_production(5, 1), z_mass, 5000);
+    HostEvents const hard = copies(z_production(5, 1), z_mass, reducible(5000));
     Outcome const outcome = run(hard, lhc, {}, device(), pdf);
     expect_all_valid(hard, outcome, lhc);
     EXPECT_LE(outcome.statistics.bound_violations, 3U) << pdf.name();
@@ -299,7 +299,7 @@ TEST(Shower, CountsViolationsWhereThePdfPassesThroughZero) {
 }
 
 TEST(Shower, FinishesEventsWithAVeryLowCutoffAt14TeV) {
-  HostEvents const hard = random_events(lhc14, 100);
+  HostEvents const hard = random_events(lhc14, reducible(100));
   Outcome const outcome = run(hard, lhc14, {.cutoff = 0.01});
   expect_all_valid(hard, outcome, lhc14);
   EXPECT_GT(outcome.statistics.emissions(), 100 * hard.size());
@@ -323,7 +323,7 @@ TEST(Shower, FinishesEventsWithAVeryLowCutoffAt14TeV) {
 
 TEST(Shower, StartsADecayAtItsResonancesMass) {
   // Whatever the collision's scale, the decay has the shower of e+ e- at that mass.
-  std::size_t const count = 20'000;
+  std::size_t const count = reducible(20'000);
   double const expected =
       1.0 * run(copies(lepton_annihilation(5), z_mass, count), lep).statistics.emissions();
   for (double const scale : {0.5, 20.0, 500.0}) {
@@ -446,7 +446,7 @@ TEST(Shower, BoundsAnyAllowedCoupling) {
 }
 
 TEST(ShowerReproducibility, BatchSizeChangesNothing) {
-  HostEvents const hard = random_events(lhc, 1100);
+  HostEvents const hard = random_events(lhc, reducible(1100));
   Outcome const whole = run(hard, lhc);
   for (std::size_t const batch : {1, 32, 1000}) {
     Shower shower{device(), {}, lhc, &cteq(), 1};
@@ -506,7 +506,7 @@ TEST(ShowerReproducibility, SeedsAndEventNumbersShareNoShower) {
 /// What lets a CPU and a GPU agree, tried without a GPU.
 TEST(ShowerReproducibility, RoundingErrorsDoNotGrow) {
   for (Beams const& beams : {lhc, lep}) {
-    HostEvents const hard = random_events(beams, 5000);
+    HostEvents const hard = random_events(beams, reducible(5000));
     HostEvents nudged = hard;
     for (Particle& line : nudged.pool) line.momentum = (1 + 1e-15) * line.momentum;
     EXPECT_GE(share_alike(run(hard, beams).events, run(nudged, beams).events), 0.9995);
@@ -522,9 +522,10 @@ TEST(ShowerReproducibility, CpuAndGpuMakeTheSameEvents) {
                        100 * share, hard.size(), name));
     EXPECT_GE(share, 0.999) << name;
   };
-  compare("e+ e- > q q~", ee_to_quarks(0, 100'000), lep);
-  compare("p p > Z", pp_to_z(cteq(), 0, 100'000), lhc);
-  compare("W or Z with jets", random_events(unequal_ppbar, 100'000), unequal_ppbar);
+  std::size_t const count = reducible(100'000);
+  compare("e+ e- > q q~", ee_to_quarks(0, count), lep);
+  compare("p p > Z", pp_to_z(cteq(), 0, count), lhc);
+  compare("W or Z with jets", random_events(unequal_ppbar, count), unequal_ppbar);
 }
 
 }  // namespace
