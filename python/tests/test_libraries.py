@@ -74,6 +74,14 @@ def test_source_gives_samples_in_the_librarys_arrays(arrays, device):
     assert to_numpy(sample.x).mean() == pytest.approx(2 / 3, abs=0.01)
 
 
+def test_no_events_are_empty_arrays_of_the_library(arrays, device):
+    grid = ws.integrate("x[0]", BOX, device=device, **FIXED).grid
+    sample = ws.sample("x[0]", grid, 0, arrays=arrays, device=device)
+    assert_is_of(sample.x, arrays, device)
+    assert tuple(sample.x.shape) == (0, len(BOX))
+    assert tuple(sample.weights.shape) == (0,)
+
+
 def test_gives_numpys_result_and_may_keep_its_points(arrays, device):
     kept = []
 
@@ -146,6 +154,22 @@ def test_jax_needs_64_bits_and_sees_few_shapes():
 
     assert_agrees(ws.integrate(traced, BOX, arrays="jax", **FIXED), PEAK_INTEGRAL)
     assert all(size.bit_count() == 1 for size in sizes)
+
+
+@pytest.mark.parametrize("arrays", ["jax"], indirect=True)
+def test_jax_out_of_gpu_memory_is_an_error(arrays, device):
+    if not device.is_gpu:
+        pytest.skip("only a GPU is sure to refuse a terabyte")
+    jax = pytest.importorskip(arrays)
+
+    def greedy(x):
+        terabyte = jax.numpy.broadcast_to(x[0, 0], (2**37,))
+        return first_coordinate(x) * terabyte[0]
+
+    options = {"arrays": arrays, "device": device, **FIXED}
+    with pytest.raises(jax.errors.JaxRuntimeError, match="RESOURCE_EXHAUSTED"):
+        ws.integrate(greedy, BOX, **options)
+    assert_agrees(ws.integrate(peak, BOX, **options), PEAK_INTEGRAL)
 
 
 def test_padding_and_capsules_change_nothing(monkeypatch):

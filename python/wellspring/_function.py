@@ -38,7 +38,7 @@ class Arrays:
     def take(self, producer: Any, dtype: str) -> Any:
         """The library's array of shape (points, axes), for the extension's of (axes, points)."""
         if self.gpu_library is not None:
-            return self.gpu_library.from_gpu(producer, dtype)
+            return self.gpu_library.from_gpu(producer, dtype, self.device._native.stream)
         return self.library.from_host(np.asarray(producer).T.astype(dtype, copy=False))
 
 

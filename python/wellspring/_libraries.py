@@ -38,8 +38,8 @@ class GpuLibrary(Library, ABC):
         self.module: Any = importlib.import_module(self.name)
 
     @abstractmethod
-    def from_gpu(self, producer: Any, dtype: str) -> Any:
-        """A finished copy, of shape (points, axes)."""
+    def from_gpu(self, producer: Any, dtype: str, stream: int) -> Any:
+        """A finished copy, of shape (points, axes). The producer is freed in `stream`."""
 
     @abstractmethod
     def is_real_on_gpu(self, values: Any) -> bool:
@@ -55,7 +55,7 @@ class CuPy(GpuLibrary):
     def sees_gpu(self) -> bool:
         return True
 
-    def from_gpu(self, producer: Any, dtype: str) -> Any:
+    def from_gpu(self, producer: Any, dtype: str, stream: int) -> Any:
         view = self.module.from_dlpack(producer)
         copy = view.T.astype(dtype, copy=True)
         self.module.cuda.get_current_stream().synchronize()
@@ -83,7 +83,7 @@ class Torch(GpuLibrary):
         # NumPy lacks some of PyTorch's real types.
         return np.asarray((values if values.is_complex() else values.double()).numpy(force=True))
 
-    def from_gpu(self, producer: Any, dtype: str) -> Any:
+    def from_gpu(self, producer: Any, dtype: str, stream: int) -> Any:
         view = self.module.from_dlpack(producer)
         copy = view.T.to(getattr(self.module, dtype), copy=True)
         self.module.cuda.current_stream(view.device).synchronize()
@@ -115,9 +115,13 @@ class Jax(GpuLibrary):
     def from_host(self, array: np.ndarray) -> Any:
         return self.module.device_put(array, self.module.devices("cpu")[0])
 
-    def from_gpu(self, producer: Any, dtype: str) -> Any:
+    def from_gpu(self, producer: Any, dtype: str, stream: int) -> Any:
         view = self.module.numpy.from_dlpack(producer)
-        return view.T.astype(dtype, copy=True).block_until_ready()
+        copy = view.T.astype(dtype, copy=True).block_until_ready()
+        # JAX waits for a host callback, which compute-sanitizer does not take for an ordering.
+        # This makes our stream wait for the copy too.
+        copy.__dlpack__(stream=stream)
+        return copy
 
     def is_real_on_gpu(self, values: Any) -> bool:
         return (
@@ -127,7 +131,8 @@ class Jax(GpuLibrary):
         )
 
     def as_contiguous_float64(self, values: Any) -> Any:
-        return values.astype("float64")
+        # If JAX's work fails, for lack of memory say, waiting raises the error; DLPack would crash.
+        return values.astype("float64").block_until_ready()
 
 
 def library_named(name: LibraryName) -> Library:
