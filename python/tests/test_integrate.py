@@ -63,18 +63,22 @@ def test_batch_and_threads_change_nothing_but_other_options_do():
         assert_agrees(other, PEAK_INTEGRAL)
 
 
-def test_threads_and_nested_integrals_share_a_device(device):
+def nested_integral(device):
     def outer(x):
         return x[:, 0] * ws.integrate(peak, BOX, device=device, **QUICK).value
 
-    def integral(_):
-        few = {"precision": 0, "calls": 1000, "iterations": 2, "adapt_iterations": 0}
-        return ws.integrate(outer, [(0, 1)], goal="integral", device=device, **few)
+    few = {"precision": 0, "calls": 1000, "iterations": 2, "adapt_iterations": 0}
+    return ws.integrate(outer, [(0, 1)], goal="integral", device=device, **few)
 
+
+def test_nested_integrals_share_a_device(device):
+    assert nested_integral(device).value == pytest.approx(PEAK_INTEGRAL / 2, rel=0.01)
+
+
+def test_threads_share_a_device(device):
     with ThreadPoolExecutor(2) as pool:
-        first, second = pool.map(integral, range(2))
-    assert first == second
-    assert first.value == pytest.approx(PEAK_INTEGRAL / 2, rel=0.01)
+        first, second = pool.map(nested_integral, [device, device])
+    assert first == second == nested_integral(device)
 
 
 def test_the_function_may_keep_and_overwrite_its_points(device):
