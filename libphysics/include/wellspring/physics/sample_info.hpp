@@ -72,6 +72,8 @@ struct SampleInfo {
   std::optional<Provenance> provenance;
   /// Our own hard events have none. With one, a provenance has no seeds but the shower's.
   std::optional<ForeignOrigin> foreign;
+  /// What is doubtful about the sample, a sentence each. Every file made from it keeps them.
+  std::vector<std::string> warnings = {};
 
   bool is_showered() const { return provenance && provenance->shower_seed; }
   std::size_t weight_count() const { return 1 + variation_names.size(); }

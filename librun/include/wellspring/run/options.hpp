@@ -65,6 +65,8 @@ struct Options {
   /// Ranks that share the work of run.hpp's functions, and all call them alike. The root writes.
   Team team = {};
   Checkpointing checkpointing = {};
+  /// Overrides the refusals that name it. One that concerns the physics becomes a warning.
+  bool force = false;
 };
 
 /// Events `first` to `first + count - 1` of the sample that a grid and a seed define.
