@@ -252,6 +252,8 @@ class CommandOptions {
         ->type_name("SECTION.KEY=VALUE")
         ->allow_extra_args(false);
     path("--json", arguments_.json, "A summary to write; - for standard output");
+    app_.add_flag("--force", arguments_.force,
+                  "Overrides a refusal whose message offers it. Outputs record what was forced");
     app_.add_flag("-q,--quiet", arguments_.quiet, "Print only warnings and errors");
     app_.add_flag(no_mpi_flag)->description("Under mpirun or srun, each process works on its own");
   }

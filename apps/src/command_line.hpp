@@ -49,6 +49,7 @@ struct Arguments {
   run::MergeMode merge_mode = run::MergeMode::automatic;
   run::PlotSettings plot;
   bool quiet = false;
+  bool force = false;
   std::string checkpoint;
   bool resume = false;
   /// In seconds.

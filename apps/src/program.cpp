@@ -179,7 +179,13 @@ void run_command(Arguments const& arguments, processes::GeneratedProcess const* 
       .file_threads = arguments.threads,
       .generated = generated,
       .team = is_stage(command) ? ranks.team() : Team{},
-      .checkpointing = std::move(checkpointing)};
+      .checkpointing = std::move(checkpointing),
+      .force = arguments.force};
+  if (is_root && is_stage(command) && outputs_of(arguments).empty()) {
+    report.on_warning(
+        "the run has no output, so nothing is written; -o names a file for the events, and --yoda "
+        "one for histograms");
+  }
   if (arguments.max_memory) options.device.limit_memory(*arguments.max_memory);
   auto summary = command == Command::amplitude ? print_amplitudes(arguments, options)
                  : is_file_tool(command)       ? run_file_tool(arguments, options, report)

@@ -29,7 +29,18 @@ std::string duration(double seconds) {
 TerminalReport::TerminalReport(bool quiet)
     : quiet_{quiet}, is_terminal_{isatty(STDERR_FILENO) != 0}, interval_{is_terminal_ ? 0.2 : 1} {}
 
-TerminalReport::~TerminalReport() { erase_progress(); }
+TerminalReport::~TerminalReport() {
+  erase_progress();
+  if (!quiet_) printed_warnings_ = 0;
+  print_new_warnings();
+}
+
+void TerminalReport::print_new_warnings() {
+  for (; printed_warnings_ < warnings_.size(); ++printed_warnings_) {
+    erase_progress();
+    std::fprintf(stderr, "warning: %s\n", warnings_[printed_warnings_].c_str());
+  }
+}
 
 void TerminalReport::print(std::string const& line) {
   erase_progress();
@@ -42,6 +53,7 @@ void TerminalReport::erase_progress() {
 }
 
 void TerminalReport::on_iteration(bases::Iteration const& iteration) {
+  print_new_warnings();
   if (!has_heading_) print(bases::table_heading());
   has_heading_ = true;
   print(bases::table_row(iteration));
@@ -76,6 +88,7 @@ void TerminalReport::on_events(std::uint64_t done, std::uint64_t total) {
   if (!is_terminal_) interval_ = std::min(2 * interval_, longest_interval);
   since_progress_ = {};
   double const rate = static_cast<double>(done - resumed_at_) / since_first_event_.seconds();
+  if (done < total) print_new_warnings();
   erase_progress();
   shows_progress_ = is_terminal_ && done < total;
   put(fmt::format("{} of {} events, {:.3g} a second, {} left{}", done, total, rate,
@@ -88,8 +101,8 @@ void TerminalReport::on_resumed(std::uint64_t done) {
 }
 
 void TerminalReport::on_warning(std::string const& warning) {
-  erase_progress();
-  put("warning: " + warning + '\n');
+  if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(warning);
+  if (quiet_) print_new_warnings();
 }
 
 void TerminalReport::print_row(char const* label, std::string const& text) {

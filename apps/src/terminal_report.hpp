@@ -1,11 +1,17 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "wellspring/core/stopwatch.hpp"
 #include "wellspring/run/listener.hpp"
 
 namespace wellspring::apps {
 
 /// Prints a run's progress and results on stderr. When quiet, it prints the warnings alone.
+///
+/// A warning is printed before the next line of progress, while the user can still stop the run,
+/// and all warnings are printed last. So a run with no progress to show prints each one once.
 class TerminalReport final : public run::Listener {
  public:
   explicit TerminalReport(bool quiet);
@@ -26,11 +32,14 @@ class TerminalReport final : public run::Listener {
 
  private:
   void erase_progress();
+  void print_new_warnings();
 
   bool quiet_;
   bool is_terminal_;
   bool has_heading_ = false;
   bool shows_progress_ = false;
+  std::vector<std::string> warnings_;
+  std::size_t printed_warnings_ = 0;
   /// In seconds. It grows in a log, so that a long run leaves few lines.
   double interval_;
   std::uint64_t resumed_at_ = 0;

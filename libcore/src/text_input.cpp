@@ -32,8 +32,13 @@ std::string read_text_file(std::string const& path, std::size_t max_bytes) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw InputError(path + " is in UTF-16; save it as UTF-8");
   }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  text.erase(0, byte_order_mark_size(text));
   return text;
+}
+
+std::size_t byte_order_mark_size(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.starts_with(mark) ? mark.size() : 0;
 }
 
 std::optional<double> parse_real(std::string_view word) {

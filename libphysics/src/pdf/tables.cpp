@@ -31,7 +31,7 @@ PdfExtrapolation extrapolation_of(PdfMetadata const& metadata) {
 
 void NumberHash::add(double number) {
   // Adding 0 turns -0 into +0. The rotation lets high bits reach low ones.
-  state_ = std::rotl((state_ ^ std::bit_cast<std::uint64_t>(number + 0.0)) * 0x100000001B3, 29);
+  state_ = std::rotl(fnv_step(state_, std::bit_cast<std::uint64_t>(number + 0.0)), 29);
 }
 
 void NumberHash::add(std::vector<double> const& numbers) {

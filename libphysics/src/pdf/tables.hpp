@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "pdf/member_file.hpp"
+#include "wellspring/core/hash.hpp"
 #include "wellspring/physics/pdf_view.hpp"
 
 namespace wellspring::physics {
@@ -18,7 +19,7 @@ class NumberHash {
   std::uint64_t value() const { return state_; }
 
  private:
-  std::uint64_t state_ = 0xCBF29CE484222325;
+  std::uint64_t state_ = fnv_start;
 };
 
 /// The arrays behind a PdfView, in one block so that they reach a device in one copy.

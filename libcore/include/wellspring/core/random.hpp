@@ -5,6 +5,12 @@
 #include "wellspring/core/bits.hpp"
 #include "wellspring/core/portability.hpp"
 
+// NVRTC works without a toolkit, and so without cuRAND's headers.
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+#include <curand_philox4x32_x.h>
+#define WS_HAS_CURAND
+#endif
+
 namespace wellspring {
 
 /// Who draws. Stages never share a random number. The values are part of every stored result.
@@ -40,9 +46,8 @@ WS_INLINE WideProduct multiply_wide(std::uint32_t a, std::uint32_t b) {
 #endif
 }
 
-/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, SC11). It gives the bits of cuRAND and of
-/// Random123, and is written out because code that is compiled at run time has neither.
-WS_INLINE RandomBits philox(RandomBits counter, std::uint64_t key) {
+/// Philox4x32-10 written out, for the CPU and for code that is compiled at run time.
+WS_INLINE RandomBits portable_philox(RandomBits counter, std::uint64_t key) {
   auto low = static_cast<std::uint32_t>(key);
   auto high = static_cast<std::uint32_t>(key >> 32);
   WS_UNROLL
@@ -55,6 +60,19 @@ WS_INLINE RandomBits philox(RandomBits counter, std::uint64_t key) {
     high += 0xBB67AE85;
   }
   return counter;
+}
+
+/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, SC11). Both branches give the same bits.
+WS_INLINE RandomBits philox(RandomBits counter, std::uint64_t key) {
+#if defined(WS_HAS_CURAND) && defined(__CUDA_ARCH__)
+  auto const& c = counter.word;
+  uint4 const block = curand_Philox4x32_10(
+      {c[0], c[1], c[2], c[3]},
+      {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32)});
+  return {{block.x, block.y, block.z, block.w}};
+#else
+  return portable_philox(counter, key);
+#endif
 }
 
 /// 52 random bits as the midpoint of one of 2^52 equal parts of (0, 1): never 0, never 1.

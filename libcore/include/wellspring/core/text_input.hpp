@@ -15,6 +15,9 @@ std::string read_text_file(std::string const& path, std::size_t max_bytes);
 /// the word is anything else, or is not finite.
 std::optional<double> parse_real(std::string_view word);
 
+/// The length of the UTF-8 byte-order mark that starts a text: 3, or 0 if there is none.
+std::size_t byte_order_mark_size(std::string_view text);
+
 std::string_view trimmed(std::string_view text);
 /// Changes ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);
