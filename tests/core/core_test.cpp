@@ -6,6 +6,7 @@
 #include <future>
 #include <random>
 
+#include "core/curand_work.hpp"
 #include "core/device_work.hpp"
 #include "support/environment.hpp"
 #include "wellspring/core/atomic_file.hpp"
@@ -23,6 +24,20 @@ TEST(Random, IsPhilox4x32) {
               ElementsAre(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8));
   EXPECT_THAT(philox({{0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}}, 0x299f31d0a4093822).word,
               ElementsAre(0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1));
+}
+
+TEST(Random, HasTheBitsOfCurand) {
+  std::mt19937_64 random{1};
+  std::vector<RandomBits> counters(1000);
+  for (auto& counter : counters) std::ranges::generate(counter.word, std::ref(random));
+  for (std::uint64_t const key : {std::uint64_t{0}, ~std::uint64_t{0}, random()}) {
+    auto const blocks = test::curand_blocks(test::device(), counters, key);
+    if (!blocks) GTEST_SKIP() << "the build has no CUDA";
+    for (std::size_t i = 0; i < counters.size(); ++i) {
+      ASSERT_THAT(portable_philox(counters[i], key).word,
+                  testing::ElementsAreArray((*blocks)[i].word));
+    }
+  }
 }
 
 TEST(Random, NeverReachesTheEnds) {
