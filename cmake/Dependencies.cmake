@@ -57,4 +57,10 @@ endif()
 
 if(WELLSPRING_HAS_CUDA)
   find_package(CUDAToolkit REQUIRED)
+  # The toolkit's parts can be installed one by one.
+  find_file(WELLSPRING_CURAND_HEADER curand_philox4x32_x.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+  if(NOT WELLSPRING_CURAND_HEADER)
+    message(FATAL_ERROR "The CUDA toolkit lacks the headers of cuRAND: install libcurand-dev, or "
+      "give -DWELLSPRING_CUDA=OFF to build for the CPU alone")
+  endif()
 endif()

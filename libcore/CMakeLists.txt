@@ -17,4 +17,7 @@ if(WELLSPRING_HAS_CUDA)
   target_compile_options(wellspring_core PUBLIC
     $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --Werror=cross-execution-space-call>
     "$<$<COMPILE_LANGUAGE:CUDA>:--diag-error=20011$<COMMA>20013$<COMMA>20014$<COMMA>20015>")
+  # From CUDA 12.8 on, nvcc warns of sm_70 for every file.
+  target_compile_options(wellspring_core PUBLIC
+    $<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>)
 endif()

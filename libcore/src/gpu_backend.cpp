@@ -3,6 +3,7 @@
 #include "backend.hpp"
 #include "wellspring/core/device_limits.hpp"
 #include "wellspring/core/error.hpp"
+#include "wellspring/core/gpu_status.hpp"
 
 #ifdef WELLSPRING_HAS_CUDA
 
@@ -90,6 +91,17 @@ class GpuBackend final : public Backend {
   cudaMemPool_t pool_ = nullptr;
 };
 
+/// The latest version of CUDA that the driver supports, such as 12040; 0 if there is no driver.
+int driver_version() {
+  int version = 0;
+  cudaDriverGetVersion(&version);
+  return version;
+}
+
+std::string version_name(int version) {
+  return "CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
 }  // namespace
 
 std::shared_ptr<Backend> make_gpu_backend(std::optional<void*> stream) {
@@ -117,11 +129,21 @@ std::optional<std::string> gpu_obstacle() {
   int count = 0;
   cudaError_t const status = cudaGetDeviceCount(&count);
   if (status == cudaErrorInsufficientDriver) {
-    return "there is no NVIDIA driver, or it is older than the CUDA toolkit of this build";
+    if (driver_version() == 0) return "there is no NVIDIA driver";
+    return "the NVIDIA driver is too old. It supports " + version_name(driver_version()) +
+           ", and this build has " + version_name(CUDART_VERSION) +
+           "; update the driver, or build with a toolkit that it supports (12.2 or later)";
   }
   if (status != cudaSuccess) return cudaGetErrorString(status);
   if (count == 0) return "CUDA finds no device";
   return std::nullopt;
+}
+
+std::optional<std::string> gpu_fault() {
+  int count = 0;
+  cudaError_t const status = cudaGetDeviceCount(&count);
+  bool const has_no_gpu = status == cudaErrorNoDevice || status == cudaErrorStubLibrary;
+  return has_no_gpu || driver_version() == 0 ? std::nullopt : gpu_obstacle();
 }
 
 }  // namespace wellspring
@@ -135,6 +157,8 @@ int choose_gpu(int /*process*/, int /*processes*/) { throw Error(*gpu_obstacle()
 std::size_t shared_bytes_limit(Device const& /*device*/) { return SIZE_MAX; }
 
 std::optional<std::string> gpu_obstacle() { return "this build was made without the CUDA toolkit"; }
+
+std::optional<std::string> gpu_fault() { return std::nullopt; }
 
 std::shared_ptr<Backend> make_gpu_backend(std::optional<void*> /*stream*/) {
   throw Error(*gpu_obstacle());

@@ -79,6 +79,14 @@ void check_plausible(auto& access, hid_t file, double elements) {
   if (elements > static_cast<double>(bytes)) access.fail("it claims to be larger than the file");
 }
 
+/// Without the library's file lock, which many network file systems refuse. We need none, since a
+/// file has a name of its own while it is written.
+hid_t unlocked_file_access(auto& access) {
+  hid_t const properties = access.own(H5Pcreate(H5P_FILE_ACCESS));
+  access.check(H5Pset_file_locking(properties, false, true));
+  return properties;
+}
+
 }  // namespace
 
 Hdf5File::Hdf5File(std::int64_t id, std::string name, bool writing)
@@ -88,21 +96,24 @@ Hdf5File::Hdf5File(Hdf5File&& other) noexcept
     : id_{std::exchange(other.id_, -1)}, name_{std::move(other.name_)}, writing_{other.writing_} {}
 
 Hdf5File Hdf5File::open(std::string const& path) {
-  Access const access{"open '" + path + "' as HDF5", false};
+  Access access{"open '" + path + "' as HDF5", false};
   if (auto const fault = fault_by_seal(path)) access.fail(*fault);
-  return {access.check(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT)), path, false};
+  hid_t const unlocked = unlocked_file_access(access);
+  return {access.check(H5Fopen(path.c_str(), H5F_ACC_RDONLY, unlocked)), path, false};
 }
 
 Hdf5File Hdf5File::create(std::string const& path, std::string const& name) {
   Access access{"write '" + name + "'", true};
   // Without caches, data are not copied, and a full disk fails a write. If it failed the closing
   // of a dataset, HDF5 would keep a handle to freed memory.
-  hid_t const uncached = access.own(H5Pcreate(H5P_FILE_ACCESS));
+  hid_t const uncached = unlocked_file_access(access);
   access.check(H5Pset_cache(uncached, 0, 1, 0, 1));
   access.check(H5Pset_sieve_buf_size(uncached, 0));
   // A dataset's place then does not depend on its size.
   access.check(H5Pset_small_data_block_size(uncached, 0));
   access.check(H5Pset_meta_block_size(uncached, 0));
+  // HDF5 2 would otherwise choose later structures, which hold time stamps.
+  access.check(H5Pset_libver_bounds(uncached, H5F_LIBVER_EARLIEST, H5F_LIBVER_V110));
   return {access.check(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, uncached)), name, true};
 }
 

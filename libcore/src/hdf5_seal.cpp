@@ -14,9 +14,11 @@ namespace {
 
 constexpr std::string_view seal_name = "wellspring seal\n";
 
-/// How our files start, and where such a superblock has the end of the HDF5 file.
+/// How our files start, and where such a superblock has the end of the HDF5 file. Release 0.1
+/// wrote version 2 if it was built with HDF5 2.
 constexpr std::string_view superblock_0{"\x89HDF\r\n\x1a\n\0", 9};
-constexpr std::uint64_t place_of_end = 40;
+constexpr std::string_view superblock_2{"\x89HDF\r\n\x1a\n\2", 9};
+constexpr std::uint64_t place_of_end_0 = 40, place_of_end_2 = 28;
 
 struct Seal {
   /// Of the HDF5 file before it.
@@ -106,8 +108,10 @@ std::optional<std::string> fault_by_seal(std::string const& path) {
 
   // The library cuts a file at its end on closing it. So any bytes after that end are taken for
   // a seal, however little of one the damage has left.
-  if (file.read(0, superblock_0.size()) != superblock_0) return std::nullopt;
-  auto const end = file.read<std::uint64_t>(place_of_end);
+  std::string const start = file.read(0, superblock_0.size());
+  if (start != superblock_0 && start != superblock_2) return std::nullopt;
+  auto const end =
+      file.read<std::uint64_t>(start == superblock_0 ? place_of_end_0 : place_of_end_2);
   if (end >= size || (size - end >= sizeof(Seal) && matches_seal(file, end))) return std::nullopt;
   return "it is truncated or damaged, as the " + std::to_string(size - end) +
          " bytes after HDF5's end are not its checksum. If another program put them there, "
