@@ -5,6 +5,7 @@
 
 #include "scan_option.hpp"
 #include "wellspring/physics/event_writer.hpp"
+#include "wellspring/run/leftovers.hpp"
 
 namespace wellspring::apps {
 namespace {
@@ -50,7 +51,7 @@ std::string checkpoint_of(Arguments const& arguments) {
   if (!is_stage(arguments.command) || !arguments.checkpoint.empty()) return arguments.checkpoint;
   if (physics::is_stream(arguments.output)) return "";
   for (auto const& output : outputs_of(arguments)) {
-    if (!physics::is_stream(output)) return output + ".checkpoint";
+    if (!physics::is_stream(output)) return run::default_checkpoint(output);
   }
   return "";
 }

@@ -18,8 +18,10 @@
 #include "terminal_report.hpp"
 #include "wellspring/core/atomic_file.hpp"
 #include "wellspring/core/error.hpp"
+#include "wellspring/core/gpu_status.hpp"
 #include "wellspring/core/hdf5.hpp"
 #include "wellspring/run/amplitude.hpp"
+#include "wellspring/run/leftovers.hpp"
 #include "wellspring/run/run.hpp"
 
 namespace wellspring::apps {
@@ -156,6 +158,22 @@ run::Checkpointing checkpointing_of(Arguments const& arguments, Clock::time_poin
   return settings;
 }
 
+std::vector<std::string> warnings_before_run(Arguments const& arguments) {
+  if (!is_stage(arguments.command)) return {};
+  std::vector<std::string> warnings;
+  if (arguments.device == DeviceChoice::automatic) {
+    if (auto const fault = gpu_fault()) {
+      warnings.push_back("the run is on the CPU, as the GPU cannot be used: " + *fault);
+    }
+  }
+  if (outputs_of(arguments).empty()) {
+    warnings.emplace_back(
+        "the run has no output, so nothing is written; -o names a file for the events, and --yoda "
+        "one for histograms");
+  }
+  return warnings;
+}
+
 void run_command(Arguments const& arguments, processes::GeneratedProcess const* generated,
                  Ranks const& ranks, Clock::time_point start) {
   Stopwatch const stopwatch;
@@ -166,6 +184,9 @@ void run_command(Arguments const& arguments, processes::GeneratedProcess const* 
   auto checkpointing = checkpointing_of(arguments, start);
   std::optional<AtomicFile> json;
   if (is_root && !arguments.json.empty() && arguments.json != "-") json.emplace(arguments.json);
+  if (json) run::remove_leftovers(arguments.json);
+  // A stage does this itself, once it has dealt with any old checkpoint.
+  if (is_file_tool(command)) run::remove_leftovers(arguments.output);
 
   // Starting a GPU would take longer than most of these commands do.
   bool const needs_no_device = is_file_tool(command) && command != Command::plot;
@@ -181,20 +202,18 @@ void run_command(Arguments const& arguments, processes::GeneratedProcess const* 
       .team = is_stage(command) ? ranks.team() : Team{},
       .checkpointing = std::move(checkpointing),
       .force = arguments.force};
-  if (is_root && is_stage(command) && outputs_of(arguments).empty()) {
-    report.on_warning(
-        "the run has no output, so nothing is written; -o names a file for the events, and --yoda "
-        "one for histograms");
-  }
+  std::vector<std::string> warnings;
+  if (is_root) warnings = warnings_before_run(arguments);
+  for (auto const& warning : warnings) report.on_warning(warning);
   if (arguments.max_memory) options.device.limit_memory(*arguments.max_memory);
   auto summary = command == Command::amplitude ? print_amplitudes(arguments, options)
                  : is_file_tool(command)       ? run_file_tool(arguments, options, report)
                                                : run_stages(arguments, options, report);
   if (!is_root) return;
+  summary.warnings.insert(summary.warnings.begin(), warnings.begin(), warnings.end());
   summary.seconds["total"] = stopwatch.seconds();
   if (is_stage(command)) report.print_summary(summary);
   if (json) json->commit(run::to_json(summary));
-  if (json && arguments.resume) AtomicFile::remove_leftovers(arguments.json);
   if (arguments.json == "-") print_result(run::to_json(summary));
   auto written = outputs_of(arguments);
   std::erase(written, "-");
@@ -225,7 +244,10 @@ int run_program(Program program, int argc, char const* const* argv,
   };
   try {
     auto const is_no_mpi = [](std::string_view word) { return word == no_mpi_flag; };
-    if (is_one_of_several() && std::none_of(argv, argv + argc, is_no_mpi)) ranks = join_ranks();
+    if (auto const launch = find_launch(); launch && std::none_of(argv, argv + argc, is_no_mpi)) {
+      ranks = join_ranks_of(*launch);
+    }
+    clean_up_on_signals();
     int status = success;
     try {
       if (auto const arguments = parse_command_line(program, argc, argv)) {

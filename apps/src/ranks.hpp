@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "wellspring/core/team.hpp"
@@ -24,8 +25,20 @@ class Ranks {
   virtual void abort(int /*status*/) {}
 };
 
-/// Whether a launcher has started several processes, as far as the environment tells.
-bool is_one_of_several();
+/// What the environment tells of a launcher that has started several processes.
+struct Launch {
+  /// The variable that shows it, as "NAME=value".
+  std::string evidence;
+  /// Whether it offers its processes a way to find each other.
+  bool has_process_manager = true;
+  /// If not, this may be the launcher's only process.
+  bool is_surely_several = true;
+};
+
+/// Nothing for a process that is alone.
+std::optional<Launch> find_launch();
+/// Throws InputError if the launcher's processes cannot be joined, as each would make the same run.
+std::unique_ptr<Ranks> join_ranks_of(Launch const& launch);
 /// Throws InputError in a build without MPI.
 std::unique_ptr<Ranks> join_ranks();
 

@@ -1,41 +1,23 @@
 #include "wellspring/core/atomic_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
-#include <random>
 #include <system_error>
 #include <utility>
 
+#include "own_partial_files.hpp"
 #include "wellspring/core/error.hpp"
+#include "wellspring/core/partial_files.hpp"
 
 namespace wellspring {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr char const* marker = ".partial-";
-constexpr std::size_t tag_digits = 12;
-
-/// Not the process's number, which a job in a container has again when it is resumed.
-std::string new_tag() {
-  std::random_device random;
-  return fmt::format("{:08x}{:04x}", random(), random() & 0xFFFF);
-}
-
-bool is_tag(std::string_view text) {
-  return text.size() == tag_digits && text.find_first_not_of("0123456789abcdef") == text.npos;
-}
-
-std::string with_link_followed(std::string const& path) {
-  std::error_code absent;
-  auto const target = fs::canonical(path, absent);
-  return absent ? path : target.string();
-}
 
 std::string cannot_write(std::string const& path) {
   return "cannot write '" + path + "': " + std::generic_category().message(errno);
@@ -53,11 +35,14 @@ AtomicFile::AtomicFile(std::string path)
     temporary_path_ = path_;
     return;
   }
+  std::scoped_lock const lock{own_partial_files().mutex};
   while (!pending_) {
-    temporary_path_ = target_ + marker + new_tag();
+    tag_ = new_partial_tag();
+    temporary_path_ = own_partial_name(target_, tag_);
     int const file = open(temporary_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file >= 0) {
       close(file);
+      own_partial_files().is_kept[temporary_path_] = false;
       pending_ = true;
     } else if (errno != EEXIST) {
       throw InputError(cannot_write(path_));
@@ -66,31 +51,43 @@ AtomicFile::AtomicFile(std::string path)
 }
 
 AtomicFile::~AtomicFile() {
-  if (pending_ && !is_kept_) unlink(temporary_path_.c_str());
+  if (!pending_) return;
+  OwnPartialFiles& own = own_partial_files();
+  std::scoped_lock const lock{own.mutex};
+  if (own.is_kept.extract(temporary_path_).mapped()) {
+    std::rename(temporary_path_.c_str(), waiting_partial_name(target_, tag_).c_str());
+  } else {
+    unlink(temporary_path_.c_str());
+  }
 }
 
 std::string AtomicFile::keep() {
-  is_kept_ = true;
-  return temporary_path_.substr(temporary_path_.size() - tag_digits);
+  std::scoped_lock const lock{own_partial_files().mutex};
+  if (pending_) own_partial_files().is_kept[temporary_path_] = true;
+  return tag_;
 }
 
 bool AtomicFile::adopt(std::string const& tag, std::uint64_t bytes) {
-  std::string const kept = target_ + marker + tag;
-  std::error_code absent;
-  if (!pending_ || !is_tag(tag) || fs::file_size(kept, absent) < bytes || absent) return false;
-  unlink(std::exchange(temporary_path_, kept).c_str());
-  is_kept_ = true;
-  return true;
-}
-
-void AtomicFile::remove_leftovers(std::string const& path) {
-  fs::path const target = fs::absolute(with_link_followed(path));
-  std::string const start = target.filename().string() + marker;
-  std::error_code ignored;
-  for (auto const& entry : fs::directory_iterator{target.parent_path(), ignored}) {
-    std::string const name = entry.path().filename();
-    if (name.starts_with(start) && is_tag(name.substr(start.size()))) fs::remove(entry, ignored);
+  if (!pending_) return false;
+  for (PartialFile const& file : partial_files_of(path_)) {
+    if (file.tag != tag || file.writer == PartialFile::Writer::running) continue;
+    OwnPartialFiles& own = own_partial_files();
+    std::scoped_lock const lock{own.mutex};
+    std::string const adopted = own_partial_name(target_, tag);
+    std::error_code absent;
+    if (fs::file_size(file.path, absent) < bytes || absent ||
+        std::rename(file.path.c_str(), adopted.c_str()) != 0) {
+      return false;
+    }
+    // Its last change may be so long ago that another host would take it for abandoned.
+    utimensat(AT_FDCWD, adopted.c_str(), nullptr, 0);
+    own.is_kept.erase(temporary_path_);
+    unlink(std::exchange(temporary_path_, adopted).c_str());
+    own.is_kept[adopted] = true;
+    tag_ = tag;
+    return true;
   }
+  return false;
 }
 
 void AtomicFile::commit() {
@@ -102,7 +99,9 @@ void AtomicFile::commit() {
   if (file >= 0) close(file);
   errno = failure;
   if (failure != 0 && failure != EINVAL) throw Error(cannot_write(path_));
+  std::scoped_lock const lock{own_partial_files().mutex};
   if (std::rename(temporary_path_.c_str(), target_.c_str()) != 0) throw Error(cannot_write(path_));
+  own_partial_files().is_kept.erase(temporary_path_);
   pending_ = false;
 }
 

@@ -9,7 +9,9 @@
 
 #include "bookkeeping.hpp"
 #include "wellspring/core/atomic_file.hpp"
+#include "wellspring/core/partial_files.hpp"
 #include "wellspring/core/version.hpp"
+#include "wellspring/run/leftovers.hpp"
 
 namespace wellspring::run {
 namespace {
@@ -27,14 +29,19 @@ Supervisor::Supervisor(Options const& options, Summary& summary, std::vector<Tra
       settings_{options.checkpointing},
       summary_{summary},
       traits_{std::move(traits)},
-      files_{std::move(files)},
-      follows_another_run_{settings_.resume} {
+      files_{std::move(files)} {
   traits_.push_back({"seed", std::to_string(summary.seed)});
   require_equal_ranks();
   if (settings_.resume && settings_.path.empty()) {
     throw InputError("there is no checkpoint to resume from, as the run names none");
   }
   if (!settings_.path.empty()) load();
+  if (options_.team.is_root()) clear_up();
+}
+
+void Supervisor::clear_up() const {
+  remove_leftovers(settings_.path);
+  for (auto const& file : files_) remove_leftovers(file, settings_.path);
 }
 
 void Supervisor::require_equal_ranks() const {
@@ -64,7 +71,6 @@ void Supervisor::load() {
       warn({fmt::format("the run starts anew, as it is not told to resume from '{}'", path)},
            options_, summary_);
       std::filesystem::remove(path);
-      follows_another_run_ = true;
     }
   }
   options_.team.broadcast(bytes);
@@ -98,6 +104,7 @@ State* Supervisor::saved(Stage stage) {
 }
 
 void Supervisor::between_batches(Stage stage, StateSaver const& save, std::string const& progress) {
+  touch_partial_files();
   if (!is_watching()) return;
   saved_.reset();
   bool const saves = !settings_.path.empty();
@@ -126,6 +133,9 @@ void Supervisor::write(Stage stage, StateSaver const& save) {
   save(state);
   if (options_.team.is_root()) {
     save_checkpoint({traits_, model_of(options_.device), stage, state.bytes()}, settings_.path);
+    if (stage == Stage::events && !files_.empty() && !std::exchange(has_saved_events_, true)) {
+      link_to_checkpoint(files_.front(), settings_.path);
+    }
   }
   seconds_to_save_ = stopwatch.seconds();
   summary_.seconds["checkpoints"] += seconds_to_save_;
@@ -137,9 +147,7 @@ void Supervisor::finish() {
   if (settings_.path.empty() || !options_.team.is_root()) return;
   std::error_code ignored;
   std::filesystem::remove(settings_.path, ignored);
-  if (!follows_another_run_) return;
-  AtomicFile::remove_leftovers(settings_.path);
-  for (auto const& file : files_) AtomicFile::remove_leftovers(file);
+  if (settings_.resume || has_saved_events_) clear_up();
 }
 
 }  // namespace wellspring::run

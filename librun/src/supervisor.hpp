@@ -17,7 +17,8 @@ class Supervisor {
  public:
   using Stage = Checkpoint::Stage;
 
-  /// Refuses ranks, or a checkpoint, whose traits differ. `files` are those that the run writes.
+  /// Refuses ranks, or a checkpoint, whose traits differ. `files` are those that the run writes,
+  /// the event file first. What killed runs have left of them is removed.
   Supervisor(Options const& options, Summary& summary, std::vector<Trait> traits,
              std::vector<std::string> files);
 
@@ -33,6 +34,7 @@ class Supervisor {
  private:
   void require_equal_ranks() const;
   void load();
+  void clear_up() const;
   void write(Stage stage, StateSaver const& save);
 
   Options const& options_;
@@ -40,7 +42,7 @@ class Supervisor {
   Summary& summary_;
   std::vector<Trait> traits_;
   std::vector<std::string> files_;
-  bool follows_another_run_;
+  bool has_saved_events_ = false;
   Stage saved_stage_ = Stage::integration;
   std::optional<State> saved_;
   Stopwatch since_save_, since_batch_;

@@ -128,5 +128,22 @@ TEST_F(ProgramsUnderMpi, MayEachMakeARunOfTheirOwn) {
   EXPECT_EQ(must(on(2) + "wellspring info 0.h5").out, once);
 }
 
+TEST_F(ProgramsUnderMpi, RefuseTheLauncherOfAnotherMpi) {
+  std::string const launch = "export PMI_SIZE=4 PMI_RANK=0; " + on(1) + "under=; ";
+  expect_refusal(launch + spring + "-n 9 -o x.h5", "does not suit the MPI library");
+  must(launch + spring + "-n 9 -o x.h5 --no-mpi");
+}
+
+TEST_F(Programs, RefuseToBeSeveralTasksOfSrunWithoutPmi) {
+  std::string const spring = "spring \"$root\"/grids/ud_w1g.h5 -n 9 -o x.h5";
+  std::string const job = "export SLURM_NTASKS=4 SLURM_PROCID=0; ";
+  std::string const step = job + "export SLURM_STEP_NUM_TASKS=4; ";
+  expect_refusal(step + spring, "srun --mpi=pmix");
+  must(step + spring + " --no-mpi");
+  expect_refusal(step + "wellspring convert x.h5 -o x.lhe", "--no-mpi");
+  must(job + spring);
+  must(job + "export SLURM_STEP_NUM_TASKS=1; " + spring);
+}
+
 }  // namespace
 }  // namespace wellspring::test

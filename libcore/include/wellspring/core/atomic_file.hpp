@@ -28,17 +28,16 @@ class AtomicFile {
   bool is_direct() const { return temporary_path_ == path_; }
   /// Leaves the temporary file for a later run, unless it is committed. Returns its tag.
   std::string keep();
-  /// Goes on with a file that was kept. False if it is gone, or has fewer bytes.
+  /// Goes on with a file that was kept. False if it is gone, has fewer bytes, or is still written
+  /// by a process of this host.
   bool adopt(std::string const& tag, std::uint64_t bytes);
-  /// Removes the temporary files of all runs that have written to this path.
-  static void remove_leftovers(std::string const& path);
 
  private:
   std::string path_;
   std::string target_;  // the path, with a symbolic link followed
+  std::string tag_;
   std::string temporary_path_;
   bool pending_ = false;
-  bool is_kept_ = false;
 };
 
 }  // namespace wellspring
