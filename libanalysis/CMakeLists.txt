@@ -1,2 +1,12 @@
 wellspring_library(analysis)
 target_link_libraries(wellspring_analysis PUBLIC wellspring::physics PRIVATE fmt::fmt ZLIB::ZLIB)
+
+block()
+  foreach(name ee lhc_jets pp)
+    set(card ${PROJECT_SOURCE_DIR}/grids/analyses/${name}.toml)
+    file(READ ${card} ${name})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${card})
+  endforeach()
+  configure_file(src/preset_cards.cpp.in preset_cards.cpp @ONLY)
+  target_sources(wellspring_analysis PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/preset_cards.cpp)
+endblock()

@@ -21,3 +21,6 @@ if(WELLSPRING_HAS_CUDA)
   target_compile_options(wellspring_core PUBLIC
     $<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>)
 endif()
+# toml++ is used as headers alone, so that the programs run where its library is not installed.
+target_include_directories(wellspring_core SYSTEM PRIVATE
+  $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)

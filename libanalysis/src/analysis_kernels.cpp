@@ -2,22 +2,66 @@
 
 #include <utility>
 
-#include "ee_observables.hpp"
-#include "pp_observables.hpp"
+#include "plan.hpp"
 #include "wellspring/analysis/event_histograms.hpp"
+#include "wellspring/physics/detail/evaluator.hpp"
 
 namespace wellspring::analysis {
+namespace {
+
+using physics::Vocabulary;
+
+/// Runs a plan's program, and fills the histograms with its outputs.
+template <Vocabulary vocabulary>
+struct CardObservables {
+  physics::ObjectDefinitions objects;
+  Span<physics::Instruction const> program;
+  std::size_t first_profile;
+
+  WS_INLINE void operator()(ObservedEvent const& event) const {
+    auto const fill = [&](std::size_t histogram, double value, double weight, double averaged) {
+      bool const is_profile = histogram >= first_profile;
+      if (!std::isfinite(weight)) return;
+      if (is_profile && (std::isnan(value) || !std::isfinite(averaged))) return;
+      // A profile's second histogram has the bins of the first, and the moments of the average.
+      for (std::size_t i = 0; i < (is_profile ? 2 : 1); ++i) {
+        event.fill_cell(event.histograms.locate(histogram + i, value), i == 0 ? value : averaged,
+                        weight);
+      }
+    };
+    physics::evaluate<vocabulary>(program, {objects, event.entries, event.clusters}, fill);
+  }
+};
+
+}  // namespace
+
+struct Analysis::Resident {
+  Resident(Device const& device, Plan given, std::vector<std::string> weight_names)
+      : plan{std::move(given)},
+        program{device, plan.program.instructions},
+        histograms{device, plan.specs, std::move(weight_names)} {}
+
+  template <Vocabulary vocabulary>
+  void fill(physics::EventBatch const& events) {
+    histograms.fill(events,
+                    CardObservables<vocabulary>{plan.objects, program.span(), plan.first_profile},
+                    plan.program.clusters_a_particle());
+  }
+
+  Plan plan;
+  Buffer<physics::Instruction> program;
+  EventHistograms histograms;
+};
 
 Analysis::Analysis(Device const& device, physics::Beams const& beams,
-                   std::vector<std::string> weight_names)
-    : beams_{beams},
-      histograms_{std::make_unique<EventHistograms>(
-          device, beams.are_hadrons() ? PpObservables::book() : EeObservables::book(),
-          std::move(weight_names))} {
-  if (!beams.are_hadrons() && !(beams.energy[0] > 0 && beams.energy[1] > 0)) {
+                   std::vector<std::string> weight_names, Settings const& settings) {
+  Plan plan{settings, beams.are_hadrons()};
+  plan.objects.beams = beams;
+  if (plan.program.needs_beams() && !(beams.energy[0] > 0 && beams.energy[1] > 0)) {
     throw InputError("the beams have energies " + std::to_string(beams.energy[0]) + " and " +
-                     std::to_string(beams.energy[1]) + "; jet rates need positive ones");
+                     std::to_string(beams.energy[1]) + "; the analysis needs positive ones");
   }
+  resident_ = std::make_unique<Resident>(device, std::move(plan), std::move(weight_names));
 }
 
 Analysis::Analysis(Analysis&&) noexcept = default;
@@ -25,15 +69,17 @@ Analysis& Analysis::operator=(Analysis&&) noexcept = default;
 Analysis::~Analysis() = default;
 
 void Analysis::fill(physics::EventBatch const& events) {
-  if (beams_.are_hadrons()) {
-    histograms_->fill(events, PpObservables{});
+  if (resident_->plan.program.has_shapes) {
+    resident_->fill<Vocabulary::all>(events);
   } else {
-    histograms_->fill(events, EeObservables{beams_});
+    resident_->fill<Vocabulary::jets>(events);
   }
 }
 
-Results Analysis::results() const { return histograms_->results(); }
+Results Analysis::results() const { return resident_->histograms.results(); }
 
-void Analysis::visit_totals(TotalsVisitor const& visit) { histograms_->visit_totals(visit); }
+void Analysis::visit_totals(TotalsVisitor const& visit) {
+  resident_->histograms.visit_totals(visit);
+}
 
 }  // namespace wellspring::analysis

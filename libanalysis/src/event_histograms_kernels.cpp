@@ -16,6 +16,7 @@ struct PrepareExecutor {
   Span<std::uint32_t> size_keys;
   std::uint32_t* pool_size;
   Span<std::uint32_t> first_in_pool;
+  std::uint32_t clusters_a_particle;
 
   WS_HOST_DEVICE void operator()(std::size_t event) const {
     physics::EventHeader const& header = events.headers[event];
@@ -25,10 +26,10 @@ struct PrepareExecutor {
     }
     trials.add(0, header.trials);
 
-    std::uint32_t const lines = detail::observed_lines(header);
-    std::uint32_t const group = detail::size_group(lines);
+    std::uint32_t const clusters = detail::observed_lines(header) * clusters_a_particle;
+    std::uint32_t const group = detail::size_group(clusters);
     size_keys[event] = header.failed ? Partition::dropped : group;
-    if (group < detail::pooled_groups) first_in_pool[event] = atomic_add(pool_size, lines);
+    if (group < detail::pooled_groups) first_in_pool[event] = atomic_add(pool_size, clusters);
   }
 };
 
@@ -72,7 +73,8 @@ EventHistograms::EventHistograms(Device const& device, std::vector<HistogramSpec
   if (weight_names_.empty()) throw InputError("an analysis needs the nominal weight's name");
 }
 
-detail::ObservedBatch EventHistograms::prepare(physics::EventBatch const& events) {
+detail::ObservedBatch EventHistograms::prepare(physics::EventBatch const& events,
+                                               std::uint32_t clusters_a_particle) {
   if (events.size() == 0) return {};
   if (events.weight_count != weight_names_.size()) {
     throw InputError("the events have " + std::to_string(events.weight_count) +
@@ -85,9 +87,10 @@ detail::ObservedBatch EventHistograms::prepare(physics::EventBatch const& events
   size_keys_.resize(events.size());
   first_in_pool_.resize(events.size());
   pool_size_.zero();
-  launch(device_, events.size(),
-         PrepareExecutor{events.view(), totals_.view(events.size()), trials_.view(),
-                         size_keys_.span(), pool_size_.data(), first_in_pool_.span()});
+  launch(
+      device_, events.size(),
+      PrepareExecutor{events.view(), totals_.view(events.size()), trials_.view(), size_keys_.span(),
+                      pool_size_.data(), first_in_pool_.span(), clusters_a_particle});
   by_size_.group(size_keys_.span(), detail::size_groups);
   if (by_size_.offsets()[detail::pooled_groups] > 0) {
     // The need varies from batch to batch, and allocating is slow on a GPU.
@@ -99,7 +102,8 @@ detail::ObservedBatch EventHistograms::prepare(physics::EventBatch const& events
       .order = by_size_.slots(),
       .first_in_pool = first_in_pool_.span(),
       .pool = pool_.span(),
-      .histograms = histograms_.view(larger(events.size(), events.pool.size()))};
+      .histograms = histograms_.view(larger(events.size(), events.pool.size())),
+      .clusters_a_particle = clusters_a_particle};
   for (std::uint32_t group = 0; group < detail::size_groups; ++group) {
     batch.first_event[group + 1] = by_size_.offsets()[group + 1];
     batch.first_block[group + 1] =

@@ -5,21 +5,22 @@
 #include <vector>
 
 #include "wellspring/analysis/results.hpp"
+#include "wellspring/analysis/settings.hpp"
 #include "wellspring/core/totals.hpp"
 #include "wellspring/physics/beams.hpp"
 #include "wellspring/physics/event.hpp"
 
 namespace wellspring::analysis {
 
-class EventHistograms;
-
-/// The built-in analysis for a pair of beams: /wellspring_pp/ for hadrons, else /wellspring_ee/.
-/// For one of your own, see EventHistograms.
+/// The histograms of a card's [analysis]. With no settings they are the built-in ones for the
+/// beams: /wellspring_pp/ for hadrons, else /wellspring_ee/. For C++ of your own, see
+/// EventHistograms.
 class Analysis {
  public:
-  /// There is a name for each weight of the events, the nominal one first.
+  /// There is a name for each weight of the events, the nominal one first. Throws InputError for a
+  /// mistake in the settings.
   Analysis(Device const& device, physics::Beams const& beams,
-           std::vector<std::string> weight_names = {"NOMINAL"});
+           std::vector<std::string> weight_names = {"NOMINAL"}, Settings const& settings = {});
   Analysis(Analysis&&) noexcept;
   Analysis& operator=(Analysis&&) noexcept;
   ~Analysis();
@@ -33,8 +34,8 @@ class Analysis {
   void visit_totals(TotalsVisitor const& visit);
 
  private:
-  physics::Beams beams_;
-  std::unique_ptr<EventHistograms> histograms_;
+  struct Resident;
+  std::unique_ptr<Resident> resident_;
 };
 
 }  // namespace wellspring::analysis

@@ -12,8 +12,8 @@
 namespace wellspring::analysis {
 namespace detail {
 
-/// Events are grouped by their lines after the incoming ones, so that neighbouring threads do equal
-/// work. The first groups get their clusters from a pool: a block's fast memory would hold too few.
+/// Events are grouped by the clusters that they need, so that neighbouring threads do equal work.
+/// The first groups get their clusters from a pool: a block's fast memory would hold too few.
 inline constexpr std::uint32_t size_groups = 64, pooled_groups = 32;
 inline constexpr std::uint32_t clusters_a_block = 448, most_events_a_block = 128;
 
@@ -22,8 +22,8 @@ WS_INLINE std::uint32_t observed_lines(physics::EventHeader const& header) {
 }
 
 /// The largest events start first, so that they do not finish long after the rest.
-WS_INLINE std::uint32_t size_group(std::uint32_t lines) {
-  return size_groups - 1 - smaller(lines, size_groups - 1);
+WS_INLINE std::uint32_t size_group(std::uint32_t clusters) {
+  return size_groups - 1 - smaller(clusters, size_groups - 1);
 }
 
 /// Odd, so that neighbouring threads use different banks.
@@ -46,6 +46,7 @@ struct ObservedBatch {
   Span<std::uint32_t const> first_in_pool;
   Span<physics::Cluster> pool;
   HistogramSetView histograms;
+  std::uint32_t clusters_a_particle = 1;
 };
 
 template <class Observables>
@@ -69,9 +70,10 @@ struct ObserveExecutor {
           group < pooled_groups
               ? batch.pool.data() + batch.first_in_pool[event]
               : block.shared<physics::Cluster>() + block.rank() * clusters_an_event(group);
-      observe(ObservedEvent{.particles = lines.subspan(lines.size() - count, count),
+      observe(ObservedEvent{.entries = lines,
+                            .particles = lines.subspan(lines.size() - count, count),
                             .weights = batch.events.weights(event),
-                            .clusters = {clusters, count},
+                            .clusters = {clusters, count * batch.clusters_a_particle},
                             .histograms = batch.histograms});
     }
   }
@@ -91,8 +93,9 @@ class EventHistograms {
   /// Calls `observe(ObservedEvent const&)`, on the device, for each event that has not failed.
   /// The calling source file launches a kernel: see wellspring_kernel_sources.
   template <class Observables>
-  void fill(physics::EventBatch const& events, Observables const& observe) {
-    detail::ObservedBatch const batch = prepare(events);
+  void fill(physics::EventBatch const& events, Observables const& observe,
+            std::uint32_t clusters_a_particle = 1) {
+    detail::ObservedBatch const batch = prepare(events, clusters_a_particle);
     if (batch.order.empty()) return;
     launch_blocks(device_,
                   {batch.first_block[detail::size_groups], detail::most_events_a_block,
@@ -110,7 +113,8 @@ class EventHistograms {
 
  private:
   /// Also adds the events to the totals.
-  detail::ObservedBatch prepare(physics::EventBatch const& events);
+  detail::ObservedBatch prepare(physics::EventBatch const& events,
+                                std::uint32_t clusters_a_particle);
 
   Device device_;
   std::vector<std::string> weight_names_;

@@ -20,6 +20,10 @@ struct Cluster {
   int neighbour;
 };
 
+/// The longitudinally invariant algorithms (Cacciari, Salam and Soyez, arXiv:0802.1189), whose
+/// weights are 1 / pT^2, pT^2 and 1.
+enum class JetAlgorithm { anti_kt, kt, cambridge_aachen };
+
 namespace detail {
 
 /// Durham: a cluster's place is its direction, and |n_i - n_j|^2 = 2 (1 - cos), without the
@@ -41,8 +45,9 @@ struct DurhamMeasure {
   }
 };
 
-/// Anti-kT: a cluster's place is its rapidity, azimuth and 1 / pT^2.
-struct AntiKtMeasure {
+/// A cluster's place is its rapidity, its azimuth and its weight.
+struct HadronicMeasure {
+  JetAlgorithm algorithm;
   double radius;
 
   WS_INLINE double reach() const { return square(radius); }
@@ -57,7 +62,9 @@ struct AntiKtMeasure {
     double const size = std::log(square(p.e + std::abs(p.z)) / (transverse2 + mass_squared)) / 2;
     c.place[0] = p.z < 0 ? -size : size;
     c.place[1] = azimuth(p);
-    c.place[2] = 1 / transverse2;
+    c.place[2] = algorithm == JetAlgorithm::anti_kt ? 1 / transverse2
+                 : algorithm == JetAlgorithm::kt    ? transverse2
+                                                    : 1;
   }
   WS_INLINE double weight(Cluster const& c) const { return c.place[2]; }
   WS_INLINE double distance(Cluster const& a, Cluster const& b) const {
@@ -177,10 +184,11 @@ WS_HOST_DEVICE void cluster_durham(Span<Cluster> clusters, int jets, Merged&& me
   }
 }
 
-/// The inclusive anti-kT jets (arXiv:0802.1189), by falling pT, with distances in rapidity and
-/// azimuth. They are a part of `clusters`.
-WS_HOST_DEVICE inline Span<Cluster> cluster_anti_kt(Span<Cluster> clusters, double radius) {
-  detail::ClusterSequence<detail::AntiKtMeasure> sequence{clusters, {radius}};
+/// The inclusive jets, by falling pT, with distances in rapidity and azimuth. They are a part of
+/// `clusters`.
+WS_HOST_DEVICE inline Span<Cluster> cluster_jets(Span<Cluster> clusters, JetAlgorithm algorithm,
+                                                 double radius) {
+  detail::ClusterSequence<detail::HadronicMeasure> sequence{clusters, {algorithm, radius}};
   // Each step frees a place, so the jets can grow down from the end of the array.
   std::size_t first_jet = clusters.size();
   while (sequence.size() > 0) {
@@ -195,6 +203,10 @@ WS_HOST_DEVICE inline Span<Cluster> cluster_anti_kt(Span<Cluster> clusters, doub
     clusters[place].momentum = jet;
   }
   return clusters.subspan(first_jet, clusters.size() - first_jet);
+}
+
+WS_INLINE Span<Cluster> cluster_anti_kt(Span<Cluster> clusters, double radius) {
+  return cluster_jets(clusters, JetAlgorithm::anti_kt, radius);
 }
 
 }  // namespace wellspring::physics

@@ -1,0 +1,264 @@
+#pragma once
+
+#include <cmath>
+
+#include "wellspring/physics/detail/event_objects.hpp"
+#include "wellspring/physics/event_shapes.hpp"
+
+namespace wellspring::physics {
+
+/// How much of the evaluator a kernel holds. The full one needs more of a GPU's registers.
+enum class Vocabulary {
+  particles,  ///< With no jets and no event shapes, and so with no working space.
+  jets,       ///< With no event shapes.
+  all,
+};
+
+namespace detail {
+
+/// Runs a program for one event.
+///
+/// A loop of the program is a loop of C++, and not a jump. So the threads of a warp meet again
+/// after it, and go on with the same instruction.
+template <Vocabulary vocabulary, class Sink>
+class Evaluator {
+ public:
+  WS_INLINE Evaluator(EventObjects const& event, double* registers, Sink const& sink)
+      : event_{event}, registers_{registers}, sink_{sink} {}
+
+  /// False if a condition has ended it early.
+  template <int depth>
+  WS_INLINE bool run(Instruction const* next, Instruction const* end) {
+    while (next != end) {
+      Instruction const step = *next++;
+      if (step.op < Op::pt) {
+        registers_[step.result] = arithmetic(step);
+      } else if (step.op < Op::fill_object) {
+        registers_[step.result] = quantity(step);
+      } else if (step.op < Op::loop) {
+        combine_objects(step);
+      } else if (step.op == Op::skip_unless) {
+        if (number(step, step.a) == 0) return false;
+      } else if (step.op == Op::output) {
+        sink_(step.index, number(step, step.a), number(step, step.b), number(step, step.c));
+      } else if (step.op == Op::gather) {
+        event_.gather(object(step.a));
+      } else if (step.op == Op::loop) {
+        if constexpr (depth < max_loop_depth) {
+          for (int place = none; (place = event_.next(step.source, place)) != none;) {
+            store(step.result, event_.momentum(step.source, place), place);
+            run<depth + 1>(next, next + step.index);
+          }
+        }
+        next += step.index;
+      } else if constexpr (depth == 0) {
+        read_event(step);
+      }
+    }
+    return true;
+  }
+
+ private:
+  static constexpr int none = EventObjects::none;
+
+  WS_INLINE double number(Instruction const& step, int operand) const {
+    return operand == Instruction::immediate ? step.constant : registers_[operand];
+  }
+  WS_INLINE FourVector object(int operand) const {
+    double const* const p = registers_ + operand;
+    return {p[0], p[1], p[2], p[3]};
+  }
+  WS_INLINE double place_of(int operand) const { return registers_[operand + 4]; }
+  WS_INLINE void store(int result, FourVector const& p, double place = none) {
+    double* const to = registers_ + result;
+    to[0] = p.e, to[1] = p.x, to[2] = p.y, to[3] = p.z, to[4] = place;
+  }
+  WS_INLINE static double truth(bool condition) { return condition ? 1 : 0; }
+
+  WS_INLINE double arithmetic(Instruction const& step) const {
+    double const a = number(step, step.a), b = number(step, step.b);
+    // clang-format off
+    switch (step.op) {
+      case Op::add: return a + b;
+      case Op::subtract: return a - b;
+      case Op::multiply: return a * b;
+      case Op::divide: return a / b;
+      case Op::power: return std::isnan(a) || std::isnan(b) ? undefined : std::pow(a, b);
+      case Op::negate: return -a;
+      case Op::abs: return std::abs(a);
+      case Op::sqrt: return std::sqrt(a);
+      case Op::log: return std::log(a);
+      case Op::log10: return std::log10(a);
+      case Op::exp: return std::exp(a);
+      case Op::sin: return std::sin(a);
+      case Op::cos: return std::cos(a);
+      case Op::min: return std::isnan(b) ? b : smaller(a, b);
+      case Op::max: return std::isnan(b) ? b : larger(a, b);
+      case Op::hypot: return std::sqrt(square(a) + square(b));
+      case Op::azimuth_distance: return azimuth_distance(a, b);
+      case Op::less: return truth(a < b);
+      case Op::less_equal: return truth(a <= b);
+      case Op::equal: return truth(a == b);
+      case Op::unequal: return truth(a < b || b < a);
+      case Op::both: return truth(a != 0 && b != 0);
+      case Op::either: return truth(a != 0 || b != 0);
+      case Op::negation: return truth(a == 0);
+      case Op::choose: return a != 0 ? b : number(step, step.c);
+      default: return a;
+    }
+    // clang-format on
+  }
+
+  WS_INLINE double quantity(Instruction const& step) const {
+    FourVector const p = object(step.a);
+    // clang-format off
+    switch (step.op) {
+      case Op::pt: return pt(p);
+      case Op::energy: return p.e;
+      case Op::px: return p.x;
+      case Op::py: return p.y;
+      case Op::pz: return p.z;
+      case Op::momentum: return norm3(p);
+      case Op::rapidity: return rapidity(p);
+      case Op::eta: return pseudorapidity(p);
+      // With no pT, atan2 would give 0 or +-pi by the signs of the zeros.
+      case Op::phi: return pt2(p) == 0 ? 0 : azimuth(p);
+      case Op::mass: return mass(p);
+      case Op::mass2: return mass2(p);
+      case Op::mt: return std::sqrt(larger((p.e - p.z) * (p.e + p.z), 0.0));
+      case Op::energy_fraction: return 2 * event_.in_beam_frame(p).e / event_.beams().sqrt_s();
+      case Op::momentum_fraction: return 2 * norm3(event_.in_beam_frame(p)) / event_.beams().sqrt_s();
+      case Op::id:
+      case Op::charge: return flavour(step);
+      case Op::is_in: return truth(event_.contains(step.source, static_cast<int>(place_of(step.a))));
+      case Op::differ: return truth(place_of(step.a) != place_of(step.b));
+      default: return of_pair(step.op, p, object(step.b));
+    }
+    // clang-format on
+  }
+
+  WS_INLINE double flavour(Instruction const& step) const {
+    int const place = static_cast<int>(place_of(step.a));
+    if (place == none || place >= EventObjects::first_jet) return undefined;
+    return step.op == Op::id ? event_.id(place) : pdg::any_three_charge(event_.id(place)) / 3.0;
+  }
+
+  WS_INLINE static double of_pair(Op op, FourVector const& p, FourVector const& q) {
+    if (op == Op::dot) return dot(p, q);
+    if (op == Op::angle) return std::atan2(norm3(cross(p, q)), dot3(p, q));
+    return std::sqrt(larger(2 * (std::sqrt(pt2(p) * pt2(q)) - p.x * q.x - p.y * q.y), 0.0));
+  }
+
+  WS_INLINE void combine_objects(Instruction const& step) {
+    if (step.op == Op::fill_object) {
+      store(step.result, {step.constant, step.constant, step.constant, step.constant});
+    } else if (step.op == Op::plus) {
+      store(step.result, object(step.a) + object(step.b));
+    } else if (step.op == Op::minus) {
+      store(step.result, object(step.a) - object(step.b));
+    } else if (step.op == Op::choose_object) {
+      int const chosen = number(step, step.a) != 0 ? step.b : step.c;
+      store(step.result, object(chosen), place_of(chosen));
+    } else if (is_next_hardest(step)) {
+      store(step.result, object(step.a), place_of(step.a));
+    }
+  }
+
+  /// Of members with equal pT, the earlier counts as the harder.
+  WS_INLINE bool is_next_hardest(Instruction const& step) const {
+    double const own = pt2(object(step.a));
+    if (own <= pt2(object(step.result))) return false;
+    if (step.b == Instruction::immediate) return true;
+    double const last = pt2(object(step.b));
+    return own < last || (own == last && place_of(step.a) > place_of(step.b));
+  }
+
+  WS_INLINE void read_event(Instruction const& step) {
+    if (step.op == Op::boson) {
+      store(step.result, event_.boson());
+    } else if (step.op == Op::incoming) {
+      store(step.result, event_.incoming());
+    } else if (step.op == Op::beam) {
+      store(step.result, event_.beam(step.index));
+    } else if (step.op == Op::nth_jet) {
+      bool const exists = step.index < event_.jet_count();
+      int const place = exists ? EventObjects::first_jet + step.index : none;
+      store(step.result, exists ? event_.momentum(Source::jets, place) : EventObjects::absent(),
+            place);
+    } else if (step.op == Op::count) {
+      int count = 0;
+      for (int place = none; (place = event_.next(step.source, place)) != none;) ++count;
+      registers_[step.result] = count;
+    } else if constexpr (vocabulary != Vocabulary::particles) {
+      use_space(step);
+    }
+  }
+
+  WS_INLINE void use_space(Instruction const& step) {
+    if (step.op == Op::clear) {
+      event_.clear();
+    } else if (step.op == Op::load) {
+      event_.clear();
+      for (int place = none; (place = event_.next(step.source, place)) != none;) {
+        event_.gather(event_.momentum(step.source, place));
+      }
+    } else if (step.op == Op::cluster) {
+      event_.cluster(step.index != 0);
+    } else if constexpr (vocabulary == Vocabulary::all) {
+      measure_shapes(step.op, registers_ + step.result);
+    }
+  }
+
+  WS_INLINE void measure_shapes(Op op, double* parts) {
+    Span<Cluster> const particles = event_.gathered();
+    for (int i = 0; i < shape_registers; ++i) parts[i] = undefined;
+    if (particles.size() < 2) return;
+    if (event_.beams().energy[0] != event_.beams().energy[1]) {
+      for (auto& particle : particles) particle.momentum = event_.in_beam_frame(particle.momentum);
+    }
+    if (op == Op::durham_rates) {
+      double const s = event_.beams().s();
+      cluster_durham(particles, 2, [parts, s](int jets, double kt2) {
+        if (jets < 2 + shape_registers) parts[jets - 2] = kt2 / s;
+      });
+    } else if (op == Op::thrust_shapes) {
+      EventShapes const shapes = event_shapes(particles);
+      Hemisphere const &a = shapes.along, &b = shapes.against;
+      parts[thrust_part] = shapes.thrust;
+      parts[heavy_mass_part] = larger(a.mass, b.mass);
+      parts[light_mass_part] = smaller(a.mass, b.mass);
+      parts[wide_broadening_part] = larger(a.broadening, b.broadening);
+      parts[narrow_broadening_part] = smaller(a.broadening, b.broadening);
+      parts[total_broadening_part] = a.broadening + b.broadening;
+      parts[hemisphere_count_part] = smaller(a.particles, b.particles);
+    } else if (op == Op::transverse_shapes) {
+      TransverseShapes const shapes = transverse_shapes(particles);
+      parts[0] = shapes.major;
+      parts[1] = shapes.minor;
+    } else {
+      MomentumTensor const linear{particles, 1}, quadratic{particles, 2};
+      parts[c_parameter_part] = 3 * linear.pairs;
+      parts[d_parameter_part] = 27 * linear.determinant;
+      parts[sphericity_part] = 1.5 * (1 - quadratic.eigenvalue(0));
+      parts[aplanarity_part] = 1.5 * quadratic.eigenvalue(1);
+    }
+  }
+
+  EventObjects event_;
+  double* registers_;
+  Sink const& sink_;
+};
+
+}  // namespace detail
+
+/// Runs a program's instructions for one event, and calls `sink(index, a, b, c)` for each output.
+/// False if the event fails a requirement; the outputs after it are then left out.
+template <Vocabulary vocabulary = Vocabulary::all, class Sink>
+WS_INLINE bool evaluate(Span<Instruction const> program, EventObjects const& event,
+                        Sink const& sink) {
+  double registers[max_registers];
+  return detail::Evaluator<vocabulary, Sink>{event, registers, sink}.template run<0>(
+      program.begin(), program.end());
+}
+
+}  // namespace wellspring::physics

@@ -1,0 +1,285 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+
+#include "wellspring/physics/beams.hpp"
+#include "wellspring/physics/clustering.hpp"
+#include "wellspring/physics/detail/instruction.hpp"
+#include "wellspring/physics/event.hpp"
+#include "wellspring/physics/particle_table.hpp"
+
+namespace wellspring::physics {
+
+/// The value of an observable that an event lacks.
+inline constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+
+/// How jets and leptons are made of an event's particles.
+struct ObjectDefinitions {
+  Beams beams;
+  JetAlgorithm jet_algorithm = JetAlgorithm::anti_kt;
+  /// With 0, each particle is a jet.
+  double jet_radius = 0;
+  /// The minimum pT, and the maximum |eta| and |y|.
+  double jet_pt = 0, jet_eta = infinity, jet_rapidity = infinity;
+  /// The radius within which a lepton takes up photons.
+  double lepton_dressing = 0;
+};
+
+/// The collections of one event. A particle's place is its index among the entries, and a jet's is
+/// its rank plus `first_jet`.
+class EventObjects {
+ public:
+  static constexpr int none = -1, first_jet = 1 << 30;
+
+  /// `entries` start with the two incoming ones. `space` has a cluster for each of the others, or
+  /// two if the program says so.
+  WS_INLINE EventObjects(ObjectDefinitions const& definitions, Span<Particle const> entries,
+                         Span<Cluster> space)
+      : definitions_{definitions},
+        entries_{entries.data()},
+        size_{static_cast<int>(entries.size())},
+        space_{space.data()} {}
+
+  WS_INLINE Beams const& beams() const { return definitions_.beams; }
+  WS_INLINE FourVector beam(int index) const {
+    double const energy = index == 0 ? beams().energy[0] : beams().energy[1];
+    return {energy, 0, 0, index == 0 ? energy : -energy};
+  }
+  WS_INLINE FourVector in_beam_frame(FourVector const& p) const {
+    if (beams().energy[0] == beams().energy[1]) return p;
+    return boost_to_rest(p, beam(0) + beam(1), beams().sqrt_s());
+  }
+  WS_INLINE FourVector incoming() const {
+    return size_ < 2 ? absent() : entries_[0].momentum + entries_[1].momentum;
+  }
+  WS_INLINE static FourVector absent() { return {undefined, undefined, undefined, undefined}; }
+
+  /// The place of the source's next member after `place`, which starts as `none`.
+  WS_INLINE int next(Source source, int place) const {
+    bool const of_jets = source >= Source::jets;
+    int const end = of_jets ? first_jet + jet_count_ : size_;
+    for (place = larger(place + 1, of_jets ? first_jet + 0 : 2); place < end; ++place) {
+      if (has_member(source, place)) return place;
+    }
+    return none;
+  }
+
+  WS_INLINE FourVector momentum(Source source, int place) const {
+    if (place >= first_jet) return jets_[place - first_jet].momentum;
+    return source == Source::leptons ? dressed(place) : entries_[place].momentum;
+  }
+
+  WS_INLINE int id(int place) const { return entries_[place].id; }
+  WS_INLINE int jet_count() const { return jet_count_; }
+
+  /// Whether a particle or jet is in the source. A photon is in the lepton that it dresses.
+  WS_INLINE bool contains(Source source, int place) const {
+    if ((source >= Source::jets) != (place >= first_jet)) return false;
+    return has_member(source, place) ||
+           (source == Source::leptons && dressed_lepton(place) != none);
+  }
+
+  /// The first W or Z, stable or not; else the sum of the leptons and neutrinos, if there are two.
+  WS_INLINE FourVector boson() const {
+    FourVector leptons{};
+    int count = 0;
+    for (int place = 2; place < size_; ++place) {
+      Particle const& particle = entries_[place];
+      if (pdg::is_weak_boson(particle.id)) return particle.momentum;
+      if (!pdg::is_lepton(particle.id) || !is_final(particle) || !is_prompt(particle)) continue;
+      leptons += dressed(place);
+      ++count;
+    }
+    return count == 2 ? leptons : absent();
+  }
+
+  WS_INLINE void clear() { gathered_ = 0; }
+  WS_INLINE void gather(FourVector const& p) { space_[gathered_++].momentum = p; }
+  WS_INLINE Span<Cluster> gathered() const { return {space_, static_cast<std::size_t>(gathered_)}; }
+
+  /// Makes the jets of what is gathered. With `apart`, they leave the first half of the space free.
+  WS_INLINE void cluster(bool apart) {
+    Span<Cluster> found = gathered();
+    if (definitions_.jet_radius > 0) {
+      found = cluster_jets(found, definitions_.jet_algorithm, definitions_.jet_radius);
+    } else {
+      sort_by_pt(found);
+    }
+    jets_ = apart ? space_ + larger(size_ - 2, 0) : found.data();
+    jet_count_ = 0;
+    for (Cluster const& jet : found) {
+      FourVector const p = jet.momentum;
+      if (pt2(p) < square(definitions_.jet_pt)) break;
+      if (is_central(p)) jets_[jet_count_++].momentum = p;
+    }
+  }
+
+ private:
+  /// The minimum pT in GeV of a b quark or hadron that tags a jet.
+  static constexpr double b_tag_pt = 5;
+
+  WS_INLINE static bool is_final(Particle const& particle) {
+    return particle.status == Status::outgoing;
+  }
+  /// A W, Z or Higgs boson that was left undecayed is neither visible nor invisible.
+  WS_INLINE static bool is_heavy_boson(int id) {
+    return pdg::is_weak_boson(id) || id == pdg::higgs;
+  }
+  WS_INLINE static bool is_visible(int id) {
+    if (pdg::is_parton(id) || id == pdg::photon || pdg::is_hadron(id)) return true;
+    return !is_heavy_boson(id) && pdg::any_three_charge(id) != 0;
+  }
+
+  /// Whether it comes from no hadron's decay. The count of steps ends a cycle in a damaged record.
+  WS_INLINE bool is_prompt(Particle const& particle) const {
+    int mother = particle.mother1;
+    for (int step = 0; mother > 2 && mother <= size_ && step < size_; ++step) {
+      if (pdg::is_hadron(entries_[mother - 1].id)) return false;
+      mother = entries_[mother - 1].mother1;
+    }
+    return true;
+  }
+
+  WS_INLINE bool is_bare_lepton(Particle const& particle) const {
+    return pdg::is_charged_lepton(particle.id) && is_final(particle) && is_prompt(particle);
+  }
+  WS_INLINE bool is_prompt_photon(Particle const& particle) const {
+    return particle.id == pdg::photon && is_final(particle) && is_prompt(particle);
+  }
+
+  WS_INLINE bool has_member(Source source, int place) const {
+    if (source == Source::jets) return true;
+    Particle const& particle = entries_[source == Source::bjets ? 0 : place];
+    switch (source) {
+      case Source::partons:
+        return is_final(particle) && pdg::is_parton(particle.id);
+      case Source::hadronic:
+        if (!is_final(particle)) return false;
+        return pdg::is_parton(particle.id) || pdg::is_hadron(particle.id) ||
+               (!is_prompt(particle) && !pdg::is_neutrino(particle.id));
+      case Source::leptons:
+      case Source::bare_leptons:
+        return is_bare_lepton(particle);
+      default:
+        return has_rarer_member(*this, source, place);
+    }
+  }
+
+  /// These three are not inlined, to keep kernels small. They take a copy, since an object whose
+  /// address a call needs must live in memory, and not in registers.
+  WS_NOINLINE static bool has_rarer_member(EventObjects event, Source source, int place) {
+    if (source == Source::bjets) return event.is_b_jet(place - first_jet);
+    Particle const& particle = event.entries_[place];
+    int const id = particle.id;
+    switch (source) {
+      case Source::visible:
+        return is_final(particle) && is_visible(id);
+      case Source::invisible:
+        return is_final(particle) && !is_visible(id) && !is_heavy_boson(id);
+      case Source::charged:
+        return is_final(particle) && pdg::any_three_charge(id) != 0;
+      case Source::neutrinos:
+        return pdg::is_neutrino(id) && is_final(particle) && event.is_prompt(particle);
+      case Source::photons:
+        return event.is_prompt_photon(particle) && event.dressed_lepton(place) == none;
+      case Source::tops:
+        return (id == pdg::top || id == -pdg::top) && event.is_last_copy(place);
+      case Source::entries:
+        return particle.status != Status::incoming;
+      case Source::last_copies:
+        return event.is_last_copy(place);
+      default:
+        return is_final(particle);
+    }
+  }
+
+  WS_NOINLINE static int nearest_lepton(EventObjects event, FourVector photon) {
+    int nearest = none;
+    double least = square(event.definitions_.lepton_dressing);
+    for (int place = 2; place < event.size_; ++place) {
+      if (!event.is_bare_lepton(event.entries_[place])) continue;
+      FourVector const lepton = event.entries_[place].momentum;
+      double const distance = square(pseudorapidity(lepton) - pseudorapidity(photon)) +
+                              square(azimuth_distance(azimuth(lepton), azimuth(photon)));
+      if (!(distance < least)) continue;
+      least = distance;
+      nearest = place;
+    }
+    return nearest;
+  }
+
+  WS_NOINLINE static FourVector with_photons(EventObjects event, int lepton) {
+    FourVector sum = event.entries_[lepton].momentum;
+    for (int place = 2; place < event.size_; ++place) {
+      if (event.dressed_lepton(place) == lepton) sum += event.entries_[place].momentum;
+    }
+    return sum;
+  }
+
+  /// The place of the lepton that a particle dresses.
+  WS_INLINE int dressed_lepton(int place) const {
+    return is_prompt_photon(entries_[place]) ? nearest_lepton(*this, entries_[place].momentum)
+                                             : none;
+  }
+  WS_INLINE FourVector dressed(int place) const {
+    return definitions_.lepton_dressing > 0 ? with_photons(*this, place) : entries_[place].momentum;
+  }
+
+  WS_INLINE bool is_last_copy(int place) const {
+    if (entries_[place].status != Status::resonance) return is_final(entries_[place]);
+    for (int other = 2; other < size_; ++other) {
+      if (entries_[other].mother1 == place + 1 && entries_[other].id == id(place)) return false;
+    }
+    return true;
+  }
+
+  /// Whether it is the nearest jet, within the radius, to a final b quark or to a b hadron.
+  WS_INLINE bool is_b_jet(int rank) const {
+    for (int place = 2; place < size_; ++place) {
+      Particle const& b = entries_[place];
+      bool const is_quark = (b.id == pdg::bottom || b.id == -pdg::bottom) && is_final(b);
+      if (!is_quark && !(pdg::is_hadron(b.id) && pdg::has_quark(b.id, pdg::bottom))) continue;
+      if (pt2(b.momentum) < square(b_tag_pt)) continue;
+      int nearest = none;
+      double least = square(definitions_.jet_radius);
+      for (int i = 0; i < jet_count_; ++i) {
+        FourVector const jet = jets_[i].momentum;
+        double const distance = square(rapidity(jet) - rapidity(b.momentum)) +
+                                square(azimuth_distance(azimuth(jet), azimuth(b.momentum)));
+        if (!(distance <= least)) continue;
+        least = distance;
+        nearest = i;
+      }
+      if (nearest == rank) return true;
+    }
+    return false;
+  }
+
+  WS_INLINE bool is_central(FourVector const& p) const {
+    double const eta = definitions_.jet_eta, y = definitions_.jet_rapidity;
+    return (eta == infinity || std::abs(pseudorapidity(p)) < eta) &&
+           (y == infinity || std::abs(rapidity(p)) < y);
+  }
+
+  WS_INLINE static void sort_by_pt(Span<Cluster> jets) {
+    for (std::size_t i = 1; i < jets.size(); ++i) {
+      FourVector const p = jets[i].momentum;
+      std::size_t place = i;
+      for (; place > 0 && pt2(jets[place - 1].momentum) < pt2(p); --place) {
+        jets[place].momentum = jets[place - 1].momentum;
+      }
+      jets[place].momentum = p;
+    }
+  }
+
+  ObjectDefinitions const& definitions_;
+  Particle const* entries_;
+  int size_;
+  int gathered_ = 0;
+  Cluster* space_;
+  Cluster* jets_ = nullptr;
+  int jet_count_ = 0;
+};
+
+}  // namespace wellspring::physics
