@@ -12,7 +12,10 @@ struct Beams {
   int id[2] = {pdg::proton, pdg::proton};
   double energy[2] = {0, 0};
 
-  WS_HOST_DEVICE bool are_hadrons() const { return pdg::magnitude(id[0]) == pdg::proton; }
+  /// Of beam 0 or 1. The PDG numbers hadrons and nuclei from 100 up.
+  WS_HOST_DEVICE bool is_hadron(int beam) const { return pdg::magnitude(id[beam]) > 100; }
+  WS_HOST_DEVICE bool has_hadron() const { return is_hadron(0) || is_hadron(1); }
+  WS_HOST_DEVICE bool are_hadrons() const { return is_hadron(0) && is_hadron(1); }
   WS_HOST_DEVICE double s() const { return 4 * energy[0] * energy[1]; }
   WS_HOST_DEVICE double sqrt_s() const { return std::sqrt(s()); }
 

@@ -11,7 +11,9 @@ namespace wellspring::bases::detail {
 /// A run of slots in a list that has `copies` consecutive trials of each of some events.
 struct TrialRange {
   std::uint64_t first_number = 0;
-  /// The events' numbers less `first_number`; null for 0, 1, 2 and so on.
+  /// Each event's number less `first_number`; null for 0, 1, 2 and so on.
+  std::uint32_t const* offsets = nullptr;
+  /// The events that make trials; null for all.
   std::uint32_t const* events = nullptr;
   std::uint32_t first_trial = 1;
   std::uint32_t copies = 1;
@@ -22,8 +24,11 @@ struct TrialRange {
     std::uint32_t const place = (first_slot + slot) / copies;
     return events != nullptr ? events[place] : place;
   }
+  WS_INLINE std::uint64_t number(std::size_t event) const {
+    return first_number + (offsets != nullptr ? offsets[event] : event);
+  }
   WS_INLINE PointId id(std::uint32_t slot) const {
-    return {first_number + event(slot), first_trial + (first_slot + slot) % copies};
+    return {number(event(slot)), first_trial + (first_slot + slot) % copies};
   }
 };
 
