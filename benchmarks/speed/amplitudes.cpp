@@ -23,7 +23,10 @@ std::vector<FourVector> lightlike_momenta(std::size_t count) {
 double rate(Device const& device, AmplitudeSpec const& spec, Arithmetic arithmetic) {
   std::size_t const points = device.is_gpu() ? 1 << 19 : 1 << 10;
   int const legs = static_cast<int>(spec.ids.size());
-  AmplitudeSet amplitudes{device, {spec}, Model{{.arithmetic = arithmetic}}};
+  AmplitudeSet amplitudes{
+      device,
+      {spec},
+      Model{{.inputs = processes::ModelInputs::madgraph, .arithmetic = arithmetic}}};
   Buffer<FourVector> const momenta{device, lightlike_momenta(points * legs)};
   Buffer<double> squares{device, points};
   Buffer<std::uint32_t> const keys{device, std::vector<std::uint32_t>(points, 0)};

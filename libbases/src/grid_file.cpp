@@ -77,7 +77,7 @@ void transfer_result(Archive& file, Object& result) {
 }
 
 template <class Archive, class Object>
-void transfer(Archive& file, Object& grid, std::uint32_t version) {
+void transfer(Archive& file, Object& grid) {
   file.text("/settings", grid.settings);
   file.text("/version", grid.version);
   file.number("/seed", grid.seed);
@@ -97,11 +97,10 @@ void transfer(Archive& file, Object& grid, std::uint32_t version) {
   file.array("/probes/indices", grid.probes.indices);
   file.array("/probes/coordinates", grid.probes.coordinates);
   file.array("/probes/values", grid.probes.values);
-  if (version >= 2) file.array("/maxima/screen_coefficients", grid.maxima.screen_coefficients);
+  file.array("/maxima/screen_coefficients", grid.maxima.screen_coefficients);
 }
 
-/// Returns the version.
-std::uint32_t check_format(Hdf5File const& file) {
+void check_format(Hdf5File const& file) {
   if (!file.contains("/format") || file.read_text("/format") != format_name) {
     throw InputError(fmt::format("'{}' is an HDF5 file, but not a grid", file.name()));
   }
@@ -111,7 +110,11 @@ std::uint32_t check_format(Hdf5File const& file) {
         "the grid '{}' has the newer format version {}; this program reads up to version {}",
         file.name(), version[0], format_version));
   }
-  return version.size() == 1 ? version[0] : format_version;
+  if (version.size() == 1 && version[0] < format_version) {
+    throw InputError(fmt::format(
+        "the grid '{}' has format version {}, which no release has written: make it again",
+        file.name(), version[0]));
+  }
 }
 
 }  // namespace
@@ -126,7 +129,7 @@ void save_grid(Grid const& grid, std::string const& path) {
   file.write_text("/format", format_name);
   file.write("/format_version", std::vector{format_version});
   GridWriter writer{file};
-  transfer(writer, grid, format_version);
+  transfer(writer, grid);
   file.write("/checksum", std::vector{writer.checksum()});
   file.close();
   if (!target.is_direct()) Hdf5File::seal(target.temporary_path(), path);
@@ -135,16 +138,16 @@ void save_grid(Grid const& grid, std::string const& path) {
 
 void transfer(State& state, Grid& grid) {
   detail::GridState archive{state};
-  transfer(archive, grid, format_version);
+  transfer(archive, grid);
 }
 
 Grid load_grid(std::string const& path) {
   auto const file = Hdf5File::open(path);
-  std::uint32_t const version = check_format(file);
+  check_format(file);
   try {
     Grid grid;
     GridReader reader{file};
-    transfer(reader, grid, version);
+    transfer(reader, grid);
     if (file.read<std::uint32_t>("/checksum") != std::vector{reader.checksum()}) {
       throw InputError("its contents do not match their checksum");
     }

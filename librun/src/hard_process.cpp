@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <iterator>
+#include <tuple>
 #include <utility>
 
+#include "card/process_names.hpp"
+#include "result_checks.hpp"
+#include "wellspring/core/text_input.hpp"
 #include "wellspring/processes/from_madgraph.hpp"
 #include "wellspring/run/listener.hpp"
 
@@ -19,12 +23,34 @@ std::string hash_line(std::uint64_t pdf_hash) {
   return fmt::format("# Hash of the PDF: {:016x}\n", pdf_hash);
 }
 
+void check_lines(std::vector<std::string> const& lines, std::vector<std::string>& warnings) {
+  std::vector<ProcessNames> const names(lines.begin(), lines.end());
+  bool have_unlike_jets = false;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      have_unlike_jets = have_unlike_jets || differ_in_jets_alone(names[j], names[i]);
+      if (!overlap_by_decay(names[j], names[i])) continue;
+      throw InputError(fmt::format(
+          "a decay would be counted twice in '{}' and '{}': a stable W or Z stands for all its "
+          "decays. Keep one of the two lines",
+          excerpt(lines[j]), excerpt(lines[i])));
+    }
+  }
+  if (!have_unlike_jets) return;
+  warnings.emplace_back(
+      "the process lines differ in their number of jets and are not merged: their sum is no "
+      "physical cross section, and a shower must merge them");
+}
+
 }  // namespace
 
 HardProcess::HardProcess(Card card, Options const& options)
     : card_{std::move(card)}, process_{options.process} {
-  auto const matching_warnings = check_matching(card_);
+  check_matching(card_, options.shower_model);
   shower::validate(card_.shower);
+  if (options.generated == nullptr) {
+    card_.process.model = processes::complete_model(card_.process.model);
+  }
   if (process_ != nullptr) {
     description_ = process_->description();
     describe_own_process();
@@ -53,7 +79,7 @@ HardProcess::HardProcess(Card card, Options const& options)
   description_ = process_->description();
   card_.process.scales = processes::complete_scales(card_.process);
   std::ranges::copy(card_warnings, std::back_inserter(description_.warnings));
-  std::ranges::copy(matching_warnings, std::back_inserter(description_.warnings));
+  check_lines(card_.process.lines, description_.warnings);
 }
 
 /// The card goes into the files, and a later shower takes its PDF from there.
@@ -81,20 +107,37 @@ void HardProcess::check_pdf_of(bases::Grid const& grid, std::string const& grid_
   }
 }
 
+void HardProcess::check_result(bases::Grid const& grid, Device const& device) const {
+  // The generator refuses a grid of another process, and says how it differs.
+  auto const shape = [](bases::Component const& part) {
+    return std::tie(part.name, part.dimension);
+  };
+  if (!std::ranges::equal(grid.components, process_->components(), {}, shape, shape)) return;
+  run_result_checks(*process_, grid, device);
+  // A user's own process may be an interference term.
+  if (owned_) refuse_negative(process_->cross_sections(grid.result), card_.process);
+}
+
 HardProcess process_of_grid(bases::Grid const& grid, std::string const& grid_path,
                             std::vector<std::string> const& changes, Options const& options) {
   HardProcess hard{
       continue_card(grid.settings, "'" + grid_path + "'", changes, RunStage::generation), options};
   hard.check_pdf_of(grid, grid_path);
+  hard.check_result(grid, options.device);
   return hard;
 }
 
-std::vector<std::string> check_matching(Card const& card) {
+std::vector<std::string> check_matching(Card const& card, shower::Model const& own_model) {
   if (card.process.order == processes::Order::lo) return {};
   if (!card.shower_enabled) {
     return {
         "shower.enabled is false, and NLO events are not physical until our shower has run: of "
         "their distributions, only the boson's mass is right"};
+  }
+  if (own_model.plain != nullptr || own_model.extended != nullptr) {
+    throw InputError(
+        R"(order = "nlo" cannot be used with a shower model of your own: what it subtracts is the )"
+        R"(first emission of the built-in one. Use order = "lo")");
   }
   shower::Settings const& shower = card.shower;
   if (shower.massive_charm || shower.massive_bottom) {
@@ -104,11 +147,15 @@ std::vector<std::string> check_matching(Card const& card) {
                     shower.massive_charm ? "charm" : "bottom"));
   }
   if (shower.max_emissions == shower::Settings{}.max_emissions) return {};
+  if (shower.max_emissions == 0) {
+    throw InputError(
+        R"(order = "nlo" cannot be used with shower.max_emissions = 0: only the first emission )"
+        "gives back what was subtracted. To write hard events for a later shower, use --no-shower");
+  }
   return {fmt::format(
-      "shower.max_emissions is {}, and does not count the parton that an H event has already: {}",
-      shower.max_emissions,
-      shower.max_emissions == 0 ? "NLO events without a shower are not physical"
-                                : "the rate of one parton more than that is not physical")};
+      "shower.max_emissions is {}, and does not count the parton that an H event has already: the "
+      "rate of one parton more than that is not physical",
+      shower.max_emissions)};
 }
 
 std::optional<physics::Pdf> shower_pdf(Card const& card, physics::Beams const& beams) {

@@ -27,6 +27,8 @@ class HardProcess {
   std::string grid_settings() const;
   /// Refuses a grid that was made with other PDF files.
   void check_pdf_of(bases::Grid const& grid, std::string const& grid_path) const;
+  /// Throws InputError for a finished integration that is known to be wrong: see result_checks.hpp.
+  void check_result(bases::Grid const& grid, Device const& device) const;
 
  private:
   void describe_own_process();
@@ -37,13 +39,13 @@ class HardProcess {
   processes::Description description_;
 };
 
-/// The process of a saved grid, for generation, with its PDF checked.
+/// The process of a saved grid, for generation, with its PDF and its result checked.
 HardProcess process_of_grid(bases::Grid const& grid, std::string const& grid_path,
                             std::vector<std::string> const& changes, Options const& options);
 
 /// For a card at NLO: refuses a shower that its subtraction does not match, and returns a warning
-/// for each setting that leaves the events unphysical.
-std::vector<std::string> check_matching(Card const& card);
+/// for each setting that leaves some of the events' distributions unphysical.
+std::vector<std::string> check_matching(Card const& card, shower::Model const& own_model = {});
 
 /// The card's PDF, if the shower needs one.
 std::optional<physics::Pdf> shower_pdf(Card const& card, physics::Beams const& beams);

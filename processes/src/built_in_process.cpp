@@ -12,19 +12,22 @@ namespace wellspring::processes {
 namespace {
 
 AmplitudeSet amplitudes_of(Device const& device, Definition const& definition,
-                           bool leading_colour) {
+                           Arithmetic arithmetic, bool leading_colour) {
   std::vector<AmplitudeSpec> specs;
   specs.reserve(definition.groups.size());
   for (auto const& group : definition.groups) {
     specs.emplace_back(group.amplitude).leading_colour = leading_colour;
   }
-  return {device, specs, definition.model};
+  Model model = definition.model;
+  model.arithmetic = arithmetic;
+  return {device, specs, model};
 }
 
 /// What only events need.
 struct LeadingColour {
   LeadingColour(Device const& device, Definition const& definition)
-      : amplitudes{amplitudes_of(device, definition, true)}, tables{device, planned_flows()} {}
+      : amplitudes{amplitudes_of(device, definition, definition.model.arithmetic, true)},
+        tables{device, planned_flows()} {}
 
   std::vector<GroupFlows> planned_flows() const {
     std::vector<GroupFlows> flows;
@@ -45,7 +48,7 @@ class BuiltInEngine final : public Engine {
       : device_{device},
         definition_{definition},
         orders_{device, definition.orders},
-        amplitudes_{amplitudes_of(device, definition, false)} {
+        amplitudes_{amplitudes_of(device, definition, definition.model.arithmetic, false)} {
     JetOrder const* next = orders_.data();
     for (auto& group : groups) {
       group.channel.orders = std::exchange(next, next + group.channel.order_count);
@@ -59,6 +62,11 @@ class BuiltInEngine final : public Engine {
   void square(BatchView const& batch, Partition const& by_group,
               std::span<double const> /*channel_weights*/) override {
     amplitudes_.evaluate(by_group, {batch.hard.momenta, batch.hard.legs, batch.squares});
+  }
+
+  void square_in_double(BatchView const& batch, Partition const& by_group) override {
+    if (!in_double_) in_double_ = amplitudes_of(device_, definition_, Arithmetic::doubles, false);
+    in_double_->evaluate(by_group, {batch.hard.momenta, batch.hard.legs, batch.squares});
   }
 
   void describe(ProcessView const& process, BatchView const& batch, Partition& /*by_group*/,
@@ -83,6 +91,7 @@ class BuiltInEngine final : public Engine {
   Definition const& definition_;
   Buffer<JetOrder> orders_;
   AmplitudeSet amplitudes_;
+  std::optional<AmplitudeSet> in_double_;
   std::optional<LeadingColour> leading_colour_;
 };
 

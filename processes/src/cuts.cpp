@@ -60,6 +60,13 @@ Cuts make_cuts(CutSettings const& settings, bool hadronic) {
                     "cuts.mll_max, {}",
                     cuts.mll_min, cuts.mll_max));
   }
+  constexpr double narrowest_window = 1e-6;
+  if (hadronic && cuts.mll_max < cuts.mll_min * (1 + narrowest_window)) {
+    throw InputError(fmt::format(
+        "the window from cuts.mll_min, {}, to cuts.mll_max, {}, is too narrow for double "
+        "precision: it must be at least {:.2g} GeV wide",
+        cuts.mll_min, cuts.mll_max, narrowest_window * cuts.mll_min));
+  }
   return cuts;
 }
 
@@ -81,23 +88,41 @@ void require_finite(Cuts const& cuts, SubprocessGroup const& group, Order order,
         "least {}, or cuts.jet_kt or cuts.dijet_mass at least {:.3g}",
         line, least_dr, least_mass));
   }
+  auto const require_resolved = [&](char const* key, double cut, double least) {
+    if (cut == 0 || cut >= least) return;
+    throw InputError(fmt::format(
+        "cuts.{} is {}, which lets '{}' come too close to a pole for double precision: it must be "
+        "at least {:.3g}",
+        key, cut, line, least));
+  };
   bool const has_pair_cut = cuts.jet_kt > 0 || cuts.dijet_mass > 0;
   if (!cuts.hadronic) {
     if (has_collinear_pair(group) && !has_pair_cut && (cuts.jet_pt == 0 || cuts.jet_dr == 0)) {
       refuse("for soft or collinear jets",
              "cuts.jet_kt (or cuts.dijet_mass, or both cuts.jet_pt and cuts.jet_dr)");
     }
+    if (has_collinear_pair(group) && larger(cuts.jet_kt, cuts.dijet_mass) < least_mass) {
+      require_resolved("jet_pt", cuts.jet_pt, least_mass);
+    }
     return;
   }
   if (group.jets > 0 && cuts.jet_pt == 0 && (group.jets > 1 || cuts.leading_jet_pt == 0)) {
     refuse("for jets that are soft or along the beams", "cuts.jet_pt");
   }
+  if (group.jets == 1 && cuts.leading_jet_pt > cuts.jet_pt) {
+    require_resolved("leading_jet_pt", cuts.leading_jet_pt, least_mass);
+  } else if (group.jets > 0) {
+    require_resolved("jet_pt", cuts.jet_pt, least_mass);
+  }
   if (has_collinear_pair(group) && !has_pair_cut && cuts.jet_dr == 0) {
     refuse("for collinear jets", "cuts.jet_dr (or cuts.jet_kt, or cuts.dijet_mass)");
   }
-  if (pdg::is_charged_lepton(group.amplitude.ids.back()) && cuts.mll_min == 0 &&
+  if (pdg::is_charged_lepton(group.amplitude.ids.back()) &&
       (recoils(group, order) || cuts.lepton_pt == 0)) {
-    refuse("at the photon's pole", "cuts.mll_min");
+    if (cuts.mll_min == 0) refuse("at the photon's pole", "cuts.mll_min");
+    // Momenta of 100 GeV leave a pair's squared mass uncertain by about 1e-12 GeV^2.
+    constexpr double least_mll = 1e-6;
+    require_resolved("mll_min", cuts.mll_min, least_mll);
   }
 }
 
@@ -121,8 +146,15 @@ std::vector<std::string> idle_cuts(CutSettings const& settings,
       warnings.push_back(fmt::format("cuts.{} does nothing: the process has no {}", key, on));
     }
   };
-  bool const has_jets = std::ranges::any_of(states, [](auto& state) { return state.jets > 0; });
-  check("leading_jet_pt", settings.leading_jet_pt, has_jets, "jet");
+  int const jets = std::ranges::max(states, {}, &FinalState::jets).jets;
+  check("jet_pt", settings.jet_pt, jets > 0, "jet");
+  check("jet_eta", settings.jet_eta, jets > 0, "jet");
+  check("leading_jet_pt", settings.leading_jet_pt, jets > 0, "jet");
+  check("jet_dr", settings.jet_dr, jets > 1, "pair of jets");
+  check("jet_kt", settings.jet_kt, jets > 1, "pair of jets");
+  check("dijet_mass", settings.dijet_mass, jets > 1, "pair of jets");
+  check("lepton_jet_dr", settings.lepton_jet_dr, jets > 0 && has_lepton,
+        "charged lepton with a jet");
   check("lepton_pt", settings.lepton_pt, has_lepton, "outgoing charged lepton");
   check("lepton_eta", settings.lepton_eta, has_lepton, "outgoing charged lepton");
   check("mll_min", settings.mll_min, has_pair, "pair of charged leptons of one flavour");

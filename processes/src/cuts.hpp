@@ -31,6 +31,13 @@ WS_INLINE double durham_kt2(HardPoint const& point, physics::FourVector const& p
   return 2 * physics::dot(p, q) * smaller(a, b) / larger(a, b);
 }
 
+/// Cuts on a pair's squared mass, kT or dR are looser by this fraction. With ee beams, a lone pair
+/// has the mass sqrt(s) in every event, and rounding must not decide whether it passes a cut there.
+inline constexpr double mass_cut_slack = 1e-10;
+
+WS_INLINE double lower_limit2(double cut) { return square(cut) * (1 - mass_cut_slack); }
+WS_INLINE double upper_limit2(double cut) { return square(cut) * (1 + mass_cut_slack); }
+
 /// The card's cuts, for kernels. One that is off has a value that everything passes.
 struct Cuts {
   bool hadronic;
@@ -70,8 +77,8 @@ struct Cuts {
         double const dr2 = distance2(jet, jets[j]);
         double const kt2 = hadronic ? square(smaller(jet.pt, jets[j].pt)) * dr2
                                     : durham_kt2(point, point.jet(i), point.jet(j));
-        if (dr2 < square(jet_dr) || kt2 < square(jet_kt) ||
-            2 * physics::dot(point.jet(i), point.jet(j)) < square(dijet_mass)) {
+        if (dr2 < lower_limit2(jet_dr) || kt2 < lower_limit2(jet_kt) ||
+            2 * physics::dot(point.jet(i), point.jet(j)) < lower_limit2(dijet_mass)) {
           return false;
         }
       }
@@ -87,7 +94,7 @@ struct Cuts {
         physics::FourVector const a = point.colourless(j);
         physics::FourVector const b = point.colourless(i);
         double const mll2 = point.is_massive(i) ? mass2(a + b) : 2 * physics::dot(a, b);
-        if (!(mll2 >= square(mll_min) && mll2 <= square(mll_max))) return false;
+        if (!(mll2 >= lower_limit2(mll_min) && mll2 <= upper_limit2(mll_max))) return false;
       }
     }
     return true;
@@ -123,8 +130,7 @@ inline bool recoils(SubprocessGroup const& group, Order order) {
 void require_finite(Cuts const& cuts, SubprocessGroup const& group, Order order,
                     std::string const& line, double sqrt_s);
 
-/// A warning for each cut that has nothing to act on. Cuts on every jet are left out, as one
-/// card often serves all multiplicities.
+/// A warning for each cut that has nothing to act on.
 std::vector<std::string> idle_cuts(CutSettings const& settings,
                                    std::vector<FinalState> const& states);
 

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
+#include "amplitude/electroweak.hpp"
 #include "phase_space/channels.hpp"
 #include "setting_checks.hpp"
 
@@ -16,6 +18,16 @@ constexpr std::size_t max_lines = 64;
 /// Whether its events have a line for the W or Z that its leptons come from.
 bool has_boson_line(SubprocessGroup const& group) {
   return physics::pdg::is_parton(group.amplitude.ids[0]) && group.colourless() == 2;
+}
+
+void require_resolved_width(SubprocessGroup const& group, Model const& model, double sqrt_s) {
+  ElectroweakCurrent const current{group.amplitude, model};
+  double const least = min_relative_width * current.mass();
+  if (group.colourless() == 1 || current.width() >= least || current.mass() > 2 * sqrt_s) return;
+  throw InputError(fmt::format(
+      "model.{}_width is {}: so narrow a peak is lost in rounding. It must be at least {:.2g} GeV; "
+      "for a boson on its mass shell, name it in the process, as in p p > z",
+      current.is_charged() ? 'w' : 'z', current.width(), least));
 }
 
 void add_line(Definition& definition, ProcessLine const& line,
@@ -35,6 +47,7 @@ void add_line(Definition& definition, ProcessLine const& line,
   for (auto const& group : groups) {
     require_finite(definition.view.cuts, group, definition.order, line.text,
                    description.beams.sqrt_s());
+    require_resolved_width(group, definition.model, description.beams.sqrt_s());
     for (auto const& member : group.members) {
       auto const [place, is_new] =
           line_of_subprocess.emplace(subprocess_name(member, group.jets), line.text);
@@ -81,19 +94,6 @@ void add_tables(Definition& definition, SubprocessGroup const& group) {
   }
 }
 
-void warn_of_unused_fermi_constant(Definition& definition, ModelSettings const& model) {
-  if ((model.w_mass || model.sin2_theta_w) &&
-      (model.alpha_inverse == ModelSettings{}.alpha_inverse ||
-       model.fermi_constant != ModelSettings{}.fermi_constant)) {
-    double const g_mu_alpha = std::sqrt(2.0) * model.fermi_constant *
-                              square(definition.model.w_mass) * definition.model.sin2_theta_w / pi;
-    definition.description.warnings.push_back(
-        fmt::format("with model.w_mass or model.sin2_theta_w, model.fermi_constant is not used, "
-                    "and 1/alpha is {}; for the G_mu scheme, set model.alpha_inverse = {:.7g}",
-                    model.alpha_inverse, 1 / g_mu_alpha));
-  }
-}
-
 }  // namespace
 
 FinalState final_state_of(SubprocessGroup const& group) {
@@ -127,7 +127,7 @@ Definition::Definition(ProcessSettings const& settings)
   for (auto const& group : groups) add_tables(*this, group);
 
   complete(settings);
-  warn_of_unused_fermi_constant(*this, settings.model);
+  std::ranges::move(model_warnings(settings.model), std::back_inserter(description.warnings));
 }
 
 }  // namespace wellspring::processes

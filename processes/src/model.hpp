@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "wellspring/processes/settings.hpp"
 
 namespace wellspring::processes {
@@ -9,12 +12,16 @@ enum class Chirality { left, right };
 /// The electroweak parameters at tree level, with the derived ones worked out.
 struct Model {
   /// Throws InputError for a value that makes no sense.
-  explicit Model(ModelSettings const& settings);
+  explicit Model(ModelSettings const& given);
 
   double alpha;
   double z_mass, z_width, w_mass, w_width;
+  bool running_widths;
+  /// Sets the strength of the W's and Z's couplings: g = e / sin(theta_W).
   double sin2_theta_w;
-  std::array<std::array<double, 3>, 3> ckm;
+  /// Sets the ratio of the Z's vector and axial couplings.
+  double sin2_theta_effective;
+  CkmMatrix ckm;
   Arithmetic arithmetic;
 
   // A fermion's couplings to the bosons, the charge e included.
@@ -23,5 +30,8 @@ struct Model {
   double w_coupling() const;
   double ckm_element(int up_quark, int down_quark) const;
 };
+
+/// Of inputs that are given and not used.
+std::vector<std::string> model_warnings(ModelSettings const& given);
 
 }  // namespace wellspring::processes

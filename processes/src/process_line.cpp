@@ -1,8 +1,9 @@
 #include "process_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/text_input.hpp"
@@ -60,6 +61,52 @@ void check_beams(ProcessLine const& line, BeamType beams) {
   }
 }
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find(separator);
+    parts.push_back(trimmed(text.substr(0, end)));
+  }
+  return parts;
+}
+
+std::vector<std::string_view> words_of(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (auto word = take_word(text); !word.empty(); word = take_word(text)) words.push_back(word);
+  return words;
+}
+
+/// "p p > e+ ve j" for "p p > w+ j, w+ > e+ ve" and "p p > w+ > e+ ve j"; or empty.
+std::string with_final_particles(std::string line) {
+  std::erase_if(line, [](char c) { return c == '(' || c == ')'; });
+  auto const steps = split(line, ',');
+  auto const sides = split(steps.front(), '>');
+  if (sides.size() < 2 || sides.size() > 3) return "";
+  auto outgoing = words_of(sides.back());
+  for (auto const step : std::span{steps}.subspan(1)) {
+    auto const decay = split(step, '>');
+    auto const parent = std::ranges::find(outgoing, decay.front());
+    if (decay.size() != 2 || parent == outgoing.end()) return "";
+    *parent = decay.back();
+  }
+  return fmt::format("{} > {}", sides.front(), fmt::join(outgoing, " "));
+}
+
+/// Points from what MadGraph's users type to the line that does the same here.
+void refuse_madgraph_syntax(ProcessLine const& line, std::string const& lower) {
+  if (auto const bracket = lower.find('['); bracket != std::string::npos) {
+    line.refuse(
+        fmt::format(R"(a line takes no brackets. For NLO in QCD, write '{}' and set order = "nlo")",
+                    excerpt(trimmed(std::string_view{lower}.substr(0, bracket)))));
+  }
+  if (std::ranges::count(lower, '>') < 2) return;
+  if (std::string const plain = with_final_particles(lower); !plain.empty()) {
+    line.refuse(fmt::format(
+        "a line names only the final particles, and has every diagram for them. Write '{}'",
+        excerpt(plain)));
+  }
+}
+
 }  // namespace
 
 void ProcessLine::refuse(std::string const& problem) const {
@@ -76,6 +123,7 @@ void ProcessLine::refuse(std::string const& problem) const {
 ProcessLine parse_process_line(std::string const& text, BeamType beams, int flavours) {
   ProcessLine line{.text = excerpt(trimmed(text))};
   std::string const lower = lower_case(text);
+  refuse_madgraph_syntax(line, lower);
   if (std::ranges::count(lower, '>') != 1) line.refuse("it needs exactly one '>'");
   std::string_view const whole = lower;
   std::size_t const arrow = whole.find('>');

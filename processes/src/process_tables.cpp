@@ -75,27 +75,10 @@ bool has_recoiling_boson(FinalState const& state) {
   return state.colourless > 0 && state.jets + state.heavy > 0;
 }
 
-/// Generated lines may be unrelated processes, and only those with the same other particles count.
-bool has_unlike_jets(std::vector<FinalState> const& states, bool is_generated) {
-  return std::ranges::any_of(states, [&](FinalState const& a) {
-    return std::ranges::any_of(states, [&](FinalState const& b) {
-      return a.jets != b.jets &&
-             (!is_generated ||
-              (a.heavy == b.heavy && std::ranges::equal(a.colourless_ids, b.colourless_ids)));
-    });
-  });
-}
-
 /// Of settings that do not do what they seem to.
 void add_warnings(ProcessTables& tables, ProcessSettings const& settings) {
   auto& warnings = tables.description.warnings;
   std::ranges::move(idle_cuts(settings.cuts, tables.final_states), std::back_inserter(warnings));
-
-  if (has_unlike_jets(tables.final_states, settings.generated.is_given())) {
-    warnings.emplace_back(
-        "the process lines differ in their number of jets and are not merged: once showered, "
-        "they count the same events twice");
-  }
 
   BiasSettings const& bias = settings.bias;
   if (!tables.view.is_biased()) {
@@ -153,6 +136,7 @@ void ProcessTables::complete(ProcessSettings const& settings) {
     description.pdf_hash = pdf->content_hash();
   }
   add_variations(*this, settings.variations);
+  scale_range = find_scale_range(*this, settings);
   observables = choose_observables(final_states, view.beams.are_hadrons(), view.is_biased());
 
   add_warnings(*this, settings);

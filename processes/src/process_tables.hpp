@@ -8,6 +8,7 @@
 #include "event_builder.hpp"
 #include "observables.hpp"
 #include "process_view.hpp"
+#include "scale_range.hpp"
 #include "wellspring/physics/pdf.hpp"
 
 namespace wellspring::processes {
@@ -16,6 +17,7 @@ namespace wellspring::processes {
 struct ProcessTables {
   std::optional<physics::Pdf> pdf;
   std::vector<Variation> variations;
+  ScaleRange scale_range;
   Description description;
   Observables observables;
   std::vector<std::string> subprocess_names;

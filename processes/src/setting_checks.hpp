@@ -4,8 +4,11 @@
 
 #include "wellspring/processes/settings.hpp"
 
-// Each throws an InputError that names the card key, or returns the value.
+// Each function throws an InputError that names the card key, or returns the value.
 namespace wellspring::processes {
+
+/// Of a resonance's width over its mass. A narrower peak is lost in the rounding of its momentum.
+inline constexpr double min_relative_width = 1e-9;
 
 double require_positive(std::string_view key, double value);
 double require_within(std::string_view key, double value, double low, double high);

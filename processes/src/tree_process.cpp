@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "estimates.hpp"
+#include "result_checks.hpp"
 #include "weigh_points.hpp"
 
 namespace wellspring::processes {
@@ -135,6 +136,47 @@ void TreeProcess::build_events(AcceptedPoints const& accepted, physics::EventBat
   }
   ColourFlows const flows = resident.engine->colour_flows(resident.view, points, resident.by_group);
   resident.builder->build(resident.view, points, flows, accepted, events);
+}
+
+std::vector<ResultCheck> TreeProcess::result_checks() {
+  std::vector<ResultCheck> checks;
+  if (auto check = scale_range_check(tables())) {
+    check->evaluate = std::bind_front(&TreeProcess::weigh_scales_outside, this);
+    checks.push_back(std::move(*check));
+  }
+  if (components().front().single_precision) {
+    checks.push_back({.evaluate = std::bind_front(&TreeProcess::weigh_rounding, this),
+                      .max_fraction = 1e-3,
+                      .fault = "is the rounding error of mixed arithmetic",
+                      .remedy = R"(Set model.arithmetic = "double", or tighten the cuts)",
+                      .is_rare = true});
+  }
+  return checks;
+}
+
+void TreeProcess::weigh_scales_outside(bases::Batch const& batch,
+                                       bases::ResultsView const& results) {
+  Resident& resident = *resident_;
+  BatchView const points = map_and_group(batch.points);
+  auto const live = resident.by_group.slots();
+  resident.engine->square(points, resident.by_group, batch.channel_weights);
+  clamp_scales(resident.device, resident.view, points, live, tables().scale_range, results);
+  ProcessView unbiased = resident.view;
+  unbiased.bias = {};
+  weigh_points(resident.device, unbiased, points, live, {}, results);
+  keep_marked(resident.device, batch.points.size, results);
+}
+
+void TreeProcess::weigh_rounding(bases::Batch const& batch, bases::ResultsView const& results) {
+  Resident& resident = *resident_;
+  BatchView const points = map_and_group(batch.points);
+  auto const live = resident.by_group.slots();
+  resident.engine->square(points, resident.by_group, batch.channel_weights);
+  weigh_points(resident.device, resident.view, points, live, {}, results);
+  resident.engine->square_in_double(points, resident.by_group);
+  weigh_points(resident.device, resident.view, points, live, {},
+               {.values = results.values + results.stride});
+  keep_difference(resident.device, batch.points.size, results);
 }
 
 CrossSections TreeProcess::cross_sections(bases::Result const& result) const {

@@ -19,6 +19,8 @@ class Engine {
   /// Fills the squares of the slots that have passed the cuts, and completes their weights.
   virtual void square(BatchView const& batch, Partition const& by_group,
                       std::span<double const> channel_weights) = 0;
+  /// The same in double precision, after `square`. Only an engine with mixed arithmetic needs it.
+  virtual void square_in_double(BatchView const& /*batch*/, Partition const& /*by_group*/) {}
   /// For Integrand::describe. It may use `by_group` as it likes.
   virtual void describe(ProcessView const& process, BatchView const& batch, Partition& by_group,
                         std::span<double const> channel_weights, int feature_count,
@@ -49,6 +51,7 @@ class TreeProcess : public Process {
   void evaluate(bases::Batch const& batch, bases::ResultsView const& results) override;
   void describe(bases::Batch const& batch, bases::FeaturesView const& features) override;
   void build_events(AcceptedPoints const& accepted, physics::EventBatch& events) override;
+  std::vector<ResultCheck> result_checks() override;
   CrossSections cross_sections(bases::Result const& result) const override;
 
  protected:
@@ -63,6 +66,8 @@ class TreeProcess : public Process {
  private:
   struct Resident;
 
+  void weigh_scales_outside(bases::Batch const& batch, bases::ResultsView const& results);
+  void weigh_rounding(bases::Batch const& batch, bases::ResultsView const& results);
   BatchView map_and_cut(bases::PointsView const& points);
   /// Also sorts the points that pass by their groups.
   BatchView map_and_group(bases::PointsView const& points);

@@ -306,14 +306,6 @@ TEST(GridFile, HoldsEverything) {
   EXPECT_EQ(bases::load_grid(folder / "zero.h5").components[0].box[1].upper, 5);
 }
 
-TEST(GridFile, VersionOneStaysReadable) {
-  Grid const grid = bases::load_grid("tests/bases_spring/version_1.h5");
-  EXPECT_EQ(grid.settings, "name = \"Größe\"\r\n");
-  EXPECT_TRUE(agrees(grid.result.integral, exact_integral(mixed_sum())));
-  EXPECT_TRUE(agrees(sample(stored_integrand(), grid, 20'000).statistics.integral,
-                     exact_integral(mixed_sum())));
-}
-
 TEST(GridFile, OtherFilesAreRefused) {
   TemporaryFolder const folder;
   EXPECT_INPUT_ERROR(bases::load_grid(folder / "missing.h5"), "missing.h5");

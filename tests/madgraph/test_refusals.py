@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 
 import pytest
 from mg5 import PREFIX, run_madgraph
@@ -44,6 +45,31 @@ def assert_refused(folder, commands, name):
 @pytest.mark.parametrize("name", REFUSALS)
 def test_a_process_is_refused_by_name(tmp_path, name):
     assert_refused(tmp_path, REFUSALS[name], name)
+
+
+# MadGraph 3.5 has no apply_flavor_grouping. This marks a model as the versions with it do.
+GROUPED = """
+from madgraph.interface.master_interface import MasterCmd
+from PLUGIN.wellspring_output import limits
+
+cmd = MasterCmd()
+cmd.exec_cmd("import model sm")
+cmd.exec_cmd("generate p p > t t~")
+limits.check_commands(cmd)
+dict.__setitem__(cmd._curr_model, "merged_particles", {2: [2, 4]})
+limits.check_commands(cmd)
+"""
+
+
+def test_grouped_flavours_name_their_setting(tmp_path):
+    done = subprocess.run(
+        [PREFIX / "bin/python", "-c", GROUPED],
+        cwd=tmp_path,
+        env={"PYTHONPATH": str(PREFIX / "MG5_aMC"), "HOME": str(tmp_path), "PATH": "/usr/bin"},
+        text=True,
+        capture_output=True,
+    )
+    assert "set apply_flavor_grouping False" in done.stderr.splitlines()[-1]
 
 
 @pytest.mark.parametrize("name", MODELS)

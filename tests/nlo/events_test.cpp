@@ -250,7 +250,8 @@ TEST(NloSettings, OfTheShowerAreCheckedForAnEventFileToo) {
     return run::run_shower(folder / "hard.h5", changes, {}, options).warnings;
   };
   EXPECT_THAT(shower({}), testing::IsEmpty());
-  EXPECT_THAT(shower({"shower.max_emissions=0"}), Contains(HasSubstr("shower.max_emissions")));
+  EXPECT_THAT(shower({"shower.max_emissions=1"}), Contains(HasSubstr("shower.max_emissions")));
+  EXPECT_INPUT_ERROR(shower({"shower.max_emissions=0"}), "shower.max_emissions");
   EXPECT_INPUT_ERROR(shower({"shower.massive_bottom=true"}), "shower.massive_bottom");
 }
 

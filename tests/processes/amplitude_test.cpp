@@ -25,11 +25,9 @@ std::vector<double> numbers_in(std::filesystem::path const& path) {
 }
 
 TEST(Amplitudes, MatchMadGraph) {
-  auto const folder = test::shared_path("reference/amplitudes");
-  if (!folder) GTEST_SKIP() << "the reference amplitudes are absent";
   int files = 0;
   double worst = 0;
-  for (auto const& entry : std::filesystem::directory_iterator{*folder}) {
+  for (auto const& entry : std::filesystem::directory_iterator{"tests/data/madgraph/amplitudes"}) {
     auto path = entry.path();
     if (path.extension() != ".toml") continue;
     auto const card = run::read_card(path);
@@ -66,7 +64,8 @@ TEST(Amplitudes, OfEachColourFlowMatchMadGraph) {
   std::map<std::string, double> const expected{{"567", 0.0748493500014}, {"576", 0.0483106929978},
                                                {"657", 0.690061078329},  {"675", 0.151121798052},
                                                {"756", 0.0255077018137}, {"765", 0.0101493788062}};
-  AmplitudeSet set{test::device(), {{{2, -1, -13, 14, 21, 21, 21}, {2, 3}, true}}, Model{{}}};
+  AmplitudeSet set{
+      test::device(), {{{2, -1, -13, 14, 21, 21, 21}, {2, 3}, true}}, Model{test::madgraph_model}};
   auto const squares = set.evaluate(point);
   ASSERT_EQ(squares.size(), expected.size());
   for (std::size_t flow = 0; flow < squares.size(); ++flow) {
@@ -174,7 +173,7 @@ TEST(Amplitudes, MatchTheFormulaForOneJetInEveryCrossing) {
     p[1] = -p[1];
     double const s = 2 * dot(p[3], p[4]);
     double const resonance =
-        square(s - square(model.w_mass)) + square(model.w_mass * model.w_width);
+        square(s - square(model.w_mass)) + square(s * model.w_width / model.w_mass);
     double const expected = 4 * pi * std::pow(model.w_coupling(), 4) * 32 / average * s /
                             resonance * (square(dot(p[3], p[up])) + square(dot(p[4], p[down]))) /
                             (dot(p[up], p[gluon]) * dot(p[down], p[gluon]));

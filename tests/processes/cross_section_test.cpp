@@ -76,7 +76,7 @@ TEST(CrossSections, AFullCkmMatrixIsMadGraphs) {
   for (auto const* part : {"total", "subprocesses"}) {
     for (auto const& [line, entry] : run[part].items()) {
       auto settings = lhc(line);
-      settings.model.ckm = run["ckm"];
+      settings.model.ckm = run["ckm"].get<CkmMatrix>();
       expect_madgraphs("CKM " + line, total(settings, 0.005), entry);
     }
   }
@@ -92,8 +92,11 @@ TEST(CrossSections, ThePhotonAloneGivesTheQedResult) {
 
 /// The two hard processes of GAPS 2.1, whose totals are 42.54 and 43.13 nb.
 TEST(CrossSections, AreThoseOfTheShowerBenchmarks) {
-  ModelSettings const model{
-      .alpha_inverse = 128.802, .z_mass = 91.1876, .z_width = 2.4952, .sin2_theta_w = 0.22293};
+  ModelSettings const model{.inputs = ModelInputs::madgraph,
+                            .alpha_inverse = 128.802,
+                            .z_mass = 91.1876,
+                            .z_width = 2.4952,
+                            .sin2_theta_w = 0.22293};
   auto ee = lep("e- e+ > j j");
   ee.model = model;
   Estimate const jets = total(ee, 1e-3);
@@ -119,10 +122,12 @@ TEST(CrossSections, AStableBosonIsTheLimitOfANarrowOne) {
     ProcessSettings stable{
         .lines = {stable_line},
         .scales = {Scale{Scale::Kind::half_ht_prime}, Scale{Scale::Kind::sqrt_shat}},
+        .model = test::madgraph_model,
         .cuts = {.jet_pt = 40, .jet_dr = 1}};
     ProcessSettings decaying = stable;
     decaying.lines = {decay_line};
-    double const width = decaying.model.w_width = decaying.model.z_width = 1e-3;
+    double const width = 1e-3;
+    decaying.model.w_width = decaying.model.z_width = width;
     // The partial widths are G_F M^3 / (6 pi sqrt 2) for the W, and half that form for the Z.
     bool const is_w = stable.lines[0].find('w') != std::string::npos;
     double const branching = 1.16639e-5 * std::pow(is_w ? 80.419002 : 91.188, 3) /
@@ -141,6 +146,7 @@ ProcessSettings benchmark(std::string const& line) {
   return {.lines = {line},
           .beams = {.energies = {7000, 7000}},
           .scales = {fixed, fixed},
+          .model = test::madgraph_model,
           .cuts = {.jet_pt = 20, .jet_eta = 5, .jet_kt = 20, .lepton_pt = 20, .lepton_eta = 2.5}};
 }
 
@@ -242,7 +248,8 @@ TEST(CrossSections, DurhamCutsDoNotDependOnTheBoostOfTheBeams) {
 
 TEST(CrossSections, ARareSubprocessIsMeasuredAmongTheOthers) {
   auto settings = lhc("p p > e+ ve j");
-  settings.model.ckm = json::parse(test::read_file("tests/data/madgraph/full_ckm.json"))["ckm"];
+  settings.model.ckm =
+      json::parse(test::read_file("tests/data/madgraph/full_ckm.json"))["ckm"].get<CkmMatrix>();
   auto const all = simulate(settings, precision(0.003)).cross_sections.subprocesses;
   for (auto const& [name, part] : all) EXPECT_LT(part.error, 0.2 * part.value) << name;
   settings.lines = {"g b~ > e+ ve u~"};
@@ -264,7 +271,8 @@ TEST(CrossSections, LinesAndLeptonFamiliesAddUp) {
 
 TEST(CrossSections, AnEmptySubprocessAddsExactlyNothing) {
   // There is no b quark in the proton at this scale, and no u s~ coupling in this CKM matrix.
-  ProcessSettings settings{.lines = {"u u~ > z", "b b~ > z", "u s~ > w+"}};
+  ProcessSettings settings{.lines = {"u u~ > z", "b b~ > z", "u s~ > w+"},
+                           .model = test::madgraph_model};
   settings.scales.factorisation = Scale{Scale::Kind::fixed, 4};
   auto const made = simulate(settings, 0.01, 1000);
   EXPECT_GT(made.cross_sections.lines[0].value, 0);

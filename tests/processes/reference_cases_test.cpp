@@ -168,14 +168,13 @@ class ReferenceCase : public testing::TestWithParam<Case> {};
 TEST_P(ReferenceCase, AgreesWithMadEvent) {
   Case const tested = GetParam();
   std::string const name = tested.name;
-  auto const card = test::shared_path("reference/cases/" + name + ".toml");
-  if (!card) GTEST_SKIP() << "the reference cases are absent";
   if (tested.is_long) {
     SKIP_UNLESS_LONG();
   }
   Stopwatch const watch;
-  auto const made = test::simulate(run::read_card(*card).process, test::precision(tested.precision),
-                                   test::statistics(tested.events));
+  auto const made =
+      test::simulate(run::read_card("grids/" + name + ".toml").process,
+                     test::precision(tested.precision), test::statistics(tested.events));
   double const seconds = watch.seconds();
   bases::Estimate const found = made.cross_sections.total;
   EXPECT_LE(found.error, test::precision(tested.precision) * found.value);
@@ -187,14 +186,15 @@ TEST_P(ReferenceCase, AgreesWithMadEvent) {
   }
 
   // Four gluons have no MadEvent run: J. Kanzaki's result (arXiv:1010.2107) is good to 8%.
-  auto const path = test::shared_path("reference/cases/" + name + ".json");
-  json const reference = path ? json::parse(test::read_file(*path))
-                              : json{{"cross_section_pb", 0.619}, {"error_pb", 0.007}};
+  bool const has_run = name != "ud_w4g";
+  json const reference =
+      has_run ? json::parse(test::read_file("tests/data/madgraph/cases/" + name + ".json"))
+              : json{{"cross_section_pb", 0.619}, {"error_pb", 0.007}};
   double const expected = reference["cross_section_pb"];
   double const error = reference["error_pb"];
-  double const allowance = !path ? 0.08 : tested.partons >= 3 ? 0.015 : 0.003;
+  double const allowance = !has_run ? 0.08 : tested.partons >= 3 ? 0.015 : 0.003;
   EXPECT_NEAR(found.value, expected,
-              3 * std::hypot(found.error, path ? error : 0) + allowance * expected);
+              3 * std::hypot(found.error, has_run ? error : 0) + allowance * expected);
 
   json const histograms = reference.value("histograms", json::object());
   Tally tally;

@@ -46,7 +46,8 @@ TEST(Subprocesses, AreMadGraphs) {
     }
     std::multiset<std::string> found;
     std::set<std::string> with_beam_order;
-    auto const groups = group_subprocesses(parse_process_line(line, BeamType::pp, 5), 0, Model{{}});
+    auto const groups = group_subprocesses(parse_process_line(line, BeamType::pp, 5), 0,
+                                           Model{test::madgraph_model});
     for (auto const& group : groups) {
       for (auto const& member : group.members) {
         found.insert(short_name(member, group.jets));
@@ -65,7 +66,7 @@ TEST(Subprocesses, AreMadGraphs) {
 /// Grouping renames flavours and reorders legs; every member must still have its own amplitude.
 TEST(Subprocesses, HaveTheAmplitudeOfTheirGroup) {
   ModelSettings full_ckm{.alpha_s = 1};
-  for (auto& row : full_ckm.ckm) row = {1, 1, 1};
+  for (auto& row : full_ckm.ckm.emplace()) row = {1, 1, 1};
   Model const model{full_ckm};
   Rng rng{3, Stage::user, 0};
   for (auto const* line : {"p p > l- vl~ j j", "p p > l+ l- j j", "p p > ve ve~ j"}) {
@@ -102,6 +103,16 @@ TEST(Settings, ALineThatCannotBeComputedSaysWhatCan) {
   EXPECT_INPUT_ERROR(make_process(four_flavours), "4 massless quarks");
 }
 
+TEST(Settings, MadGraphsSyntaxPointsToOurs) {
+  for (auto const& [line, ours] :
+       {std::pair{"p p > w+ j, w+ > e+ ve", "'p p > e+ ve j'"},
+        {"p p > Z j j , (z > mu+ mu-)", "'p p > mu+ mu- j j'"},
+        {"p p > z > e+ e-", "'p p > e+ e-'"},
+        {"p p > e+ e- [QCD]", R"('p p > e+ e-' and set order = "nlo")"}}) {
+    EXPECT_INPUT_ERROR(make_process(lhc(line)), ours);
+  }
+}
+
 TEST(Settings, NamesTakeAnyCaseAndSpacing) {
   EXPECT_EQ(make_process(lhc("  P  p>E+\tVE J "))->components().size(),
             make_process(lhc("p p > e+ ve j"))->components().size());
@@ -135,7 +146,7 @@ TEST(Settings, BadValuesNameTheirKey) {
   EXPECT_INPUT_ERROR(with([](auto& s) { s.model.z_width = 0; }), "model.z_width");
   EXPECT_INPUT_ERROR(with([](auto& s) { s.model.w_mass = 100; }), "model.w_mass");
   EXPECT_INPUT_ERROR(with([](auto& s) { s.model.sin2_theta_w = 2; }), "model.sin2_theta_w");
-  EXPECT_INPUT_ERROR(with([](auto& s) { s.model.ckm[0][1] = 2; }), "model.ckm");
+  EXPECT_INPUT_ERROR(with([](auto& s) { s.model.ckm.emplace()[0][1] = 2; }), "model.ckm");
   EXPECT_INPUT_ERROR(with([](auto& s) { s.lines = {"p p > z j j"}, s.cuts.jet_dr = 1e-7; }),
                      "double precision");
   EXPECT_INPUT_ERROR(with([](auto& s) { s.lines.push_back("u u~ > e+ e- g"); }), "counted twice");
@@ -149,7 +160,7 @@ TEST(Settings, SurprisesAreWarnedOf) {
   settings.model.w_mass = 80.379;
   auto const warnings = make_process(settings)->description().warnings;
   EXPECT_THAT(warnings, Contains(HasSubstr("cuts.mll_min does nothing")));
-  EXPECT_THAT(warnings, Contains(HasSubstr("not merged")));
+  EXPECT_THAT(warnings, Contains(HasSubstr("cuts.jet_dr does nothing")));
   EXPECT_THAT(warnings, Contains(HasSubstr("without bias.variable")));
   EXPECT_THAT(warnings, Contains(HasSubstr("model.alpha_inverse = 132.1")));
 }

@@ -11,7 +11,7 @@ using physics::FourVector;
 namespace pdg = physics::pdg;
 
 processes::ProcessSettings lhc(std::string const& line) {
-  processes::ProcessSettings settings{.lines = {line}};
+  processes::ProcessSettings settings{.lines = {line}, .model = madgraph_model};
   settings.cuts = {.jet_pt = 30,
                    .jet_eta = 4.5,
                    .jet_dr = 0.4,
@@ -28,7 +28,7 @@ processes::ProcessSettings lhc(std::string const& line) {
 processes::ProcessSettings lep(std::string const& line) {
   return {.lines = {line},
           .beams = {processes::BeamType::ee, {45.6, 45.6}},
-          .model = {.alpha_s = 0.118},
+          .model = {.inputs = processes::ModelInputs::madgraph, .alpha_s = 0.118},
           .cuts = {.jet_kt = 9.12}};
 }
 

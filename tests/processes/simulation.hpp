@@ -13,7 +13,10 @@ namespace wellspring::test {
 
 using Event = Span<physics::Particle const>;
 
-/// 13.6 TeV, with the cuts of the MadGraph runs that the tests compare with.
+inline constexpr processes::ModelSettings madgraph_model{.inputs =
+                                                             processes::ModelInputs::madgraph};
+
+/// 13.6 TeV, with the model and the cuts of the MadGraph runs that the tests compare with.
 processes::ProcessSettings lhc(std::string const& line);
 processes::ProcessSettings lep(std::string const& line);
 

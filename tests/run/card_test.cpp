@@ -1,5 +1,6 @@
 #include "wellspring/run/card.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -8,6 +9,7 @@
 #include <sstream>
 
 #include "support/environment.hpp"
+#include "wellspring/processes/built_in.hpp"
 
 namespace wellspring::run {
 namespace {
@@ -73,13 +75,73 @@ TEST(Card, NamesAnUnknownKeyAndTheNearestOne) {
   EXPECT_INPUT_ERROR(changed({"cuts.jetpt=3"}), "--set: unknown key 'cuts.jetpt'");
 }
 
+TEST(Card, SuggestsNoKeyForAnotherQuantity) {
+  for (std::string const key :
+       {"cuts.boson_pt", "cuts.ht", "cuts.jet_ht", "cuts.jet_et", "cuts.jet_y", "cuts.bjet_pt",
+        "cuts.jet2_pt", "cuts.mjj_min", "cuts.mt_min", "cuts.lepton_dr", "cuts.jet_pt_max",
+        "cuts.top_pt", "model.h_mass", "model.t_width"}) {
+    EXPECT_INPUT_ERROR(changed({key + "=1"}), "unknown key '" + key + "'; docs/card.md lists");
+  }
+  for (auto const& [typed, key] : {std::pair{"cuts.lepon_pt", "cuts.lepton_pt"},
+                                   {"cuts.jetpt", "cuts.jet_pt"},
+                                   {"cuts.pt_jet", "cuts.jet_pt"},
+                                   {"cuts.jet_pt_min", "cuts.jet_pt"},
+                                   {"beams.sqrts", "beams.sqrt_s"},
+                                   {"model.input", "model.inputs"},
+                                   {"model.flavors", "model.flavours"}}) {
+    EXPECT_INPUT_ERROR(changed({typed + std::string{"=1"}}), "mean '" + std::string{key} + "'?");
+  }
+}
+
+TEST(Card, OfMadGraphPointsToThePageForItsUsers) {
+  for (char const* text :
+       {"#****\n  tag_1 = run_tag ! name of the run\r\n 10000 = nevents ! Number of events\n",
+        "BLOCK MASS #\n  6 1.73e+02 # MT\n", "import model sm\ngenerate p p > t t~\n"}) {
+    EXPECT_INPUT_ERROR(parse_card(text), "docs/from_madgraph.md");
+  }
+}
+
+TEST(Card, TakesLhapdfsNumberForASet) {
+  EXPECT_EQ(parse_card("beams.pdf = 303600").process.beams.pdf, "303600");
+  EXPECT_EQ(changed({"beams.pdf=10042"}).process.beams.pdf, "10042");
+}
+
+TEST(Card, OfAnOlderReleaseKeepsItsPhysics) {
+  std::string const old = "process = 'p p > z'\n[model]\nalpha_inverse = 132.507\nz_mass = 91.188";
+  for (Card const& card : {stored_card(old, "file"),
+                           continue_card(old, "file", {"shower.cutoff=2"}, RunStage::shower)}) {
+    EXPECT_EQ(card.process.model.inputs, processes::ModelInputs::madgraph);
+    EXPECT_EQ(card.process.model.running_widths, false);
+  }
+  EXPECT_INPUT_ERROR(continue_card(old, "file", {"model.inputs=measured"}, RunStage::generation),
+                     "cannot change model.inputs");
+
+  Card measured = parse_card(clean);
+  measured.process.model = processes::complete_model({});
+  EXPECT_EQ(to_toml(stored_card(to_toml(measured), "file")), to_toml(measured));
+  Card const foreign = foreign_card("cteq6l1", {});
+  EXPECT_EQ(to_toml(stored_card(to_foreign_toml(foreign), "file")), to_toml(foreign));
+}
+
+TEST(Card, ForALineAloneHasThePluginsGenerationCuts) {
+  std::string const text = default_card("p p > e+ e- j j");
+  EXPECT_THAT(text, testing::EndsWith("[cuts]\njet_pt = 15\njet_dr = 0.4\nmll_min = 50\n"));
+  EXPECT_THAT(default_card("p p > e+ ve"), testing::Not(HasSubstr("[cuts]")));
+
+  std::string const plugin = test::read_file("python/wellspring_madgraph/plugin/run_card.py");
+  std::istringstream cuts{text.substr(text.find("jet_pt"))};
+  for (std::string key, equals, value; cuts >> key >> equals >> value;) {
+    EXPECT_THAT(plugin, HasSubstr(fmt::format("\"{}\": {},", key, value)));
+  }
+}
+
 TEST(Card, NamesTheKeyOfAValueOfTheWrongKind) {
   EXPECT_INPUT_ERROR(parse_card("[cuts]\njet_pt = \"30\""), "cuts.jet_pt is the text \"30\"");
   EXPECT_INPUT_ERROR(parse_card("[scales]\nfactorisation = '91'"), "scales.factorisation");
   for (std::string const change :
        {"cuts.jet_pt=nan", "cuts.jet_pt=inf", "cuts.jet_pt=3,5", "cuts.jet_pt=true",
         "cuts.jet_pt=3 #0", "cuts.jet_pt=2024-01-01", "beams.type=ep", "beams.sqrt_s=-1",
-        "beams.energies=[1]", "beams.pdf=10042", "model.flavours=4.5", "model.ckm=[1,0,0]",
+        "beams.energies=[1]", "beams.pdf=1.5", "model.flavours=4.5", "model.ckm=[1,0,0]",
         "integration.calls=-1", "integration.calls=9223372036854775808", "shower.enabled=1",
         "integration.iterations=4294967297"}) {
     EXPECT_INPUT_ERROR(changed({change}), change.substr(0, change.find('=')) + " is ");
@@ -133,7 +195,7 @@ TEST(Card, WrittenBackKeepsEveryBitAndEveryCharacter) {
     Card card;
     double const mantissa = static_cast<double>(random() >> 11);
     card.process.cuts.mll_min = std::ldexp(mantissa, static_cast<int>(random() % 200) - 150);
-    card.process.model.ckm[1][2] = mantissa * 0x1p-53;
+    card.process.model.ckm.emplace()[1][2] = mantissa * 0x1p-53;
     card.process.lines = {"", "a"};
     for (int c = 0; c < 10; ++c) card.process.lines[1] += static_cast<char>(random() % 128);
     card.process.lines[1] += 'z';

@@ -9,6 +9,7 @@
 #include "checks.hpp"
 #include "kernel_headers.hpp"
 #include "wellspring/bases/detail/source_function.hpp"
+#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::bases {
 namespace {
@@ -99,7 +100,7 @@ SourceIntegrand::SourceIntegrand(Source source, Component component)
         fmt::format("the source has {} bytes; the limit is {}", bytes, max_source_bytes));
   }
   for (std::string* text : {&source_.code, &source_.preamble}) {
-    if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
+    text->erase(0, byte_order_mark_size(*text));
     if (text->find('\0') != std::string::npos)
       throw InputError("the source holds a null character");
   }

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <numeric>
 
 #include "key.hpp"
+#include "migration.hpp"
+#include "suggestions.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/text_input.hpp"
 #include "wellspring/processes/from_madgraph.hpp"
@@ -17,54 +18,19 @@ namespace {
 constexpr std::string_view total_energy = "beams.sqrt_s";
 constexpr std::string_view beam_energies = "beams.energies";
 
-/// The section, which is empty at the top level, and the key within it.
-std::pair<std::string_view, std::string_view> split_name(std::string_view name) {
-  auto const dot = name.find('.');
-  if (dot == std::string_view::npos) return {"", name};
-  return {name.substr(0, dot), name.substr(dot + 1)};
-}
-
-/// Levenshtein's.
-std::size_t distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (char const letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      std::size_t const replaced = diagonal + (letter != b[j - 1] ? 1 : 0);
-      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
-/// The right key in a wrong section counts as near, however unlike the sections are.
-std::string const& nearest_key(std::vector<Key> const& keys, std::string const& name) {
-  std::string const typed = lower_case(excerpt(name));
-  return std::ranges::min_element(keys, {},
-                                  [&](Key const& key) {
-                                    auto const [typed_section, typed_key] = split_name(typed);
-                                    auto const [section, within] = split_name(key.name);
-                                    return 2 * distance(typed_key, within) +
-                                           std::min<std::size_t>(
-                                               2 * distance(typed_section, section), 7);
-                                  })
-      ->name;
-}
-
 [[noreturn]] void refuse_unknown(std::vector<Key> const& keys, Entry const& entry) {
-  throw InputError(fmt::format("{}: unknown key '{}'; did you mean '{}'?", entry.place,
-                               excerpt(entry.name), nearest_key(keys, entry.name)));
+  std::string const intended = intended_key(keys, entry.name);
+  throw InputError(fmt::format(
+      "{}: unknown key '{}'; {}", entry.place, excerpt(entry.name),
+      intended.empty() ? "docs/card.md lists the keys" : "did you mean '" + intended + "'?"));
 }
 
 void check_empty_section(std::vector<Key> const& keys, Entry const& entry) {
-  auto const section_of = [](Key const& key) { return split_name(key.name).first; };
-  auto const nearest = section_of(*std::ranges::min_element(keys, {}, [&](Key const& key) {
-    return section_of(key).empty() ? SIZE_MAX : distance(excerpt(entry.name), section_of(key));
-  }));
-  if (nearest == entry.name) return;
-  throw InputError(fmt::format("{}: unknown section [{}]; did you mean [{}]?", entry.place,
-                               excerpt(entry.name), nearest));
+  std::string const intended = intended_section(keys, entry.name);
+  if (!intended.empty() && intended == entry.name) return;
+  throw InputError(fmt::format(
+      "{}: unknown section [{}]; {}", entry.place, excerpt(entry.name),
+      intended.empty() ? "docs/card.md lists the sections" : "did you mean [" + intended + "]?"));
 }
 
 std::string describe(Value const& value) {
@@ -160,9 +126,25 @@ bool applies_to_foreign_events(Key const& key) {
   return key.stage == RunStage::shower || key.name == "beams.pdf";
 }
 
+std::vector<Entry> entries_in_text(std::string_view text, std::string const& source) {
+  if (text.size() > max_card_bytes) {
+    throw InputError(
+        fmt::format("{} has {} bytes; the limit is {}", source, text.size(), max_card_bytes));
+  }
+  try {
+    return parse_entries(with_plain_spaces(text), source);
+  } catch (InputError const&) {
+    if (!is_madgraph_card(text)) throw;
+    throw InputError(fmt::format(
+        "{} is one of MadGraph's cards, and ours are TOML: docs/from_madgraph.md, \"Coming from "
+        "MadGraph\", gives our key for each of its settings",
+        source));
+  }
+}
+
 /// A path in a card starts from the card's folder.
 std::vector<Entry> entries_in_file(std::string const& path) {
-  auto entries = parse_entries(with_plain_spaces(read_text_file(path, max_card_bytes)), path);
+  auto entries = entries_in_text(read_text_file(path, max_card_bytes), path);
   for (Entry& entry : entries) {
     auto* const text = std::get_if<std::string>(&entry.value.data);
     if (entry.name != "model.parameter_card" || text == nullptr) continue;
@@ -175,11 +157,11 @@ std::vector<Entry> entries_in_file(std::string const& path) {
 
 Card parse_card(std::string_view text, std::string const& source,
                 std::vector<std::string> const& changes) {
-  if (text.size() > max_card_bytes) {
-    throw InputError(
-        fmt::format("{} has {} bytes; the limit is {}", source, text.size(), max_card_bytes));
-  }
-  return card_of(parse_entries(with_plain_spaces(text), source), source, changes);
+  return card_of(entries_in_text(text, source), source, changes);
+}
+
+Card stored_card(std::string_view text, std::string const& source) {
+  return card_of(migrated(entries_in_text(text, source)), source, {});
 }
 
 Card read_card(std::string const& path, std::vector<std::string> const& changes) {
@@ -237,8 +219,8 @@ std::vector<std::string> changes_in_card(std::string const& path) {
 
 Card continue_card(std::string_view stored, std::string const& source,
                    std::vector<std::string> const& changes, RunStage next) {
-  Card before = parse_card(stored, source);
-  Card after = parse_card(stored, source, changes);
+  Card before = stored_card(stored, source);
+  Card after = card_of(migrated(entries_in_text(stored, source)), source, changes);
   if (auto const& pinned = before.process.generated; pinned.amplitudes) {
     auto& given = after.process.generated;
     // The stored list would hide a parameter card that is given.

@@ -19,11 +19,10 @@ std::string default_card(std::string const& process_line) {
            (jets > 2 ? "\n[cuts]\njet_kt = 9.12  # Durham y = 0.01\n" : "");
   }
   std::string cuts;
-  if (jets > 0) cuts += "jet_pt = 30\njet_eta = 4.5\n";
+  // The MadGraph plugin's run_card.py has the same values, and a test compares them.
+  if (jets > 0) cuts += "jet_pt = 15\n";
   if (jets > 1) cuts += "jet_dr = 0.4\n";
-  if (leptons > 0) cuts += "lepton_pt = 25\nlepton_eta = 2.5\n";
-  if (leptons > 0 && jets > 0) cuts += "lepton_jet_dr = 0.4\n";
-  if (leptons > 1) cuts += "mll_min = 66\nmll_max = 116\n";
+  if (leptons > 1) cuts += "mll_min = 50\n";
   return start + "type = \"pp\"\nsqrt_s = 13600\npdf = \"cteq6l1\"\n" +
          (cuts.empty() ? "" : "\n[cuts]\n" + cuts);
 }

@@ -32,15 +32,6 @@ Value value_of(toml::node const& node) {
   return {Value::Other{.is_section = node.is_table()}};
 }
 
-std::vector<std::string_view> lines_of(std::string_view text) {
-  std::vector<std::string_view> lines;
-  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
-    end = text.find('\n');
-    lines.push_back(text.substr(0, end));
-  }
-  return lines;
-}
-
 /// toml++ recurses once for each part of a dotted key, without a limit of its own.
 void check_depth(std::vector<std::string_view> const& lines, std::string const& source) {
   constexpr std::ptrdiff_t most_dots = 2048;
@@ -54,6 +45,15 @@ void check_depth(std::vector<std::string_view> const& lines, std::string const& 
 }
 
 }  // namespace
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find('\n');
+    lines.push_back(text.substr(0, end));
+  }
+  return lines;
+}
 
 std::vector<Entry> parse_entries(std::string_view text, std::string const& source) {
   auto const place = [&](std::size_t line) { return fmt::format("{}, line {}", source, line); };

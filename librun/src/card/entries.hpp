@@ -26,6 +26,8 @@ struct Entry {
   std::string place;
 };
 
+std::vector<std::string_view> lines_of(std::string_view text);
+
 /// Throws InputError, with the line, for text that is not TOML.
 std::vector<Entry> parse_entries(std::string_view text, std::string const& source);
 

@@ -33,6 +33,13 @@ struct Key {
   std::function<std::string()> write;
 };
 
+/// The section, which is empty at the top level, and the key within it.
+inline std::pair<std::string_view, std::string_view> split_name(std::string_view name) {
+  auto const dot = name.find('.');
+  if (dot == std::string_view::npos) return {"", name};
+  return {name.substr(0, dot), name.substr(dot + 1)};
+}
+
 /// Every key, in the order of a written card.
 std::vector<Key> keys_of(Card& card);
 

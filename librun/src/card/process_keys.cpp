@@ -9,6 +9,7 @@ using processes::BeamType;
 using processes::BiasVariable;
 using processes::HardStart;
 using processes::Mapping;
+using processes::ModelInputs;
 using processes::Order;
 using processes::Scale;
 
@@ -40,6 +41,12 @@ struct Words<BiasVariable> {
   static constexpr Word<BiasVariable> list[] = {{BiasVariable::none, "none"},
                                                 {BiasVariable::boson_pt, "boson_pt"},
                                                 {BiasVariable::leading_jet_pt, "leading_jet_pt"}};
+};
+
+template <>
+struct Words<ModelInputs> {
+  static constexpr Word<ModelInputs> list[] = {{ModelInputs::measured, "measured"},
+                                               {ModelInputs::madgraph, "madgraph"}};
 };
 
 template <>
@@ -83,6 +90,19 @@ Key total_energy_key(std::array<double, 2>& energies) {
           nullptr};
 }
 
+/// A name, or LHAPDF's number with or without quotes.
+Key pdf_key(std::string& pdf) {
+  Key key = make_key("beams.pdf", RunStage::integration, pdf);
+  key.wanted = "a set's name in quotes, or LHAPDF's number for it";
+  key.read = [&pdf](Value const& value) {
+    int number = 0;
+    if (!Spelling<int>::read(value, number)) return Spelling<std::string>::read(value, pdf);
+    pdf = std::to_string(number);
+    return true;
+  };
+  return key;
+}
+
 }  // namespace
 
 void add_process_keys(KeyTable& table, processes::ProcessSettings& process) {
@@ -93,7 +113,7 @@ void add_process_keys(KeyTable& table, processes::ProcessSettings& process) {
   table.key("type", process.beams.type);
   table.keys.push_back(total_energy_key(process.beams.energies));
   table.key("energies", process.beams.energies);
-  table.key("pdf", process.beams.pdf);
+  table.keys.push_back(pdf_key(process.beams.pdf));
 
   table.section("scales", RunStage::integration);
   table.key("renormalisation", process.scales.renormalisation);
@@ -105,12 +125,14 @@ void add_process_keys(KeyTable& table, processes::ProcessSettings& process) {
   table.section("model", RunStage::integration);
   table.key("alpha_s", model.alpha_s);
   std::size_t const first_built_in = table.keys.size();
+  table.key("inputs", model.inputs);
   table.key("alpha_inverse", model.alpha_inverse);
   table.key("fermi_constant", model.fermi_constant);
   table.key("z_mass", model.z_mass);
   table.key("z_width", model.z_width);
   table.key("w_mass", model.w_mass);
   table.key("w_width", model.w_width);
+  table.key("running_widths", model.running_widths);
   table.key("sin2_theta_w", model.sin2_theta_w);
   table.key("ckm", model.ckm);
   table.key("flavours", model.flavours);

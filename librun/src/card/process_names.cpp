@@ -5,6 +5,7 @@
 #include "wellspring/core/text_input.hpp"
 #include "wellspring/physics/particle_id.hpp"
 #include "wellspring/physics/particle_names.hpp"
+#include "wellspring/processes/hard_point.hpp"
 
 namespace wellspring::run {
 namespace {
@@ -42,6 +43,39 @@ bool overlap(std::vector<std::string> a, std::vector<std::string> b) {
   return a.empty() && b.empty();
 }
 
+/// Whether `stable` overlaps with `decayed` once some of its bosons from `first` on have decayed.
+bool decays_to(std::vector<std::string> const& stable, std::vector<std::string> const& decayed,
+               std::size_t first = 0) {
+  if (stable.size() >= decayed.size()) return first > 0 && overlap(stable, decayed);
+  struct Decay {
+    char const *boson, *one, *other;
+  };
+  constexpr Decay decays[] = {
+      {"w+", "l+", "vl"}, {"w-", "l-", "vl~"}, {"z", "l+", "l-"}, {"z", "vl", "vl~"}};
+  for (std::size_t i = first; i < stable.size(); ++i) {
+    for (auto const& [boson, one, other] : decays) {
+      if (stable[i] != boson) continue;
+      auto products = stable;
+      products[i] = one;
+      products.emplace_back(other);
+      if (decays_to(products, decayed, i + 1)) return true;
+    }
+  }
+  return false;
+}
+
+bool either_decays(ProcessNames const& a, ProcessNames const& b) {
+  // The search grows exponentially, and no line that can be computed is longer.
+  if (std::max(a.outgoing.size(), b.outgoing.size()) > std::size_t{processes::max_legs})
+    return false;
+  return decays_to(a.outgoing, b.outgoing) || decays_to(b.outgoing, a.outgoing);
+}
+
+bool beams_overlap(ProcessNames const& a, ProcessNames const& b) {
+  auto const same_beam = [](std::string const& x, std::string const& y) { return overlap(x, y); };
+  return std::ranges::equal(a.incoming, b.incoming, same_beam);
+}
+
 }  // namespace
 
 ProcessNames::ProcessNames(std::string_view line) {
@@ -64,13 +98,16 @@ bool names_charged_lepton(std::string const& name) {
 }
 
 bool overlap(ProcessNames const& a, ProcessNames const& b) {
-  auto const same_beam = [](std::string const& x, std::string const& y) { return overlap(x, y); };
-  return std::ranges::equal(a.incoming, b.incoming, same_beam) && overlap(a.outgoing, b.outgoing);
+  return beams_overlap(a, b) && overlap(a.outgoing, b.outgoing);
+}
+
+bool overlap_by_decay(ProcessNames const& a, ProcessNames const& b) {
+  return beams_overlap(a, b) && either_decays(a, b);
 }
 
 bool differ_in_jets_alone(ProcessNames a, ProcessNames b) {
   return std::erase_if(a.outgoing, names_parton) != std::erase_if(b.outgoing, names_parton) &&
-         overlap(a.outgoing, b.outgoing);
+         (overlap(a.outgoing, b.outgoing) || either_decays(a, b));
 }
 
 }  // namespace wellspring::run

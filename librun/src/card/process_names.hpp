@@ -21,7 +21,12 @@ bool names_charged_lepton(std::string const& name);
 /// Whether some subprocess belongs to both lines.
 bool overlap(ProcessNames const& a, ProcessNames const& b);
 
-/// Whether the lines have the same colourless particles, and unlike numbers of partons.
+/// Whether one line has a W or Z where the other has leptons that it decays to, and the rest
+/// overlap, as in "p p > w+ j" and "p p > e+ ve j". Their sum would count that decay twice.
+bool overlap_by_decay(ProcessNames const& a, ProcessNames const& b);
+
+/// Whether the lines have the same colourless particles, or a boson and its leptons, and unlike
+/// numbers of partons.
 bool differ_in_jets_alone(ProcessNames a, ProcessNames b);
 
 }  // namespace wellspring::run

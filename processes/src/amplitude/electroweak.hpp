@@ -18,6 +18,7 @@ class ElectroweakCurrent {
 
   /// Chiralities of the lepton pair, or polarisations of the stable boson.
   int state_count() const { return stable_ ? 3 : 2; }
+  bool is_charged() const { return three_charge_ != 0; }
   double mass() const { return three_charge_ == 0 ? model_.z_mass : model_.w_mass; }
   double width() const { return three_charge_ == 0 ? model_.z_width : model_.w_width; }
 

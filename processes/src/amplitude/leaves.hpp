@@ -74,7 +74,7 @@ WS_INLINE void compute_leaf(Leaf const& leaf, PlanShape const& shape, StagedMome
   bool const right = leaf.state != 0;
   double const s = ((leaf.leg < 2) == (leaf.other_leg < 2) ? 2 : -2) * physics::dot(p, q);
   double const off_shell = s - square(shape.mass);
-  double const damping = shape.mass * shape.width;
+  double const damping = (shape.running_width ? s / shape.mass : shape.mass) * shape.width;
   double const resonance = leaf.massive / (square(off_shell) + square(damping));
   double const re = resonance * off_shell + (leaf.photon != 0 ? leaf.photon / s : 0);
   double const im = -resonance * damping;

@@ -219,6 +219,7 @@ Plan plan_amplitude(AmplitudeSpec const& spec, Model const& model, int pass_slot
                 .flow_count = static_cast<int>(recursion.flows.size()),
                 .mass = current.mass(),
                 .width = current.width(),
+                .running_width = model.running_widths,
                 .factor = constant_factor(spec)};
   Scheduler{recursion, pass_slots, plan}.run(recursion.rows);
   add_colour(spec, recursion, plan);

@@ -85,6 +85,7 @@ struct PlanShape {
   /// Of the W or Z.
   double mass = 0;
   double width = 0;
+  bool running_width = false;
   /// Averages over what comes in, and all constants but alpha_s.
   double factor = 1;
 };

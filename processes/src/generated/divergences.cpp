@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "setting_checks.hpp"
 #include "wellspring/core/error.hpp"
 
 namespace wellspring::processes::generated {
@@ -100,11 +101,10 @@ class Inspection {
   }
 
   void check_resonance(Pole const& pole) const {
-    constexpr double narrowest = 1e-9;
-    if (pole.width >= narrowest * pole.mass || !bounds_.can_reach(pole)) return;
+    if (pole.width >= min_relative_width * pole.mass || !bounds_.can_reach(pole)) return;
     refuse(fmt::format("where {} is on its mass shell", pole.species->name),
            fmt::format("its width is {}, and must be at least {:.2g} GeV", pole.width,
-                       narrowest * pole.mass));
+                       min_relative_width * pole.mass));
   }
 
   std::string names(LegSet set) const {

@@ -45,9 +45,13 @@ void check_settings(Group const& group, ProcessSettings const& settings) {
 
 bool is_open(Group const& group, Bounds const& bounds) {
   for (LegSet set = 1; set <= group.all(); ++set) {
-    if (contains(group.outgoing(), set) && bounds.least_mass(set) >= bounds.most_mass(set)) {
-      return false;
+    if (!contains(group.outgoing(), set)) continue;
+    // With lepton beams the mass of all outgoing particles is sqrt(s), and a cut there passes.
+    if (set == group.outgoing() && !group.has_hadron_beams() && group.leg_count() == 4 &&
+        group.legs[2].mass + group.legs[3].mass < bounds.sqrt_s()) {
+      return bounds.least_mass(set) <= bounds.sqrt_s() * (1 + mass_cut_slack);
     }
+    if (bounds.least_mass(set) >= bounds.most_mass(set)) return false;
   }
   return true;
 }

@@ -27,7 +27,13 @@ void check_settings(GeneratedProcess const& process, ProcessSettings const& sett
   if (settings.order != Order::lo) {
     throw InputError(R"(a process from MadGraph is at tree level: it needs order = "lo")");
   }
-  if (settings.model != ModelSettings{.alpha_s = settings.model.alpha_s}) {
+  if (settings.model.inputs == ModelInputs::measured) {
+    throw InputError(
+        R"(a process from MadGraph cannot take model.inputs = "measured": its inputs are those of )"
+        "its own model. Set them in model.parameter_card or model.parameters");
+  }
+  if (settings.model !=
+      ModelSettings{.inputs = settings.model.inputs, .alpha_s = settings.model.alpha_s}) {
     throw InputError(
         "a process from MadGraph takes only alpha_s of the built-in keys of [model]: set its "
         "parameters in model.parameter_card or model.parameters");

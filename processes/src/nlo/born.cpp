@@ -13,6 +13,7 @@ BornCouplings born_couplings(Model const& model, int quark, int const (&colourle
   double const width = is_charged ? model.w_width : model.z_width;
   BornCouplings couplings{.mass = is_charged ? model.w_mass : model.z_mass,
                           .width = is_stable ? 0 : width,
+                          .running_width = model.running_widths,
                           .average = hadronic ? 1.0 / 12 : 3.0 / 4};
   if (is_charged) {
     couplings.massive[0][0] = model.w_coupling() * (is_stable ? 1 : model.w_coupling());

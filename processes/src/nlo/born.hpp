@@ -50,6 +50,7 @@ struct BornCouplings {
   double mass = 0;
   /// 0 for a stable boson, whose couplings are `massive[chirality][0]`.
   double width = 0;
+  bool running_width = false;
   /// Sums over colours, and averages over what comes in.
   double average = 0;
 
@@ -60,13 +61,14 @@ struct BornCouplings {
       return {2 * average * mass2 * (square(massive[0][0]) + square(massive[1][0])), 0};
     }
     double const off_shell = mass2 - square(mass);
-    double const pole = mass2 / (square(off_shell) + square(mass * width));
+    double const own_width = running_width ? width * mass2 / square(mass) : width;
+    double const pole = mass2 / (square(off_shell) + square(mass * own_width));
     Angular sum;
     for (int quark = 0; quark < 2; ++quark) {
       for (int lepton = 0; lepton < 2; ++lepton) {
         double const resonant = massive[quark][lepton] * pole;
         double const strength =
-            square(photon + resonant * off_shell) + square(resonant * mass * width);
+            square(photon + resonant * off_shell) + square(resonant * mass * own_width);
         sum = sum + strength * Angular{1, quark == lepton ? 1.0 : -1.0};
       }
     }

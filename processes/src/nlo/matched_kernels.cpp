@@ -49,6 +49,30 @@ struct WeighPoints {
   }
 };
 
+struct WeighScalesOutside {
+  [[maybe_unused]] static constexpr int max_threads = 128;
+  [[maybe_unused]] static constexpr int min_blocks = 3;
+
+  MatchedView process;
+  bases::PointsView points;
+  ScaleRange range;
+  bases::ResultsView results;
+
+  WS_HOST_DEVICE void operator()(std::size_t index) const {
+    Slot slot{process, points, index};
+    if (slot.point.weight == 0) return;
+    bool is_outside = false;
+    for (int i = 0; i < slot.point.piece_count; ++i) {
+      if (range.clamp(slot.point.pieces[i].scales)) is_outside = true;
+    }
+    FlavourTerms terms;
+    slot.compute_nominal(terms);
+    double const size = slot.point.weight * terms.total();
+    results.value(index, 0) = size;
+    results.value(index, 1) = is_outside ? size : 0;
+  }
+};
+
 struct BuildEvents {
   [[maybe_unused]] static constexpr int max_threads = 128;
   [[maybe_unused]] static constexpr int min_blocks = 3;
@@ -97,6 +121,12 @@ struct BuildEvents {
 void weigh_points(Device const& device, MatchedView const& process, bases::PointsView const& points,
                   bases::ResultsView const& results) {
   launch(device, points.size, WeighPoints{process, points, results});
+}
+
+void weigh_scales_outside(Device const& device, MatchedView const& process,
+                          bases::PointsView const& points, ScaleRange const& range,
+                          bases::ResultsView const& results) {
+  launch(device, points.size, WeighScalesOutside{process, points, range, results});
 }
 
 void build_events(Device const& device, MatchedView const& process, AcceptedPoints const& accepted,

@@ -32,19 +32,14 @@ class MatchedProcess final : public Process {
   MatchedProcess(ProcessSettings const& settings, std::function<void()> before_batch)
       : born_{settings},
         lines_{settings.lines},
+        flavour_count_{settings.model.flavours},
         h_start_{settings.matching.h_start},
         before_batch_{std::move(before_batch)} {
     for (std::size_t i = 0; i < born_.groups.size(); ++i) {
       add_group(born_.groups[i], born_.group_views[i].channel);
     }
     for (auto& lines : born_.description.particles) ++lines;
-    if (!is_hadronic()) return;
-    warn_of_pdf(settings);
-    for (std::string const& key : jet_cuts(settings.cuts)) {
-      if (key == "leading_jet_pt") continue;  // The Born process has warned of it.
-      born_.description.warnings.push_back(fmt::format(
-          "cuts.{} does nothing: the extra parton of the NLO correction is never cut", key));
-    }
+    if (is_hadronic()) warn_of_pdf(settings);
   }
 
   Description description() const override { return born_.description; }
@@ -79,6 +74,28 @@ class MatchedProcess final : public Process {
     nlo::build_events(resident.device, resident.view, accepted, static_cast<int>(most_lines),
                       resident.variations.span(),
                       resident.members ? resident.members->views().data() : nullptr, events.view());
+  }
+
+  std::vector<ResultCheck> result_checks() override {
+    std::vector<ResultCheck> checks;
+    auto const add_check = [&](ResultCheck check, ScaleRange const& range) {
+      check.evaluate = [this, range](bases::Batch const& batch, bases::ResultsView const& results) {
+        weigh_scales_outside(resident_->device, resident_->view, batch.points, range, results);
+      };
+      checks.push_back(std::move(check));
+    };
+    if (auto const check = scale_range_check(born_)) add_check(*check, born_.scale_range);
+    if (!is_hadronic()) return checks;
+    // That quark makes a few per cent of the cross section, so the error stays below one.
+    double const threshold = born_.pdf->quark_threshold(flavour_count_);
+    add_check({.max_fraction = 0.1,
+               .fault = fmt::format(
+                   "has a factorisation scale below {:.3g} GeV, where the PDF lacks its heaviest "
+                   "quark and that quark's NLO correction is wrong",
+                   threshold),
+               .remedy = "Raise the scale or cuts.mll_min, or set model.flavours = 4"},
+              {.low = {0, threshold}});
+    return checks;
   }
 
   /// The subprocesses are the parts of each line, as flavours mean nothing apart at NLO.
@@ -152,7 +169,7 @@ class MatchedProcess final : public Process {
     if (least_scale < threshold) {
       warnings.push_back(fmt::format(
           "the factorisation scale falls to {:.3g} GeV, and the PDF has its heaviest quark only "
-          "above {:.3g} GeV: that quark's part of the NLO correction is wrong below this",
+          "above {:.3g} GeV: below this, that quark's part of the NLO correction is not reliable",
           least_scale, threshold));
     }
   }
@@ -179,6 +196,7 @@ class MatchedProcess final : public Process {
 
   Definition born_;
   std::vector<std::string> lines_;
+  int flavour_count_;
   HardStart h_start_;
   std::function<void()> before_batch_;
   std::vector<Flavours> flavours_;

@@ -4,6 +4,7 @@
 
 #include "../event_builder.hpp"
 #include "../process_view.hpp"
+#include "../scale_range.hpp"
 #include "born.hpp"
 
 // A process at NLO as its kernels see it.
@@ -54,6 +55,11 @@ struct MatchedView {
 /// If `results` wants an observable, it is the boson's mass.
 void weigh_points(Device const& device, MatchedView const& process, bases::PointsView const& points,
                   bases::ResultsView const& results);
+
+/// For a ResultCheck: the part at fault is that of points with a scale outside the range.
+void weigh_scales_outside(Device const& device, MatchedView const& process,
+                          bases::PointsView const& points, ScaleRange const& range,
+                          bases::ResultsView const& results);
 
 /// `events` has room for `most_lines` lines an event. `members` are the views of the PDF set's
 /// members, if a variation names one.

@@ -36,6 +36,21 @@ void check_missing_pt(ProcessLine const& line, CutSettings const& cuts) {
   }
 }
 
+std::vector<std::string> jet_cuts(CutSettings const& cuts) {
+  using NamedCut = std::pair<char const*, std::optional<double>>;
+  std::vector<std::string> keys;
+  for (auto const& [key, cut] : {NamedCut{"jet_pt", cuts.jet_pt},
+                                 {"jet_eta", cuts.jet_eta},
+                                 {"jet_dr", cuts.jet_dr},
+                                 {"jet_kt", cuts.jet_kt},
+                                 {"leading_jet_pt", cuts.leading_jet_pt},
+                                 {"dijet_mass", cuts.dijet_mass},
+                                 {"lepton_jet_dr", cuts.lepton_jet_dr}}) {
+    if (cut) keys.emplace_back(key);
+  }
+  return keys;
+}
+
 void check_lepton_beams(ProcessSettings const& settings) {
   if (auto const keys = jet_cuts(settings.cuts); !keys.empty()) {
     refuse(fmt::format("cuts.{} and ee beams", keys.front()),
@@ -52,21 +67,6 @@ void check_lepton_beams(ProcessSettings const& settings) {
 }
 
 }  // namespace
-
-std::vector<std::string> jet_cuts(CutSettings const& cuts) {
-  using NamedCut = std::pair<char const*, std::optional<double>>;
-  std::vector<std::string> keys;
-  for (auto const& [key, cut] : {NamedCut{"jet_pt", cuts.jet_pt},
-                                 {"jet_eta", cuts.jet_eta},
-                                 {"jet_dr", cuts.jet_dr},
-                                 {"jet_kt", cuts.jet_kt},
-                                 {"leading_jet_pt", cuts.leading_jet_pt},
-                                 {"dijet_mass", cuts.dijet_mass},
-                                 {"lepton_jet_dr", cuts.lepton_jet_dr}}) {
-    if (cut) keys.emplace_back(key);
-  }
-  return keys;
-}
 
 void require_matchable(ProcessSettings const& settings) {
   bool const hadronic = settings.beams.type != BeamType::ee;

@@ -29,6 +29,7 @@ def check_commands(cmd: Any) -> None:
     for amplitude in cmd._curr_amps:
         if isinstance(amplitude, DecayChainAmplitude):
             refuse("decay chains: name the final particles, as in p p > w+ b w- b~")
+        check_flavours(amplitude, cmd._curr_model)
         check_process(amplitude["process"])
         for diagram in amplitude["diagrams"]:
             check_diagram(diagram, cmd._curr_model)
@@ -38,6 +39,23 @@ def check_commands(cmd: Any) -> None:
         amplitude["has_mirror_process"] for amplitude in cmd._curr_amps
     ):
         refuse("lepton beams of more than one kind or order")
+
+
+def check_flavours(amplitude: Any, model: Any) -> None:
+    """With `apply_flavor_grouping`, newer MadGraphs let one code, such as 81, stand for several."""
+    # Not model.get: MadGraph's own raises an error for a key that its version lacks.
+    merged = dict.get(model, "merged_particles") or {}
+    ids = {leg["id"] for leg in amplitude["process"]["legs"]} | {
+        leg["id"]
+        for diagram in amplitude["diagrams"]
+        for vertex in diagram["vertices"]
+        for leg in vertex["legs"]
+    }
+    if any(abs(id_) in merged for id_ in ids):
+        refuse(
+            "grouped flavours: type 'set apply_flavor_grouping False', import the model again, "
+            "and generate the process again"
+        )
 
 
 def check_process(process: Any) -> None:

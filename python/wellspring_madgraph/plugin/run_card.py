@@ -1,4 +1,4 @@
-"""A first run card, with usual cuts on the particles that the process has."""
+"""A first run card, with generation cuts on the particles that the process has."""
 
 import json
 import math
@@ -9,6 +9,16 @@ from .limits import CHARGED_LEPTONS, is_jet, is_lepton_collision
 BOTTOM = 5
 PHOTON = 22
 SHOWERED = {21, *range(1, 7)}
+# Looser than an analysis's, as the shower moves particles across them. The first three are also
+# those of librun's default_card.cpp, and a test compares them.
+GENERATION_CUTS = {
+    "jet_pt": 15,
+    "jet_dr": 0.4,
+    "mll_min": 50,
+    "photon_pt": 10,
+    "photon_dr": 0.4,
+    "lepton_pt": 10,
+}
 
 
 def run_card(lines: list[str], processes: list[Any], t_channel_widths: bool) -> str:
@@ -27,7 +37,7 @@ def run_card(lines: list[str], processes: list[Any], t_channel_widths: bool) -> 
         f"t_channel_widths = {str(t_channel_widths).lower()}"
         "  # MadEvent has none; MadGraph's standalone output has them\n"
     )
-    if cuts := usual_cuts(states):
+    if cuts := generation_cuts(states, processes[0].get_initial_ids()):
         card += "\n[cuts]\n" + "".join(f"{key} = {value}\n" for key, value in cuts.items())
     return card + shower_section([particle for state in states for particle in state], model)
 
@@ -45,22 +55,21 @@ def mass_of(particle: Any, model: Any) -> float:
     return abs(complex(model["parameter_dict"].get(particle["mass"], 0)))
 
 
-def usual_cuts(states: list[list[Any]]) -> dict[str, float]:
-    cuts: dict[str, float] = {}
+def generation_cuts(states: list[list[Any]], beams: list[int]) -> dict[str, float]:
+    keys: set[str] = set()
     for state in states:
         ids = [particle.get_pdg_code() for particle in state]
         jets = sum(map(is_jet, state))
         leptons = CHARGED_LEPTONS.intersection(ids)
         if jets > 0:
-            cuts |= {"jet_pt": 30, "jet_eta": 4.5}
+            keys.add("jet_pt")
         if jets > 1:
-            cuts["jet_dr"] = 0.4
-        if leptons:
-            cuts |= {"lepton_pt": 25, "lepton_eta": 2.5}
-        if leptons and jets > 0:
-            cuts["lepton_jet_dr"] = 0.4
+            keys.add("jet_dr")
         if any(-lepton in leptons for lepton in leptons):
-            cuts["mll_min"] = 20
+            keys.add("mll_min")
         if PHOTON in ids:
-            cuts |= {"photon_pt": 20, "photon_eta": 2.5, "photon_dr": 0.4}
-    return dict(sorted(cuts.items()))
+            keys |= {"photon_pt", "photon_dr"}
+        # A lepton that goes on along its beam, or a soft one beside a photon, is at a pole.
+        if leptons.intersection(beams) or (leptons and PHOTON in ids):
+            keys.add("lepton_pt")
+    return {key: GENERATION_CUTS[key] for key in sorted(keys)}

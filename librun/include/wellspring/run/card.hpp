@@ -36,10 +36,14 @@ Card parse_card(std::string_view text, std::string const& source = "the card",
 Card read_card(std::string const& path, std::vector<std::string> const& changes = {});
 
 /// The text of a card for a process line alone: the LHC at 13.6 TeV, or for e+ e- the Z pole, with
-/// usual cuts on the particles that the line has.
+/// generation cuts on the particles that the line has, which are looser than an analysis's.
 std::string default_card(std::string const& process_line);
 
-/// Like parse_card, for the card in a grid or an event file. A change to a setting that a stage
+/// Like parse_card, for the card in a grid, an event file or histograms. A key that an older
+/// release's file lacks gets the value that gives its old physics.
+Card stored_card(std::string_view text, std::string const& source);
+
+/// Like stored_card, with changes. A change to a setting that a stage
 /// before `next` has used already is refused.
 Card continue_card(std::string_view stored, std::string const& source,
                    std::vector<std::string> const& changes, RunStage next);

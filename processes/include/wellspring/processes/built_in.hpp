@@ -19,6 +19,9 @@ std::unique_ptr<Process> make_process(ProcessSettings const& settings,
 /// The scales that settings stand for, with the defaults for their beams filled in.
 ScaleSettings complete_scales(ProcessSettings const& settings);
 
+/// The settings, with the values of their set of inputs filled in. What is derived stays unset.
+ModelSettings complete_model(ModelSettings settings);
+
 /// How many particles the settings' single subprocess has. Throws InputError if there are several
 /// process lines, or if the line has a name such as `p` or `j`.
 std::size_t particle_count(ProcessSettings const& settings);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,19 @@ struct AcceptedPoints {
   }
 };
 
+/// Measures how much of a finished integration rests on something that cannot be trusted.
+struct ResultCheck {
+  /// Like Integrand::evaluate, with two values at each point: the integrand's absolute value, and
+  /// the part of that which is at fault.
+  std::function<void(bases::Batch const&, bases::ResultsView const&)> evaluate;
+  /// The result is refused if the ratio of their integrals is above this.
+  double max_fraction;
+  /// To follow "12% of the cross section", and the way out.
+  std::string fault, remedy;
+  /// Whether the fault may lie in a few rare points, so that it needs a larger sample.
+  bool is_rare = false;
+};
+
 /// A cross section in pb as an integrand, and the way from its points to events.
 class Process : public bases::Integrand {
  public:
@@ -69,6 +83,9 @@ class Process : public bases::Integrand {
   /// Resizes `events` and fills it, weights included, on the device of the last `prepare`. There
   /// may be more points than the capacity that was given there.
   virtual void build_events(AcceptedPoints const& accepted, physics::EventBatch& events) = 0;
+
+  /// They may refer to this process, and run after its `prepare`.
+  virtual std::vector<ResultCheck> result_checks() { return {}; }
 
   /// Reads an integration of this process. By default it is one process line, and each component
   /// is a subprocess.

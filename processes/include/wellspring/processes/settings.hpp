@@ -52,21 +52,33 @@ enum class Arithmetic {
   mixed,  ///< Currents and the colour sum are floats; momenta and propagators come from doubles.
 };
 
-/// [model]. The defaults are those of MadGraph's Standard Model.
+/// A set of electroweak inputs.
+enum class ModelInputs {
+  measured,  ///< The PDG's values, in the G_mu scheme, with an effective weak mixing angle.
+  madgraph,  ///< Those of MadGraph's Standard Model, with a diagonal CKM matrix.
+};
+
+/// Magnitudes; rows u, c, t and columns d, s, b.
+using CkmMatrix = std::array<std::array<double, 3>, 3>;
+
+/// [model]. An electroweak parameter that is not given comes from `inputs`: docs/card.md has the
+/// values, and how the others are derived.
 struct ModelSettings {
+  /// `measured`, if it is not given.
+  std::optional<ModelInputs> inputs;
   /// A fixed coupling; without it, the PDF set's at the renormalisation scale.
   std::optional<double> alpha_s;
-  double alpha_inverse = 132.507;
-  double fermi_constant = 1.16639e-5;
-  double z_mass = 91.188;
-  double z_width = 2.441404;
-  /// If not given: z_mass cos(theta_W) if that angle is, or else from alpha, G_F and z_mass.
+  std::optional<double> alpha_inverse;
+  std::optional<double> fermi_constant;
+  std::optional<double> z_mass;
+  std::optional<double> z_width;
   std::optional<double> w_mass;
-  double w_width = 2.0476;
-  /// If not given: 1 - (w_mass / z_mass)^2.
+  std::optional<double> w_width;
+  /// Whether a propagator has i s width / mass, and not i mass width.
+  std::optional<bool> running_widths;
+  /// In the Z's vector couplings.
   std::optional<double> sin2_theta_w;
-  /// Magnitudes; rows u, c, t and columns d, s, b.
-  std::array<std::array<double, 3>, 3> ckm{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  std::optional<CkmMatrix> ckm;
   /// The massless quarks in `p` and `j`: 4 or 5.
   int flavours = 5;
   Arithmetic arithmetic = Arithmetic::doubles;
