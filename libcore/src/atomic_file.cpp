@@ -67,18 +67,16 @@ std::string AtomicFile::keep() {
   return tag_;
 }
 
-bool AtomicFile::adopt(std::string const& tag, std::uint64_t bytes) {
+bool AtomicFile::adopt(std::string const& tag,
+                       std::function<bool(std::string const&)> const& is_whole) {
   if (!pending_) return false;
   for (PartialFile const& file : partial_files_of(path_)) {
     if (file.tag != tag || file.writer == PartialFile::Writer::running) continue;
+    if (!is_whole(file.path)) return false;
     OwnPartialFiles& own = own_partial_files();
     std::scoped_lock const lock{own.mutex};
     std::string const adopted = own_partial_name(target_, tag);
-    std::error_code absent;
-    if (fs::file_size(file.path, absent) < bytes || absent ||
-        std::rename(file.path.c_str(), adopted.c_str()) != 0) {
-      return false;
-    }
+    if (std::rename(file.path.c_str(), adopted.c_str()) != 0) return false;
     // Its last change may be so long ago that another host would take it for abandoned.
     utimensat(AT_FDCWD, adopted.c_str(), nullptr, 0);
     own.is_kept.erase(temporary_path_);

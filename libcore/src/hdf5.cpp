@@ -42,6 +42,13 @@ hid_t create_dataset(auto& access, hid_t file, std::string const& path, hid_t ty
   access.check(H5Pset_create_intermediate_group(links, 1));
   hid_t const layout = access.own(H5Pcreate(H5P_DATASET_CREATE));
   access.check(H5Pset_obj_track_times(layout, false));
+  // The first kind of object header holds no attribute of over 64 KiB, and a column's label takes
+  // 16 bytes. Tracking the attributes' order makes the library take the second kind.
+  constexpr std::size_t most_labels_in_header = 4000;
+  if (auto const shape = access.shape_of(space);
+      shape.size() == 2 && shape[1] > most_labels_in_header && filled == Filled::by_caller) {
+    access.check(H5Pset_attr_creation_order(layout, H5P_CRT_ORDER_TRACKED));
+  }
   if (filled == Filled::by_caller) {
     access.check(H5Pset_alloc_time(layout, H5D_ALLOC_TIME_EARLY));
     access.check(H5Pset_fill_time(layout, H5D_FILL_TIME_NEVER));
@@ -95,11 +102,12 @@ Hdf5File::Hdf5File(std::int64_t id, std::string name, bool writing)
 Hdf5File::Hdf5File(Hdf5File&& other) noexcept
     : id_{std::exchange(other.id_, -1)}, name_{std::move(other.name_)}, writing_{other.writing_} {}
 
-Hdf5File Hdf5File::open(std::string const& path) {
-  Access access{"open '" + path + "' as HDF5", false};
+Hdf5File Hdf5File::open(std::string const& path, std::string const& name) {
+  std::string const& shown = name.empty() ? path : name;
+  Access access{"open '" + shown + "' as HDF5", false};
   if (auto const fault = fault_by_seal(path)) access.fail(*fault);
   hid_t const unlocked = unlocked_file_access(access);
-  return {access.check(H5Fopen(path.c_str(), H5F_ACC_RDONLY, unlocked)), path, false};
+  return {access.check(H5Fopen(path.c_str(), H5F_ACC_RDONLY, unlocked)), shown, false};
 }
 
 Hdf5File Hdf5File::create(std::string const& path, std::string const& name) {

@@ -76,10 +76,14 @@ void Hdf5Stream::finish(std::function<void(Hdf5File&)> const& write_rest) {
 
 bool Hdf5Stream::transfer(State& state) {
   auto offsets = offsets_;
-  state(offsets);
+  auto written = written_;
+  state(offsets, written);
   // Another version of the library may choose other places.
-  if (offsets != offsets_ || !file_.transfer(state)) return false;
-  state(written_);
+  if (offsets != offsets_) return false;
+  std::vector<OutputFile::Stretch> stretches(offsets.size());
+  for (std::size_t i = 0; i < offsets.size(); ++i) stretches[i] = {offsets[i], written.at(i)};
+  if (!file_.transfer(state, stretches)) return false;
+  written_ = std::move(written);
   return true;
 }
 

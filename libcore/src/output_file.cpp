@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <fstream>
 #include <system_error>
 #include <utility>
 
@@ -12,6 +13,23 @@
 #include "wellspring/core/state.hpp"
 
 namespace wellspring {
+namespace {
+
+bool holds(std::string const& path, OutputFile::Stretch const& stretch) {
+  constexpr std::uint64_t piece_bytes = 1 << 20;
+  std::ifstream file{path, std::ios::binary};
+  file.seekg(static_cast<std::streamoff>(stretch.offset));
+  Checksum found;
+  std::string piece;
+  while (found.bytes() < stretch.checksum.bytes()) {
+    piece.resize(std::min(piece_bytes, stretch.checksum.bytes() - found.bytes()));
+    if (!file.read(piece.data(), std::ssize(piece))) return false;
+    found.add(piece);
+  }
+  return found.value() == stretch.checksum.value();
+}
+
+}  // namespace
 
 OutputFile::OutputFile(std::string path) : path_{std::move(path)} {
   if (path_ != "-") file_.emplace(path_);
@@ -58,7 +76,7 @@ void OutputFile::commit() {
   if (file_) file_->commit();
 }
 
-bool OutputFile::transfer(State& state) {
+bool OutputFile::transfer(State& state, std::vector<Stretch> const& written) {
   if (!is_regular()) throw InputError("'" + path_ + "' is no file that a later run can go on with");
   std::string tag;
   std::uint64_t size = size_;
@@ -68,7 +86,10 @@ bool OutputFile::transfer(State& state) {
   }
   state(tag, size);
   if (!state.is_restoring()) return true;
-  if (!file_->adopt(tag, size)) return false;
+  auto const is_whole = [&](std::string const& kept) {
+    return std::ranges::all_of(written, [&](Stretch const& part) { return holds(kept, part); });
+  };
+  if (!file_->adopt(tag, is_whole)) return false;
   close(descriptor_);
   open_descriptor();
   size_ = size;

@@ -64,7 +64,7 @@ TextOutput::TextOutput(std::string path, Compression compression, Device const& 
 
 void TextOutput::write(std::string_view text) {
   if (compression_ == Compression::none) {
-    file_.append(text);
+    append(text);
     return;
   }
   constexpr std::size_t blocks_a_thread = 4;
@@ -72,17 +72,31 @@ void TextOutput::write(std::string_view text) {
   if (unpacked_.size() >= block_bytes * blocks_a_thread * packers_.concurrency()) pack(false);
 }
 
+void TextOutput::write(std::string_view text, Checksum const& of_text) {
+  if (compression_ != Compression::none) return write(text);
+  file_.append(text);
+  written_.add(of_text);
+}
+
+void TextOutput::append(std::string_view bytes) {
+  file_.append(bytes);
+  written_.add(bytes);
+}
+
 void TextOutput::commit(std::string_view text) {
   write(text);
   if (compression_ == Compression::gzip) {
     pack(true);
-    file_.append(little_endian_32(packed_.value()) + little_endian_32(packed_.bytes()));
+    append(little_endian_32(packed_.value()) + little_endian_32(packed_.bytes()));
   }
   file_.commit();
 }
 
 bool TextOutput::transfer(State& state) {
-  if (!file_.transfer(state)) return false;
+  Checksum written = written_;
+  state(written);
+  if (!file_.transfer(state, {{0, written}})) return false;
+  written_ = written;
   state(unpacked_, packed_);
   return true;
 }
@@ -95,9 +109,9 @@ void TextOutput::pack(bool is_last) {
                            is_last && i + 1 == blocks.size());
     }
   });
-  if (packed_.bytes() == 0) file_.append(gzip_header);
+  if (packed_.bytes() == 0) append(gzip_header);
   for (PackedBlock const& block : blocks) {
-    file_.append(block.bytes);
+    append(block.bytes);
     packed_.add(block.of_text);
   }
   unpacked_.erase(0, blocks.size() * block_bytes);

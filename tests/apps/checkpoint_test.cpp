@@ -145,6 +145,26 @@ TEST_F(ProgramsThatStop, MakeTheEventsAgainIfTheUnfinishedFileIsGone) {
   EXPECT_TRUE(are_equal("x.lhe", "whole.lhe"));
 }
 
+TEST_F(ProgramsThatStop, MakeTheEventsAgainIfTheUnfinishedFileIsDamaged) {
+  std::string const command = spring + "-n 10000 --batch 1000 --threads 1 --resume -o ";
+  for (std::string const format : {".lhe", ".lhe.gz", ".hepmc", ".h5"}) {
+    if (format == ".hepmc" && !physics::has_hepmc3()) continue;
+    std::string const name = "x" + format, resumed = command + name;
+    must(fmt::format("{}whole{}", command, format));
+    // The first batches are small, and gzip writes nothing until it has some blocks.
+    std::string partial, bytes;
+    while (bytes.size() < 10'000) {
+      ASSERT_EQ(run(resumed + " --max-time 0").status, 1);
+      partial = folder / must(fmt::format("printf %s {}.partial-*", name)).out;
+      bytes = read_file(partial);
+    }
+    write_file(partial, bytes.replace(bytes.size() - 100, 4, "ZZZZ"));
+    EXPECT_THAT(must(resumed).err, HasSubstr("made again")) << format;
+    EXPECT_TRUE(are_equal(name, "whole" + format)) << format;
+    EXPECT_FALSE(fs::exists(partial));
+  }
+}
+
 TEST_F(ProgramsThatStop, GoOnOnceTheDiskHasRoomAgain) {
   std::string const command = spring + "-n 5000 --batch 100 --resume --checkpoint-interval 0 -o ";
   must(command + "whole.h5");

@@ -7,7 +7,7 @@
 
 #include "support/environment.hpp"
 #include "wellspring/core/atomic_file.hpp"
-#include "wellspring/core/hdf5.hpp"
+#include "wellspring/core/hdf5_stream.hpp"
 #include "wellspring/core/partial_files.hpp"
 
 namespace wellspring {
@@ -45,6 +45,22 @@ TEST(Hdf5File, HasTheFirstSuperblockAndRefusesACutSeal) {
   }
 }
 
+TEST(Hdf5Stream, LabelsTenThousandColumns) {
+  test::TemporaryFolder const folder;
+  std::vector<std::string> labels(10'009);
+  for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = "weight " + std::to_string(i);
+  std::vector<double> const rows(2 * labels.size(), 0.5);
+  Hdf5Stream stream{folder / "x.h5"};
+  stream.begin({{"/wide", Hdf5File::Type::f64, labels.size(), 2}, {"/last", Hdf5File::Type::f64}});
+  stream.append(0, bytes_of(rows));
+  stream.append(1, bytes_of(rows));
+  stream.finish([&](Hdf5File& file) { file.write_labels("/wide", "names", labels); });
+  auto const file = Hdf5File::open(folder / "x.h5");
+  EXPECT_EQ(file.read_labels("/wide"), labels);
+  EXPECT_EQ(file.read<double>("/wide"), rows);
+  EXPECT_EQ(file.read<double>("/last"), rows);
+}
+
 TEST(PartialFiles, TellWhetherTheirWriterLives) {
   test::TemporaryFolder const folder;
   auto const writers = [&] {
@@ -52,12 +68,13 @@ TEST(PartialFiles, TellWhetherTheirWriterLives) {
     for (auto const& file : partial_files_of(folder / "x")) found.push_back(file.writer);
     return found;
   };
+  auto const is_whole = [](std::string const& /*path*/) { return true; };
   std::string tag;
   {
     AtomicFile file{folder / "x"};
     tag = file.keep();
     EXPECT_EQ(writers(), std::vector{Writer::running});
-    EXPECT_FALSE(AtomicFile{folder / "x"}.adopt(tag, 0));
+    EXPECT_FALSE(AtomicFile{folder / "x"}.adopt(tag, is_whole));
   }
   EXPECT_EQ(writers(), std::vector{Writer::gone});
 
@@ -68,7 +85,7 @@ TEST(PartialFiles, TellWhetherTheirWriterLives) {
   EXPECT_EQ(writers(), std::vector{Writer::gone});
 
   AtomicFile resumed{folder / "x"};
-  EXPECT_TRUE(resumed.adopt(tag, 0));
+  EXPECT_TRUE(resumed.adopt(tag, is_whole));
   for (char const* name : {"x.partial-notes", "x.partial-0123456789ab.txt", "xy.partial-"}) {
     test::write_file(folder / name, "a user's file");
   }

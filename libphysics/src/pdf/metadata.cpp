@@ -48,6 +48,12 @@ void PdfMetadata::add(std::string const& yaml, std::string const& source) {
   }
 }
 
+void PdfMetadata::add_defaults(std::string const& yaml, std::string const& source) {
+  PdfMetadata defaults;
+  defaults.add(yaml, source);
+  entries_.merge(defaults.entries_);
+}
+
 std::string PdfMetadata::word(std::string const& key, std::string_view fallback) const {
   if (!has(key)) return std::string{fallback};
   auto const& values = entries_.at(key).values;

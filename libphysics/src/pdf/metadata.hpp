@@ -8,12 +8,14 @@
 
 namespace wellspring::physics {
 
-/// The keys of a set's .info file and of a member's header. Getters throw InputError, with the
-/// file and the key, for a value of the wrong kind or a missing key that has no fallback.
+/// The keys of lhapdf.conf, a set's .info file and a member's header. Getters throw InputError,
+/// with the file and the key, for a value of the wrong kind or a missing key that has no fallback.
 class PdfMetadata {
  public:
   /// Adds a YAML map, whose keys replace those already there.
   void add(std::string const& yaml, std::string const& source);
+  /// Adds a YAML map, but for the keys that are already there.
+  void add_defaults(std::string const& yaml, std::string const& source);
 
   bool has(std::string const& key) const { return entries_.contains(key); }
   /// In lower case.

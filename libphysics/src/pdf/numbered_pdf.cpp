@@ -1,4 +1,8 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <climits>
+#include <cmath>
 #include <filesystem>
 #include <optional>
 
@@ -93,6 +97,30 @@ NumberedPdf look_up_pdf(int id, std::vector<std::string> const& folders) {
   }
   if (auto const found = member_in(built_in_set::name, std::nullopt, id, folders)) return *found;
   return {listed.first_id == id ? listed.name : "", false};
+}
+
+std::string request_of_number(double number, std::vector<std::string> const& folders) {
+  if (number < 1 || number > INT_MAX || number != std::floor(number)) {
+    throw InputError(fmt::format("the PDF is {}; LHAPDF's numbers are whole and above 0", number));
+  }
+  int const id = static_cast<int>(number);
+  if (NumberedPdf found = look_up_pdf(id, folders); found.is_installed) {
+    return std::move(found.request);
+  }
+  std::string const missing = fmt::format("no installed set has LHAPDF's number {}", id);
+  IndexEntry const listed = index_entry(id, folders);
+  if (listed.name.empty()) {
+    throw InputError(fmt::format(
+        "{}, and no pdfsets.index on LHAPDF_DATA_PATH lists it. lhapdf.org has the sets' names. {}",
+        missing, how_to_install("NAME")));
+  }
+  auto const first_id = static_cast<int>(listed.first_id);
+  if (member_in(listed.name, listed.first_id, first_id, folders)) {
+    throw InputError(fmt::format("{}: {} ends before it. `lhapdf update` renews the list of sets",
+                                 missing, excerpt(listed.name)));
+  }
+  throw InputError(fmt::format("{}, which pdfsets.index makes member {} of {}. {}", missing,
+                               id - first_id, excerpt(listed.name), how_to_install(listed.name)));
 }
 
 }  // namespace wellspring::physics

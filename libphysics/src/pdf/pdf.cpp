@@ -35,6 +35,19 @@ Request parse_request(std::string_view text) {
   return request;
 }
 
+/// A set without the key is a proton's, as most private ones are.
+void require_proton(PdfMetadata const& metadata) {
+  constexpr double hydrogen_nucleus = 1000010010;
+  auto const particle = parse_real(metadata.word("Particle", "2212"));
+  if (particle != pdg::proton && particle != hydrogen_nucleus) {
+    metadata.reject("Particle", "the set must be a proton's, 2212. Choose another as beams.pdf");
+  }
+  if (metadata.word("SetType", "") == "fragfn") {
+    metadata.reject("SetType",
+                    "these are fragmentation functions. Choose parton densities as beams.pdf");
+  }
+}
+
 int checked_quark(int id) {
   if (!pdg::is_quark(id)) throw Error("PDG id " + std::to_string(id) + " is not a quark's");
   return pdg::magnitude(id);
@@ -54,8 +67,9 @@ struct Pdf::Contents {
 
   static std::shared_ptr<Contents const> load(SetFiles const& files, int member) {
     PdfMetadata metadata;
-    NamedText const info = files.info();
+    NamedText const info = files.info(), defaults = files.defaults();
     metadata.add(info.text, info.name);
+    metadata.add_defaults(defaults.text, defaults.name);
     int const count = metadata.has("NumMembers") ? metadata.integer("NumMembers", 1, 1, max_members)
                                                  : std::max(1, files.count_members());
     if (member < 0 || member >= count) {
@@ -68,6 +82,7 @@ struct Pdf::Contents {
     int const index = has_index ? metadata.integer("SetIndex", 0, -index_limit, index_limit) : 0;
 
     MemberGrid grid = read_member(files.member(member), metadata);
+    require_proton(metadata);
     PdfTables tables{grid, metadata};
     auto contents = std::make_shared<Contents>(Contents{files,
                                                         member,
@@ -84,7 +99,9 @@ struct Pdf::Contents {
 };
 
 Pdf::Pdf(std::string_view request, std::vector<std::string> const& folders) {
-  auto const [name, member] = parse_request(request);
+  auto const number = parse_real(trimmed(request));
+  std::string const named = number ? request_of_number(*number, folders) : std::string{request};
+  auto const [name, member] = parse_request(named);
   contents_ = Contents::load(SetFiles::find(name, folders), member);
 }
 

@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cstdlib>
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <optional>
 
 #include "pdf/built_in_set.hpp"
+#include "pdf/search_path.hpp"
 #include "wellspring/core/text_input.hpp"
 #include "wellspring/physics/pdf.hpp"
 
@@ -54,37 +55,57 @@ std::string member_path(SetFiles const& set, int index) {
   return fmt::format("{}/{}_{:04}.dat", set.folder, set.name, index);
 }
 
+std::optional<SetFiles> find_in(std::string const& name, std::vector<std::string> const& folders) {
+  for (auto const& folder : folders) {
+    if (holds_set(folder, name)) return set_in(folder, name);
+  }
+  return find_in_any_case(name, folders);
+}
+
+std::string first_configuration(std::vector<std::string> const& folders) {
+  for (fs::path const folder : folders) {
+    std::error_code unreadable;
+    if (fs::is_regular_file(folder / "lhapdf.conf", unreadable)) return folder / "lhapdf.conf";
+  }
+  return "";
+}
+
 }  // namespace
 
-std::vector<std::string> pdf_search_path() {
-  char const* variable = std::getenv("LHAPDF_DATA_PATH");
-  if (variable == nullptr) variable = std::getenv("LHAPATH");
-  std::vector<std::string> folders{""};
-  for (char const c : std::string_view{variable == nullptr ? "" : variable}) {
-    if (c == ':') {
-      folders.emplace_back();
-    } else {
-      folders.back() += c;
-    }
-  }
-  std::erase(folders, "");
-  return folders;
+std::string how_to_install(std::string_view name) {
+  auto const is_plain = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '-' || c == '.';
+  };
+  bool const is_one_word = name.size() < 100 && std::ranges::all_of(lower_case(name), is_plain);
+  return fmt::format(
+      "`lhapdf install {}` installs it; or unpack it into a folder, and put that on "
+      "LHAPDF_DATA_PATH",
+      is_one_word ? name : "NAME");
 }
 
 SetFiles SetFiles::find(std::string_view name, std::vector<std::string> const& folders) {
-  std::string const wanted{name};
-  for (auto const& folder : folders) {
-    if (holds_set(folder, wanted)) return set_in(folder, wanted);
+  bool const is_built_in = lower_case(name) == built_in_set::name;
+  auto searched = folders;
+  // Grids that were made with the built-in set must not stop working once LHAPDF is installed.
+  if (is_built_in) {
+    for (auto const& folder : installed_pdf_folders()) std::erase(searched, folder);
   }
-  if (auto const set = find_in_any_case(wanted, folders)) return *set;
-  if (lower_case(name) == built_in_set::name) return {built_in_set::name, ""};
+  if (auto set = find_in(std::string{name}, searched)) {
+    set->configuration = first_configuration(folders);
+    return *set;
+  }
+  if (is_built_in) return {built_in_set::name};
 
-  std::string const searched =
-      folders.empty() ? "LHAPDF_DATA_PATH names no folder"
-                      : fmt::format("looked for {0}/{0}.info in {1} (LHAPDF_DATA_PATH)",
-                                    excerpt(name), fmt::join(folders, ", "));
-  throw InputError(fmt::format("PDF set '{}' was not found: {}, and the built-in set is {}",
-                               excerpt(name), searched, built_in_set::name));
+  std::string const places = folders.empty() ? "LHAPDF_DATA_PATH names no folder"
+                                             : fmt::format("looked for {0}/{0}.info in {1}",
+                                                           excerpt(name), fmt::join(folders, ", "));
+  throw InputError(fmt::format("PDF set '{}' was not found: {}, and the built-in set is {}. {}",
+                               excerpt(name), places, built_in_set::name, how_to_install(name)));
+}
+
+NamedText SetFiles::defaults() const {
+  return {configuration,
+          configuration.empty() ? "" : read_text_file(configuration, max_info_bytes)};
 }
 
 NamedText SetFiles::info() const {

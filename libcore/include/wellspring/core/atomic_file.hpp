@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -28,9 +28,9 @@ class AtomicFile {
   bool is_direct() const { return temporary_path_ == path_; }
   /// Leaves the temporary file for a later run, unless it is committed. Returns its tag.
   std::string keep();
-  /// Goes on with a file that was kept. False if it is gone, has fewer bytes, or is still written
-  /// by a process of this host.
-  bool adopt(std::string const& tag, std::uint64_t bytes);
+  /// Goes on with a file that was kept. False, with nothing changed, if it is gone, is still
+  /// written by a process of this host, or fails the test, which is given its path.
+  bool adopt(std::string const& tag, std::function<bool(std::string const&)> const& is_whole);
 
  private:
   std::string path_;

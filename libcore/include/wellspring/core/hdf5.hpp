@@ -16,8 +16,8 @@ class Hdf5File {
   enum class Type { f64, f32, i32, u32, i64, u64, u8 };
   using Shape = std::vector<std::size_t>;
 
-  /// Refuses a file that does not match its seal.
-  static Hdf5File open(std::string const& path);
+  /// Refuses a file that does not match its seal. Messages call it `name`, if one is given.
+  static Hdf5File open(std::string const& path, std::string const& name = {});
   /// Messages call the file `name`, since `path` is usually an AtomicFile's temporary one.
   static Hdf5File create(std::string const& path, std::string const& name);
 

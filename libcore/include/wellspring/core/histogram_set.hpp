@@ -17,7 +17,7 @@ enum class Moments { weights_only, with_x };
 /// Histograms on a device, with exact sums. Each layer is a copy of them all, for another weight.
 class HistogramSet {
  public:
-  static constexpr std::size_t max_cells = 4'000'000;
+  static constexpr std::size_t max_cells = 8'000'000;
 
   /// Throws InputError for edges that do not rise, or more than max_cells in all layers.
   HistogramSet(Device const& device, std::vector<HistogramSpec> specs, std::size_t layers = 1,

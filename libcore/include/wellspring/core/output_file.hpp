@@ -4,8 +4,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "wellspring/core/atomic_file.hpp"
+#include "wellspring/core/checksum.hpp"
 
 namespace wellspring {
 
@@ -30,9 +32,14 @@ class OutputFile {
   /// The file ends with the furthest byte that was written.
   void commit();
 
+  /// Bytes that were written one after another.
+  struct Stretch {
+    std::uint64_t offset = 0;
+    Checksum checksum;
+  };
   /// Saving waits for the disk, and keeps the unfinished file. Restoring goes on with that file,
-  /// and returns false, with nothing changed, if it is gone or cut short.
-  bool transfer(State& state);
+  /// and returns false, with nothing changed, if it is gone, or differs from what was `written`.
+  bool transfer(State& state, std::vector<Stretch> const& written);
 
  private:
   void open_descriptor();

@@ -26,6 +26,8 @@ class TextOutput {
 
   std::string const& path() const { return file_.path(); }
   void write(std::string_view text);
+  /// Quicker, for a caller that has worked out the text's checksum on another thread.
+  void write(std::string_view text, Checksum const& of_text);
   /// Writes the last text, and completes the file.
   void commit(std::string_view text = {});
   /// As for an OutputFile.
@@ -33,6 +35,7 @@ class TextOutput {
 
  private:
   void pack(bool is_last);
+  void append(std::string_view bytes);
 
   OutputFile file_;
   Compression compression_;
@@ -40,6 +43,8 @@ class TextOutput {
   std::string unpacked_;
   /// Of the text that has been packed.
   Checksum packed_;
+  /// Of the bytes in the file.
+  Checksum written_;
 };
 
 /// Text that stays text in XML or HTML, in an element or in an attribute in double quotes.

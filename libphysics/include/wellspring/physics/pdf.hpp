@@ -12,7 +12,7 @@
 
 namespace wellspring::physics {
 
-/// The folders of LHAPDF_DATA_PATH or, if that is not set, of LHAPATH.
+/// The folders of LHAPDF_DATA_PATH or else of LHAPATH, and then those of an installed LHAPDF.
 std::vector<std::string> pdf_search_path();
 
 struct NumberedPdf {
@@ -30,9 +30,9 @@ class Pdf {
  public:
   static constexpr int max_members = 10'000;
 
-  /// `request` is "name" or "name/member". The folders are searched in order, and then the
-  /// built-in cteq6l1 is tried. Case matters only between sets that differ in nothing else.
-  /// Throws InputError for a set that is missing, damaged or of an unsupported kind.
+  /// `request` is "name", "name/member" or LHAPDF's number. The folders are searched in order, and
+  /// then the built-in cteq6l1 is tried. Case matters only between sets that differ in it alone.
+  /// Throws InputError for a set that is missing, damaged, not a proton's or of another format.
   explicit Pdf(std::string_view request,
                std::vector<std::string> const& folders = pdf_search_path());
 
