@@ -4,7 +4,8 @@ target_link_libraries(wellspring_physics PUBLIC wellspring::core
 
 if(hepmc3_library)
   wellspring_glob_sources(wellspring_physics
-    hepmc3/event_text.cpp hepmc3/listing.cpp hepmc3/reader.cpp hepmc3/writer.cpp)
+    hepmc3/cross_sections.cpp hepmc3/event_lines.cpp hepmc3/event_text.cpp hepmc3/listing.cpp
+    hepmc3/reader.cpp hepmc3/version_2_text.cpp hepmc3/writer.cpp)
   target_include_directories(wellspring_physics SYSTEM PRIVATE ${WELLSPRING_HEPMC3_INCLUDE_DIR})
   target_link_libraries(wellspring_physics PRIVATE
     $<BUILD_INTERFACE:${hepmc3_library}> $<INSTALL_INTERFACE:wellspring::hepmc3>)

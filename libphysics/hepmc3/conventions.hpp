@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clocale>
+#include <string>
 #include <string_view>
 
 #include "event_files/text_checksum.hpp"
@@ -13,6 +14,13 @@ inline constexpr int final_status = 1, decayed_status = 2, beam_status = 4;
 inline constexpr int incoming_status = 21, resonance_status = 22;
 
 inline constexpr std::string_view end_of_listing = hepmc_marks.last_line;
+inline constexpr std::string_view start_of_version_2 = "HepMC::IO_GenEvent-START_EVENT_LISTING";
+inline constexpr std::string_view end_of_version_2 = "HepMC::IO_GenEvent-END_EVENT_LISTING";
+
+/// The attribute that holds a piece of one of our long texts, counted from 0.
+inline std::string name_of_piece(std::string const& name, std::size_t piece) {
+  return piece == 0 ? name : name + '.' + std::to_string(piece + 1);
+}
 
 /// The library's reader takes lines of less than 256 KiB.
 inline constexpr std::size_t max_line_bytes = (1 << 18) - 2;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <climits>
 #include <cmath>
 #include <iterator>
 #include <set>
@@ -18,22 +17,6 @@ namespace {
 
 /// The library copies an attribute's name into 64 bytes.
 constexpr std::size_t max_name_bytes = 63;
-
-void require(bool is_right) {
-  if (!is_right) throw Fault{"is damaged"};
-}
-
-double take_real(std::string_view& words) {
-  auto const value = parse_real(take_word(words));
-  if (!value) throw Fault{"is damaged"};
-  return *value;
-}
-
-int take_integer(std::string_view& words, int lowest = INT_MIN, int highest = INT_MAX) {
-  double const value = take_real(words);
-  require(value >= lowest && value <= highest && value == std::trunc(value));
-  return static_cast<int>(value);
-}
 
 void require_position_or_nothing(std::string_view words) {
   words = trimmed(words);
@@ -55,9 +38,9 @@ std::string_view escaped_text(std::string_view words) {
 /// The reader takes an attribute that is no number as absent, which would hide damage. Programs do
 /// print `nan`, as for the error of their first event's cross section.
 void require_numbers_in(std::string_view name, std::string_view value) {
-  constexpr std::array<std::string_view, 9> numeric{
-      "GenCrossSection", "event_scale", "muf",   "mur", "alphaQCD",
-      "alphaQED",        "flow1",       "flow2", "spin"};
+  constexpr std::array<std::string_view, 10> numeric{
+      "GenCrossSection", "event_scale", "muf",   "mur",  "alphaQCD",
+      "alphaQED",        "flow1",       "flow2", "spin", "lifetime"};
   if (std::ranges::find(numeric, name) == numeric.end()) return;
   for (auto word = take_word(value); !word.empty(); word = take_word(value)) {
     require(parse_real(word) || word.ends_with("nan") || word.ends_with("inf"));
@@ -74,6 +57,22 @@ std::string attribute_line(std::string_view start, std::string_view words) {
 }
 
 }  // namespace
+
+void require(bool is_right) {
+  if (!is_right) throw Fault{"is damaged"};
+}
+
+double take_real(std::string_view& words) {
+  auto const value = parse_real(take_word(words));
+  if (!value) throw Fault{"is damaged"};
+  return *value;
+}
+
+int take_integer(std::string_view& words, int lowest, int highest) {
+  double const value = take_real(words);
+  require(value >= lowest && value <= highest && value == std::trunc(value));
+  return static_cast<int>(value);
+}
 
 void EventText::add(std::string_view line) {
   require(line.find('\0') == std::string_view::npos);
@@ -100,7 +99,27 @@ void EventText::add(std::string_view line) {
 void EventText::add_to_head(char kind, std::string_view words) {
   require(kind == 'W' || kind == 'A' || kind == 'T' || kind == 'N');
   if (kind == 'A') head_ += attribute_line("A", words);
-  if (kind == 'W' && !words.empty()) head_ += fmt::format("W {}\n", escaped_text(words));
+  if (kind == 'W') weight_names_ = escaped_text(words);
+}
+
+std::vector<std::string> EventText::weight_names(std::size_t weights) const {
+  std::vector<std::string> names(1);
+  for (std::size_t at = 0; at < weight_names_.size(); ++at) {
+    bool const is_escaped = weight_names_[at] == '\\';
+    char const c = weight_names_[is_escaped ? ++at : at];
+    if (is_escaped && c == '|') {
+      names.emplace_back();
+    } else {
+      names.back() += c;
+    }
+  }
+  for (auto& name : names) name = std::string{trimmed(name)};
+  if (names.size() == weights) return names;
+  std::vector<std::string> words;
+  for (std::string_view name : names) {
+    while (!name.empty()) words.emplace_back(take_word(name));
+  }
+  return words;
 }
 
 void EventText::start_event(std::string_view words) {

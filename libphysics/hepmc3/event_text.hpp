@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <cstddef>
 #include <map>
 #include <stdexcept>
@@ -14,6 +15,11 @@ struct Fault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// These throw Fault, for a line that is damaged.
+void require(bool is_right);
+double take_real(std::string_view& words);
+int take_integer(std::string_view& words, int lowest = INT_MIN, int highest = INT_MAX);
+
 /// Checks an event's lines, and spells them as the library's writer does. Its readers trust their
 /// input: they take `0.5-100` for 0.5 and `U  MEV` for GeV, print their complaints, and in version
 /// 3.3 size and index arrays by the numbers of vertices. What we have no use for is left out.
@@ -23,6 +29,9 @@ class EventText {
   void add(std::string_view line);
   /// What was added since the last call. Throws Fault if the event's lines do not fit together.
   std::string finish();
+
+  /// The library is not told them, since it would split a name at a space and refuse equal ones.
+  std::vector<std::string> weight_names(std::size_t weights) const;
 
  private:
   struct ParticleLine {
@@ -49,7 +58,7 @@ class EventText {
   /// Of the vertices that have no line. Throws Fault unless all vertices fit together.
   std::size_t count_implied_vertices() const;
 
-  std::string head_;
+  std::string head_, weight_names_;
   Event event_;
   /// It holds for later events that state none.
   std::string_view momentum_unit_ = "GEV";

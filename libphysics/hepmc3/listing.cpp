@@ -19,7 +19,7 @@ bool starts_event(std::string_view line) { return take_word(line) == "E"; }
 
 Listing::Listing(std::string const& path) : path_{path}, input_{path} {
   input_.append(buffer_, 1 << 16);
-  if (buffer_.starts_with("\xEF\xBB\xBF")) position_ = 3;
+  position_ = byte_order_mark_size(buffer_);
 }
 
 void Listing::refuse(std::string const& reason) const {
@@ -56,7 +56,11 @@ void Listing::take_first(std::string_view line) {
 
 void Listing::take(std::string_view line) {
   try {
-    event_text_.add(line);
+    if (version_2_) {
+      version_2_->add(line);
+    } else {
+      event_text_.add(line);
+    }
   } catch (Fault const& fault) {
     refuse(fmt::format("line {} {}: '{}'", line_, fault.what(), excerpt(line)));
   }
@@ -71,9 +75,12 @@ bool Listing::next(HepMC3::GenEvent& event) {
   bool has_event = waiting_.has_value();
   if (waiting_) take_first(*std::exchange(waiting_, std::nullopt));
   while (auto const line = next_line()) {
-    if (line->starts_with("HepMC::IO_")) refuse("it is in the format of HepMC2, and not HepMC3");
     if (line->starts_with("HepMC::")) {
-      has_end_line_ = has_end_line_ || *line == end_of_listing;
+      if (line->starts_with("HepMC::IO_") && !line->starts_with("HepMC::IO_GenEvent")) {
+        refuse(fmt::format("it has {}; of HepMC2's formats we read IO_GenEvent", excerpt(*line)));
+      }
+      if (*line == start_of_version_2 && event_line_ == 0) version_2_.emplace();
+      has_end_line_ = has_end_line_ || *line == end_of_listing || *line == end_of_version_2;
     } else if (!starts_event(*line)) {
       if (!has_end_line_) take(*line);
     } else if (has_event) {
@@ -88,6 +95,7 @@ bool Listing::next(HepMC3::GenEvent& event) {
 
   PlainNumbers const plain_numbers;
   try {
+    if (version_2_) version_2_->finish(event_text_);
     text_.clear();
     text_.str(fmt::format("{}{}\n\n", event_text_.finish(), end_of_listing));
     if (reader_.read_event(event)) {

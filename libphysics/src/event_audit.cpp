@@ -1,7 +1,10 @@
 #include "wellspring/physics/event_audit.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <vector>
+
+#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::physics {
 namespace {
@@ -18,10 +21,14 @@ std::optional<int> elementary_charge(int code) {
 }
 
 /// In the collision and in each decay.
-std::optional<bool> conserves_any_charge(Span<Particle const> event) {
+std::optional<bool> conserves_any_charge(Span<Particle const> event,
+                                         std::map<int, int> const& declared) {
   std::vector<int> balance(event.size());  // line 1 stands for the collision
   for (std::size_t i = 0; i < event.size(); ++i) {
-    auto const charge = three_charge_of_any(event[i].id);
+    int const id = event[i].id;
+    auto const own = declared.find(pdg::magnitude(id));
+    auto const charge = own == declared.end() ? three_charge_of_any(id)
+                                              : std::optional{id < 0 ? -own->second : own->second};
     if (!charge) return std::nullopt;
     if (i >= 2) balance[std::max(parent_resonance(event[i]), 1)] -= *charge;
     if (event[i].status != Status::outgoing) balance[std::max<std::size_t>(i, 1)] += *charge;
@@ -29,14 +36,74 @@ std::optional<bool> conserves_any_charge(Span<Particle const> event) {
   return std::ranges::all_of(balance, [](int left) { return left == 0; });
 }
 
+/// Whether a particle of the Standard Model has the tags of its kind, and any other has no two
+/// equal ones.
+bool has_fitting_tags(Particle const& line) {
+  if (line.colour != 0 && line.colour == line.anticolour) return false;
+  if (pdg::magnitude(line.id) > higgs) return true;
+  bool const is_gluon = line.id == pdg::gluon, is_quark = pdg::is_quark(line.id);
+  return line.colour >= 0 && line.anticolour >= 0 &&
+         (line.colour != 0) == (is_gluon || (is_quark && line.id > 0)) &&
+         (line.anticolour != 0) == (is_gluon || (is_quark && line.id < 0));
+}
+
+/// Counts the colour lines that leave a vertex, less those that enter it. A negative tag is a
+/// sextet's second line, of the other kind.
+void count_lines(Particle const& line, int direction, std::map<std::int32_t, int>& ends) {
+  if (line.colour != 0) ends[std::abs(line.colour)] += line.colour > 0 ? direction : -direction;
+  if (line.anticolour != 0) {
+    ends[std::abs(line.anticolour)] -= line.anticolour > 0 ? direction : -direction;
+  }
+}
+
+/// In the collision and in each decay every line goes on, or is one of three that meet in a
+/// junction (hep-ph/0109068).
+bool is_valid_at_each_vertex(Span<Particle const> event) {
+  std::vector<std::map<std::int32_t, int>> vertices(event.size());  // line 1 is the collision
+  for (std::size_t i = 0; i < event.size(); ++i) {
+    if (!has_fitting_tags(event[i])) return false;
+    if (i >= 2) count_lines(event[i], 1, vertices[std::max(parent_resonance(event[i]), 1)]);
+    if (event[i].status != Status::outgoing) {
+      count_lines(event[i], -1, vertices[std::max<std::size_t>(i, 1)]);
+    }
+  }
+  return std::ranges::all_of(vertices, [](auto const& ends) {
+    int colours = 0, anticolours = 0;
+    for (auto const& [tag, count] : ends) {
+      if (std::abs(count) > 1) return false;
+      colours += count > 0 ? 1 : 0;
+      anticolours += count < 0 ? 1 : 0;
+    }
+    return colours % 3 == 0 && anticolours % 3 == 0 && (colours == 0 || anticolours == 0);
+  });
+}
+
 /// A particle beyond the Standard Model's own is taken to have the colour that its tags say.
 bool has_valid_colours(Span<Particle const> event) {
   std::vector<Particle> lines(event.begin(), event.end());
+  bool is_exotic = false;
   for (Particle& line : lines) {
-    if (pdg::magnitude(line.id) <= higgs || (line.colour == 0 && line.anticolour == 0)) continue;
+    if (pdg::magnitude(line.id) <= higgs) continue;
+    is_exotic = true;
+    if (line.colour == 0 && line.anticolour == 0) continue;
     line.id = line.anticolour == 0 ? pdg::up : line.colour == 0 ? -pdg::up : pdg::gluon;
   }
-  return has_valid_colour_flow({lines.data(), lines.size()});
+  return has_valid_colour_flow({lines.data(), lines.size()}) ||
+         (is_exotic && is_valid_at_each_vertex(event));
+}
+
+/// Whether the digits are those of a hadron or a diquark. Models give their own particles numbers
+/// such as 1023, which only look so, and a hidden sector's hadrons have no quarks of ours.
+bool is_hadron_code(int code) {
+  int const first = code / 1000 % 10, second = code / 100 % 10, third = code / 10 % 10;
+  bool const is_fermion = code % 2 == 0;
+  int const family = code / 1'000'000;
+  if (code == 130 || code == 310) return true;  // K_L and K_S
+  if (code % 10 == 0 || std::max({first, second, third}) > pdg::top) return false;
+  if (family != 0 && family != 9 && !(family == 1 && code / 10'000 % 100 == 0)) return false;
+  if (first == 0) return third != 0 && second >= third && is_fermion == (family == 1);
+  if (second == 0 || first < std::max(second, third)) return false;
+  return family == 1 || is_fermion == (third != 0);
 }
 
 }  // namespace
@@ -51,7 +118,7 @@ std::optional<int> three_charge_of_any(int id) {
     auto const charge = is_plain_or_partner ? elementary_charge(code % 100) : std::nullopt;
     return charge ? std::optional{sign * *charge} : std::nullopt;
   }
-  if (std::max({first, second, third}) > pdg::top) return std::nullopt;
+  if (!is_hadron_code(code)) return std::nullopt;
   auto const of = [](int quark) { return pdg::three_charge(quark); };
   if (first != 0) return sign * (of(first) + of(second) + of(third));
   // A meson with a positive number has its heavier flavour as an up-type quark, or else as a
@@ -59,7 +126,26 @@ std::optional<int> three_charge_of_any(int id) {
   return sign * (second % 2 == 0 ? 1 : -1) * (of(second) - of(third));
 }
 
-EventAudit audit_event(Span<Particle const> event, Beams const& beams, double tolerance) {
+std::map<int, int> declared_charges(std::string_view slha) {
+  auto const whole = [](std::string_view word) {
+    return static_cast<int>(std::clamp(parse_real(word).value_or(0), -1e9, 1e9));
+  };
+  std::map<int, int> charges;
+  int particle = 0;
+  TextLines lines{slha, ""};
+  while (auto line = lines.next()) {
+    std::string const first = lower_case(take_word(*line));
+    if (first == "block" || first == "decay" || first.starts_with('<')) {
+      particle = lower_case(take_word(*line)) == "qnumbers" ? whole(take_word(*line)) : 0;
+    } else if (particle > 0 && first == "1") {
+      charges[particle] = std::clamp(whole(take_word(*line)), -1000, 1000);
+    }
+  }
+  return charges;
+}
+
+EventAudit audit_event(Span<Particle const> event, Beams const& beams, double tolerance,
+                       std::map<int, int> const& declared_charges) {
   double const limit = tolerance * (event[0].momentum.e + event[1].momentum.e);
   int const forward = event[0].momentum.z >= event[1].momentum.z ? 0 : 1;
   auto const is_right = [limit](Particle const& line) { return is_on_shell(line, limit); };
@@ -67,10 +153,10 @@ EventAudit audit_event(Span<Particle const> event, Beams const& beams, double to
     return line.colour != 0 || line.anticolour != 0;
   };
   return {.conserves_momentum = is_balanced(event, limit),
-          .fits_beams = event[forward].momentum.e <= beams.energy[0] + limit &&
-                        event[1 - forward].momentum.e <= beams.energy[1] + limit,
+          .beam_fraction = std::max((event[forward].momentum.e - limit) / beams.energy[0],
+                                    (event[1 - forward].momentum.e - limit) / beams.energy[1]),
           .is_on_shell = std::all_of(event.begin(), event.end(), is_right),
-          .conserves_charge = conserves_any_charge(event),
+          .conserves_charge = conserves_any_charge(event, declared_charges),
           .has_valid_colours = has_valid_colours(event),
           .has_colour_tags = std::any_of(event.begin(), event.end(), is_tagged)};
 }

@@ -135,25 +135,16 @@ TEST_F(EventFiles, KeepTheirSettings) {
   expect_sample(Lheh5Reader{h5});
 }
 
-TEST_F(EventFiles, OfEachFormatVersionStayReadable) {
-  for (char const* path : {"tests/event_files/version_1.h5", "tests/event_files/version_2.h5"}) {
-    Lheh5Reader reader{path};
-    expect_sample(reader);
-    EXPECT_EQ(test::difference(reader.read(10), arbitrary_events(0, 4, 7)), "");
-  }
-}
+TEST_F(EventFiles, OfFormatVersion2StayReadable) {
+  Lheh5Reader reader{"tests/event_files/version_2.h5"};
+  expect_sample(reader);
+  EXPECT_EQ(test::difference(reader.read(10), arbitrary_events(0, 4, 7)), "");
 
-TEST_F(EventFiles, OfEachFormatVersionStayReadableAsText) {
-  auto const read = [](std::string const& name) {
-    return open_event_file("tests/event_files/" + name)->read(10);
-  };
-  auto const first = read("version_1.lhe");
-  ASSERT_EQ(first.size(), 2);
-  EXPECT_EQ(test::difference(read("version_2.lhe"), first), "");
+  auto const text = open_event_file("tests/event_files/version_2.lhe")->read(10);
+  ASSERT_EQ(text.size(), 2);
   if (!has_hepmc3()) return;
-  for (char const* name : {"version_1.hepmc", "version_2.hepmc"}) {
-    EXPECT_EQ(test::difference(read(name), first), "");
-  }
+  EXPECT_EQ(test::difference(open_event_file("tests/event_files/version_2.hepmc")->read(10), text),
+            "");
 }
 
 TEST_F(EventFiles, PadHardEventsAsPythiaExpectsAndShoweredOnesNot) {
@@ -175,7 +166,10 @@ TEST_F(EventFiles, PadHardEventsAsPythiaExpectsAndShoweredOnesNot) {
   EXPECT_TRUE(reader.sample().is_showered());
   auto const events = reader.read(2000);
   EXPECT_EQ(test::difference(events, arbitrary_events(0, 2000, 90)), "");
-  EXPECT_EQ(Hdf5File::open(h5).shape("/particles")[0], events.pool.size());
+  auto const file = Hdf5File::open(h5);
+  EXPECT_EQ(file.shape("/particles")[0], events.pool.size());
+  // Pythia and Sherpa load npLO rows an event, and must find every particle among them.
+  EXPECT_EQ(file.read<double>("/procInfo").at(7), 90);
 }
 
 TEST_F(EventFiles, HaveTheLayoutOfAnotherProgramsAndReadThat) {
@@ -258,7 +252,7 @@ TEST_F(EventFiles, ThatAreDamagedOrNewerAreRefused) {
     newer.write(table, ours.read<double>(table), ours.shape(table));
   }
   newer.write_labels("/events", "properties", ours.read_labels("/events"));
-  newer.write<int>("/wellspring/format_version", {3});
+  newer.write<int>("/wellspring/format_version", {4});
   newer.close();
   EXPECT_INPUT_ERROR(Lheh5Reader{damaged}, "newer Wellspring");
 }
@@ -273,7 +267,7 @@ TEST_F(EventFiles, InLesHouchesFormHoldEveryDigitAndKeepTextAsText) {
   EXPECT_THAT(text, testing::EndsWith("</LesHouchesEvents>\n"));
 
   auto const events = arbitrary_events(2999, 1, 7);
-  std::istringstream last{text.substr(text.find('\n', text.rfind("<event ")))};
+  std::istringstream last{text.substr(text.find('\n', text.rfind("<event>")))};
   auto const numbers = [&](std::size_t count) {
     std::vector<double> values(count);
     for (double& value : values) last >> value;

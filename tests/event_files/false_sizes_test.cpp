@@ -14,9 +14,13 @@ class FalseSizes : public testing::Test {
  protected:
   void TearDown() override { EXPECT_LT(peak_kilobytes() - peak_before_, 100'000); }
 
-  /// A copy of a file, with all occurrences of a piece replaced.
+  /// A copy of a file, with all occurrences of a piece replaced, and without a text's checksum.
   std::string with(std::string const& path, std::string const& piece, std::string const& other) {
-    test::write_file(folder / "false", test::replaced(test::read_file(path), piece, other));
+    std::string text = test::replaced(test::read_file(path), piece, other);
+    for (char const* mark : {"wellspring_format", "wellspring_checksum"}) {
+      if (text.find(mark) != std::string::npos) text = test::replaced(text, mark, "removed");
+    }
+    test::write_file(folder / "false", text);
     return folder / "false";
   }
 
@@ -49,7 +53,7 @@ TEST_F(FalseSizes, InHdf5AllocateNothing) {
 }
 
 TEST_F(FalseSizes, InLesHouchesAllocateNothing) {
-  std::string const path = "tests/event_files/version_1.lhe";
+  std::string const path = "tests/event_files/version_2.lhe";
   EXPECT_INPUT_ERROR(open_event_file(with(path, " -4 1\n", " -4 2000000000\n")), "NPRUP");
   auto const events = open_event_file(with(path, "\"1\">\n4 ", "\"1\">\n2000000000 "))->read(9);
   ASSERT_EQ(events.size(), 2);
@@ -61,7 +65,7 @@ TEST_F(FalseSizes, InHepmcAllocateNothing) {
   if (!has_hepmc3()) GTEST_SKIP() << "the build has no HepMC3";
   for (char const* line : {"E 1 2000000000 4\n", "E 1 1 2000000000\n"}) {
     EXPECT_THROW(
-        open_event_file(with("tests/event_files/version_1.hepmc", "E 1 1 4\n", line))->read(9),
+        open_event_file(with("tests/event_files/version_2.hepmc", "E 1 1 4\n", line))->read(9),
         InputError);
   }
 }

@@ -267,18 +267,42 @@ TEST_F(LheFiles, WithoutColourTagsGetTheOnlyFlowOrAreRefused) {
   EXPECT_TRUE(read_lines(lines({11, -11, 21, 22})).headers.at(0).failed);
 }
 
-TEST_F(LheFiles, ForAnotherShowersMatchingAreWarnedOf) {
-  for (auto const& [header, warning] :
+TEST_F(LheFiles, ForAnotherShowersMatchingGiveAReasonNotToShower) {
+  for (auto const& [header, reason] :
        {std::pair{"1 = ickkw ! 0 no matching\n", "MLM"},
-        {"<![CDATA[ 3 = ickkw\nHERWIG6 = parton_shower ]]>", "FxFx merging and MC@NLO"},
+        {"<![CDATA[ 3 = ICKKW\nHERWIG6 = parton_shower ]]>", "FxFx merging and MC@NLO"},
         {"0 = ickkw\nPYTHIA8 = parton_shower\n", "for MC@NLO matching to PYTHIA8"},
         {"  CKKW: 20\n", "CKKW"},
-        {"<!--\nfile generated with POWHEG-BOX-V2\n-->", "POWHEG"}}) {
+        {"  NLO_Mode: MC@NLO\n", "MC@NLO"}}) {
     read(FileText{.events = plain, .header = header});
-    EXPECT_THAT(reader->file_warnings(), ElementsAre(HasSubstr(warning)));
+    EXPECT_THAT(reason_not_to_shower(reader->sample()), HasSubstr(reason));
+    EXPECT_THAT(reader->file_warnings(), IsEmpty());
   }
   read(FileText{.events = plain, .header = "0 = ickkw ! 1 MLM\n# 1 = ickkw\n30 = ktdurham\n"});
-  EXPECT_THAT(reader->file_warnings(), IsEmpty());
+  EXPECT_EQ(reason_not_to_shower(reader->sample()), "");
+  read(FileText{weighted("1", 1, " npLO=' -1 ' npNLO=' 0 '")});
+  EXPECT_THAT(reason_not_to_shower(reader->sample()), HasSubstr("NLO matching"));
+}
+
+TEST_F(LheFiles, ShowOverlappingJetMultiplicitiesInTheirEvents) {
+  auto const reason_with = [&](std::string const& lines, char const* header = "") {
+    read(FileText{.events = plain + EventText{.lines = lines}.text(), .header = header});
+    return reason_not_to_shower(reader->sample());
+  };
+  std::string const gluon = "21 1 1 2 501 502 0 0 0 0 0 0 9\n";
+  EXPECT_THAT(reason_with(drell_yan + gluon), HasSubstr("different numbers of jets"));
+  std::string const off_shell =
+      replaced(replaced(drell_yan, "23 2 1 2 0 0 0 0 0 90 90 0 9\n", ""), " 3 3 ", " 1 2 ");
+  EXPECT_EQ(reason_with(off_shell), "");
+  EXPECT_NE(reason_with(off_shell + gluon), "");
+  EXPECT_EQ(reason_with(replaced(drell_yan, "11 1 3 3", "13 1 3 3") + gluon), "");
+  // The quarks of a decay are no extra jets.
+  EXPECT_EQ(reason_with(drell_yan + "23 2 1 2 0 0 0 0 0 0 0 0 9\n1 1 6 6 502 0 0 0 0 0 0 0 9\n"
+                                    "-1 1 6 6 0 502 0 0 0 0 0 0 9\n"),
+            "");
+  // POWHEG's events have an emission or none.
+  EXPECT_EQ(reason_with(drell_yan + gluon, "<!--\nfile generated with POWHEG-BOX-V2\n-->"), "");
+  EXPECT_THAT(reader->file_warnings(), ElementsAre(HasSubstr("POWHEG")));
 }
 
 }  // namespace

@@ -10,20 +10,18 @@
 #include "line_order.hpp"
 #include "missing_colours.hpp"
 #include "origin_clues.hpp"
+#include "wellspring/core/hash.hpp"
 
 namespace wellspring::physics {
 namespace {
 
-/// Of the values, so that it does not depend on how a file spells them. Each step is SplitMix64's
-/// finaliser.
+/// Of the values, so that it does not depend on how a file spells them.
 std::uint64_t hash_of_momenta(std::vector<Particle> const& lines) {
   std::uint64_t hash = 0;
   for (Particle const& line : lines) {
     for (double const value : {line.momentum.x, line.momentum.y, line.momentum.z}) {
-      hash += 0x9E3779B97F4A7C15 + (value == 0 ? 0 : std::bit_cast<std::uint64_t>(value));
-      hash = (hash ^ hash >> 30) * 0xBF58476D1CE4E5B9;
-      hash = (hash ^ hash >> 27) * 0x94D049BB133111EB;
-      hash ^= hash >> 31;
+      hash = mix_bits(hash + 0x9E3779B97F4A7C15 +
+                      (value == 0 ? 0 : std::bit_cast<std::uint64_t>(value)));
     }
   }
   return hash;
@@ -33,11 +31,16 @@ bool is_decayed_top(Particle const& line) {
   return line.status == Status::resonance && pdg::magnitude(line.id) == pdg::top;
 }
 
+bool is_sextet(Particle const& line) { return line.colour < 0 || line.anticolour < 0; }
+
 }  // namespace
 
-std::string newer_format(std::uint64_t version) {
-  return fmt::format("its format is version {}, from a newer Wellspring; this one reads up to {}",
-                     version, format_version);
+void check_format_version(std::string const& path, std::uint64_t version) {
+  if (version >= oldest_format_version && version <= format_version) return;
+  throw InputError(fmt::format(
+      "cannot read events from '{}': its format is version {}, from {}; this one reads {} to {}",
+      path, version, version > format_version ? "a newer Wellspring" : "no release of Wellspring",
+      oldest_format_version, format_version));
 }
 
 void refuse_damage(std::string const& path, std::string const& damage, ReadFor purpose) {
@@ -48,9 +51,23 @@ void refuse_damage(std::string const& path, std::string const& damage, ReadFor p
 EventReader::EventReader(std::string path, char const* format, ReadFor purpose)
     : path_{std::move(path)}, format_{format}, purpose_{purpose} {}
 
+void EventReader::warn(std::string const& warning) {
+  if (std::ranges::count(sample_.warnings, warning) == 0) sample_.warnings.push_back(warning);
+}
+
+void EventReader::take_matching(std::string const& matching) {
+  if (!sample_.foreign || sample_.is_showered()) return;
+  if (sample_.foreign->matching.empty()) sample_.foreign->matching = matching;
+  if (purpose_ == ReadFor::shower && sample_.foreign->matching == powheg_matching) {
+    warn(
+        "these are POWHEG events: the shower starts at their scale, as they need, but its kT "
+        "is not quite POWHEG's, and no emission is vetoed for the difference");
+  }
+}
+
 void EventReader::take(Normalisation found) {
   factors_ = std::move(found.factors);
-  if (!found.warning.empty()) file_warnings_.push_back(found.warning);
+  if (!found.warning.empty()) warn(found.warning);
   if (found.contradicts_header) file_faults_.push_back(found.warning);
 }
 
@@ -62,7 +79,7 @@ void EventReader::report_damage(std::string const& damage) {
 void EventReader::note_missing_end(std::string const& last_line) {
   file_faults_.push_back(fmt::format(
       "the file ends after {} events without {}, so it may be cut off", sample_.events, last_line));
-  file_warnings_.push_back(file_faults_.back());
+  warn(file_faults_.back());
 }
 
 void EventReader::append(EventHeader header, std::vector<Particle> const& lines,
@@ -76,14 +93,6 @@ void EventReader::append(EventHeader header, std::vector<Particle> const& lines,
   events.headers.push_back(header);
 }
 
-std::vector<std::string> EventReader::file_warnings() const {
-  std::vector<std::string> all = file_warnings_;
-  if (purpose_ == ReadFor::shower && sample_.foreign && !sample_.foreign->matching.empty()) {
-    all.push_back(matching_warning(sample_.foreign->matching));
-  }
-  return all;
-}
-
 std::vector<std::string> EventReader::event_warnings() const {
   std::vector<std::string> all = first_damages_;
   if (damaged_events_ > first_damages_.size()) {
@@ -94,6 +103,11 @@ std::vector<std::string> EventReader::event_warnings() const {
     all.push_back(fmt::format(
         "{} events have no positive scale, so their shower starts at the collision's energy",
         events_without_scale_));
+  }
+  if (events_with_remnants_ > 0) {
+    all.push_back(fmt::format(
+        "{} events have beam remnants, which are no part of the hard process, and are left out",
+        events_with_remnants_));
   }
   return all;
 }
@@ -108,20 +122,32 @@ void EventReader::mark_damaged(EventHeader& header, std::string const& place,
   }
 }
 
-void EventReader::adopt(EventHeader& header, std::vector<Particle>& lines,
-                        std::string const& place) {
+std::vector<std::int16_t> EventReader::adopt(EventHeader& header, std::vector<Particle>& lines,
+                                             std::string const& place) {
+  if (settle_beam_remnants(lines, purpose_ == ReadFor::shower)) ++events_with_remnants_;
+  std::vector<std::int16_t> new_places;
+  if (char const* const fault = put_in_order(lines, new_places)) {
+    mark_damaged(header, place, fault);
+    return {};
+  }
+  if (purpose_ == ReadFor::shower) prepare_for_shower(header, lines, place);
+  if (!header.failed) header.salt = hash_of_momenta(lines);
+  return new_places;
+}
+
+void EventReader::prepare_for_shower(EventHeader& header, std::vector<Particle>& lines,
+                                     std::string const& place) {
   auto const refuse = [&](char const* reason) {
-    throw InputError(fmt::format("'{}', event {} ({}): {}", path_, header.number, place, reason));
+    throw InputError(
+        fmt::format("'{}', event {} ({}): {}. With shower.enabled=false the file is "
+                    "analysed as it is",
+                    path_, header.number, place, reason));
   };
-  if (purpose_ == ReadFor::shower && std::ranges::any_of(lines, is_decayed_top)) {
+  if (std::ranges::any_of(lines, is_decayed_top)) {
     refuse("it has a decayed top quark, and the shower takes only undecayed ones");
   }
-  if (char const* const fault = put_in_order(lines)) {
-    mark_damaged(header, place, fault);
-    return;
-  }
-  if (purpose_ != ReadFor::shower) {
-    header.salt = hash_of_momenta(lines);
+  if (std::ranges::any_of(lines, is_sextet)) {
+    mark_damaged(header, place, "a colour tag is negative, as for a sextet");
     return;
   }
 
@@ -140,7 +166,6 @@ void EventReader::adopt(EventHeader& header, std::vector<Particle>& lines,
     header.scale = mass(lines[0].momentum + lines[1].momentum);
     ++events_without_scale_;
   }
-  header.salt = hash_of_momenta(lines);
 }
 
 }  // namespace wellspring::physics

@@ -1,8 +1,11 @@
 #include "wellspring/physics/event_writer.hpp"
 
 #include <filesystem>
+#include <numeric>
+#include <set>
 #include <utility>
 
+#include "event_tags.hpp"
 #include "formats.hpp"
 #include "wellspring/core/text_input.hpp"
 
@@ -19,6 +22,47 @@ void copy_to_host(Buffer<T> const& from, std::vector<T>& to) {
   from.device().copy_to_host(to.data(), from.data(), from.size() * sizeof(T));
 }
 
+class WithoutResonances final : public EventWriter {
+ public:
+  explicit WithoutResonances(std::unique_ptr<EventWriter> writer) : writer_{std::move(writer)} {}
+
+  void begin(SampleInfo const& sample) override { writer_->begin(sample); }
+
+  void write(HostEvents const& events) override {
+    bare_ = events;
+    std::vector<std::int16_t> new_places;
+    for (std::size_t i = 0; i < bare_.size(); ++i) {
+      EventHeader& header = bare_.headers[i];
+      std::int16_t kept = 0;
+      new_places.clear();
+      for (Particle line : events.view().particles(i)) {
+        new_places.push_back(0);
+        if (line.status == Status::resonance) continue;
+        if (line.status == Status::outgoing) {
+          line.mother1 = 1;
+          line.mother2 = 2;
+        }
+        bare_.pool[header.first_particle + kept] = line;
+        new_places.back() = ++kept;
+      }
+      header.particle_count = kept;
+      if (!bare_.tags.empty()) renumber_particles_in(bare_.tags[i], new_places);
+    }
+    writer_->write(bare_);
+  }
+
+  std::vector<std::string> omissions() const override { return writer_->omissions(); }
+  bool transfer(State& state) override { return writer_->transfer(state); }
+
+ private:
+  void complete(Overweights const& overweights, std::vector<std::string> const& warnings) override {
+    writer_->finish(overweights, warnings);
+  }
+
+  std::unique_ptr<EventWriter> writer_;
+  HostEvents bare_;
+};
+
 }  // namespace
 
 bool is_stream(std::string const& path) {
@@ -28,6 +72,10 @@ bool is_stream(std::string const& path) {
 
 std::unique_ptr<EventWriter> make_event_writer(std::string const& path,
                                                WriterOptions const& options) {
+  if (!options.resonances) {
+    return std::make_unique<WithoutResonances>(
+        make_event_writer(path, {options.format, options.threads}));
+  }
   std::string name = lower_case(options.format.empty() ? path : "." + options.format);
   TextTarget const target{path, compression_of(name), options.threads};
   std::error_code unreadable;
@@ -51,10 +99,30 @@ std::unique_ptr<EventWriter> make_event_writer(std::string const& path,
                    "': the name must end in .h5, .hdf5, .lhe, .lhe.gz, .hepmc or .hepmc.gz");
 }
 
+std::vector<int> process_ids(SampleInfo const& sample) {
+  std::vector<int> ids;
+  for (auto const& process : sample.processes) {
+    if (process.id) ids.push_back(*process.id);
+  }
+  if (std::set(ids.begin(), ids.end()).size() == sample.processes.size()) return ids;
+  ids.resize(sample.processes.size());
+  std::iota(ids.begin(), ids.end(), 1);
+  return ids;
+}
+
+void check_weight_count(SampleInfo const& sample, std::size_t limit, char const* format) {
+  if (sample.weight_count() <= limit) return;
+  throw InputError("the events have " + std::to_string(sample.weight_count()) +
+                   " weights; the limit in " + format + " is " + std::to_string(limit));
+}
+
 void check_batch(SampleInfo const& sample, HostEvents const& events) {
   if (events.weight_count != sample.weight_count()) {
     throw Error("events have " + std::to_string(events.weight_count) + " weights, but " +
                 std::to_string(sample.weight_count()) + " were named");
+  }
+  if (!events.tags.empty() && events.tags.size() != events.size()) {
+    throw Error("a batch does not have the tags of its own events");
   }
   for (auto const& header : events.headers) {
     auto const refuse = [&](std::string const& reason) {
@@ -87,6 +155,7 @@ void BackgroundWriter::write(EventBatch const& events) {
   copy_to_host(events.pool, next_.pool);
   copy_to_host(events.weights, next_.weights);
   next_.weight_count = events.weight_count;
+  next_.tags = events.tags;
   write_next();
 }
 
@@ -101,9 +170,10 @@ void BackgroundWriter::write_next() {
   pending_ = std::async(std::launch::async, [this] { writer_->write(current_); });
 }
 
-void BackgroundWriter::finish(Overweights const& overweights) {
+void BackgroundWriter::finish(Overweights const& overweights,
+                              std::vector<std::string> const& warnings) {
   wait();
-  writer_->finish(overweights);
+  writer_->finish(overweights, warnings);
 }
 
 bool BackgroundWriter::transfer(State& state) {

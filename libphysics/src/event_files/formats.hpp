@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <cfloat>
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "wellspring/core/text_output.hpp"
 #include "wellspring/physics/event_reader.hpp"
@@ -13,12 +16,19 @@ namespace wellspring::physics {
 /// The Les Houches code for weights in pb that may be negative.
 inline constexpr int weight_strategy = -4;
 
-/// Of what we add to all three formats. Version 1 has no checksums.
-inline constexpr std::uint32_t format_version = 2;
-/// Why a file of a later version is refused.
-std::string newer_format(std::uint64_t version);
+/// Of what we add to all three formats. Release 0.1 wrote version 2.
+inline constexpr std::uint32_t format_version = 3, oldest_format_version = 2;
+/// Throws InputError for a version that we do not read.
+void check_format_version(std::string const& path, std::uint64_t version);
 /// Throws InputError, unless the file is read to be checked.
 void refuse_damage(std::string const& path, std::string const& damage, ReadFor purpose);
+
+inline float as_float(double value) {
+  return static_cast<float>(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
+}
+
+/// The number under which a text file has each process: another generator's, if they all differ.
+std::vector<int> process_ids(SampleInfo const& sample);
 
 struct TextTarget {
   std::string path;
@@ -32,6 +42,8 @@ std::unique_ptr<EventWriter> make_lhe_writer(TextTarget const& target);
 std::unique_ptr<EventWriter> make_hepmc_writer(TextTarget const& target);
 std::unique_ptr<EventReader> make_hepmc_reader(std::string const& path, ReadFor purpose);
 
+/// Throws InputError for a sample with too many weights for a format.
+void check_weight_count(SampleInfo const& sample, std::size_t limit, char const* format);
 /// Throws Error for events that contradict the header that their file was given.
 void check_batch(SampleInfo const& sample, HostEvents const& events);
 void check_count(SampleInfo const& sample, std::uint64_t written);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
 #include <utility>
 
 #include "wellspring/core/text_input.hpp"
@@ -23,20 +25,30 @@ std::string powheg_weight_name(std::string_view settings) {
   return fmt::format("MUR{}_MUF{}_PDF{}", renormalisation, factorisation, take_word(settings));
 }
 
+bool has_only_usual_scales(std::string_view attributes) {
+  while (auto const found = take_attribute(attributes)) {
+    if (found->first != "muf" && found->first != "mur" && found->first != "mups") return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-bool LheBlocks::next(LheBlock& block, Weights weights) {
+bool LheBlocks::next(LheBlock& block, Extras extras) {
   block.attributes.clear();
   block.scales.clear();
   block.table.clear();
   block.table_lines = 0;
   block.weights.clear();
+  block.other_elements.clear();
   block.fault.clear();
   if (!find_event(block)) {
     check_rest();
     return false;
   }
-  read_contents(block, weights);
+  read_contents(block, extras);
+  block.other_markup = copy_.finish();
+  prefer_named_weights(block);
   ++events_;
   return true;
 }
@@ -62,6 +74,7 @@ bool LheBlocks::find_event(LheBlock& block) {
     if (token.kind == Kind::comment && attribute(token.text, "overweight_events")) {
       overweights_comment_ = token.text;
     }
+    if (token.opens("wellspring_entry")) read_entry(token, tokens_, late_keys_);
     if (token.kind == Kind::text && stray_line == 0) stray_line = tokens_.line();
     has_closing_tag_ = token.closes("LesHouchesEvents");
     if (has_closing_tag_ || (token.kind == Kind::end && stray_line == 0)) return false;
@@ -75,7 +88,7 @@ bool LheBlocks::find_event(LheBlock& block) {
   }
 }
 
-void LheBlocks::read_contents(LheBlock& block, Weights weights) {
+void LheBlocks::read_contents(LheBlock& block, Extras extras) {
   bool in_table = true;
   for (LheToken token = tokens_.next(); !token.closes("event"); token = tokens_.next()) {
     if (token.kind == Kind::end || token.closes("LesHouchesEvents")) {
@@ -88,27 +101,69 @@ void LheBlocks::read_contents(LheBlock& block, Weights weights) {
       return;
     }
     if (token.kind == Kind::text && in_table) {
-      if (block.table.size() > max_table_bytes) {
-        tokens_.refuse(fmt::format("event {}, at line {}, is longer than the limit of {} bytes",
-                                   events_, block.line, max_table_bytes));
-      }
+      if (block.table.size() > max_table_bytes) refuse_length(block);
       block.table.append(token.text) += '\n';
       ++block.table_lines;
     }
     if (token.kind == Kind::opening_tag) in_table = false;
     if (token.opens("scales")) block.scales = token.text;
-    if (weights == Weights::skip) continue;
-    if (token.kind == Kind::opening_tag) read_weights(token, block);
-    if (token.kind == Kind::comment && token.text.starts_with(powheg_weight)) {
-      std::string_view rest = token.text.substr(powheg_weight.size());
-      std::string_view const value = take_word(rest);
-      add_weight(block, powheg_weight_name(rest), value);
+    if (token.kind == Kind::comment && token.text.starts_with(our_comment)) {
+      if (block.attributes.size() > LheTokens::max_line_bytes) continue;
+      block.attributes += token.text.substr(our_comment.size());
+    } else if (extras == Extras::read) {
+      read_extra(token, block);
     }
   }
 }
 
+void LheBlocks::read_extra(LheToken const& token, LheBlock& block) {
+  if (!copy_.is_inside_element()) {
+    if (token.kind == Kind::comment && token.text.starts_with(powheg_weight)) {
+      std::string_view rest = token.text.substr(powheg_weight.size());
+      std::string_view const value = take_word(rest);
+      add_weight(block, powheg_weight_name(rest), value);
+      return;
+    }
+    if (token.kind != Kind::opening_tag) {
+      if (token.kind != Kind::comment || !token.text.starts_with('#')) return;
+    } else if (token.name == "rwgt" || read_weights(token, block) ||
+               (token.name == "scales" && has_only_usual_scales(token.text))) {
+      return;
+    } else {
+      block.other_elements.emplace_back(token.name);
+    }
+  } else if (token.kind == Kind::opening_tag &&
+             (token.name == "rwgt" || read_weights(token, block))) {
+    return;  // an element that is not closed must not hide the weights
+  }
+  if (copy_.size() > max_table_bytes) refuse_length(block);
+  copy_.add(token, tokens_);
+}
+
+void LheBlocks::refuse_length(LheBlock const& block) const {
+  tokens_.refuse(fmt::format("event {}, at line {}, is longer than the limit of {} bytes", events_,
+                             block.line, max_table_bytes));
+}
+
+/// A list that is not as long as the declarations of <rwgt> holds other numbers than those.
+void LheBlocks::prefer_named_weights(LheBlock& block) {
+  auto const listed = std::ranges::count(block.weights, true, &LheBlock::Weight::is_listed);
+  if (listed == 0 || listed == std::ssize(block.weights)) return;
+  std::set<std::string> named;
+  for (auto const& weight : block.weights) {
+    if (!weight.is_listed) named.insert(weight.name);
+  }
+  auto const& declared = header_.declared_weights;
+  bool const drops_list = header_.declares_reweighting && listed != std::ssize(declared) &&
+                          named.contains(declared.front());
+  has_dropped_lists_ = has_dropped_lists_ || drops_list;
+  std::erase_if(block.weights, [&](LheBlock::Weight const& weight) {
+    return weight.is_listed && (drops_list || named.contains(weight.name));
+  });
+}
+
 /// Takes the text that follows the tag, if it is one that holds weights.
-void LheBlocks::read_weights(LheToken const& tag, LheBlock& block) {
+bool LheBlocks::read_weights(LheToken const& tag, LheBlock& block) {
   if (tag.name == "weights") {
     auto const& names = header_.declared_weights;
     std::size_t place = 0;
@@ -118,24 +173,27 @@ void LheBlocks::read_weights(LheToken const& tag, LheBlock& block) {
         bool const is_named = place < names.size() && !names[place].empty();
         add_weight(block, is_named ? names[place] : fmt::format("weight_{}", place + 1),
                    take_word(token.text));
+        block.weights.back().is_listed = true;
       }
     }
     tokens_.put_back();
-    return;
+    return true;
   }
   auto name = tag.name == "wgt"      ? attribute(tag.text, "id")
               : tag.name == "weight" ? attribute(tag.text, "name")
                                      : std::nullopt;
   // Whizard keeps squared matrix elements in <weight>.
-  if (!name || (tag.name == "weight" && name->starts_with("sqme_"))) return;
+  if (!name || (tag.name == "weight" && name->starts_with("sqme_"))) return false;
   LheToken const value = tokens_.next();
   add_weight(block, std::move(*name), value.kind == Kind::text ? value.text : "");
   if (value.kind != Kind::text) tokens_.put_back();
+  return true;
 }
 
 void LheBlocks::add_weight(LheBlock& block, std::string name, std::string_view value) const {
   constexpr std::size_t max_name_bytes = 1000;
-  if (block.weights.size() + 1 == EventReader::max_weights || name.size() > max_name_bytes) {
+  // An event may have each weight in two forms.
+  if (block.weights.size() == 2 * EventReader::max_weights || name.size() > max_name_bytes) {
     tokens_.refuse(
         fmt::format("event {}, at line {}, is over the limit of {} weights, or of {} bytes in a "
                     "weight's name",

@@ -1,9 +1,10 @@
 #include "lhe_header.hpp"
 
-#include <charconv>
+#include <cstdlib>
 #include <utility>
 
 #include "lhe_fields.hpp"
+#include "lhe_markup.hpp"
 #include "origin_clues.hpp"
 #include "wellspring/physics/event_reader.hpp"
 
@@ -20,14 +21,21 @@ class HeaderReader {
     find_root();
     for (LheToken token = next(); !token.opens("init"); token = next()) {
       if (token.kind == Kind::text || token.kind == Kind::comment) clues_.add(token.text);
-      if (token.opens("weight")) declare(reweighting_ids_, attribute(token.text, "id"));
-      if (token.opens("wellspring")) read_provenance(token.text);
+      if (token.kind == Kind::comment && token.text.starts_with("wellspring_format")) {
+        header_.is_sealed = true;
+      }
+      if (token.opens("wellspring")) {
+        read_our_element(token.text);
+      } else if (token.opens("wellspring_entry")) {
+        read_entry(token, tokens_, keys_);
+      } else if (!read_declaration(token)) {
+        copy(token);
+      }
     }
     read_init();
-    if (header_.declared_weights.empty()) header_.declared_weights = std::move(reweighting_ids_);
-    SampleInfo& sample = header_.sample;
-    if (!sample.provenance) sample.foreign = {clues_.matching(sample.processes.size())};
-    if (sample.pdf_id <= 0) sample.pdf_id = clues_.pdf_id();
+    header_.declares_reweighting = header_.declared_weights.empty() && !reweighting_ids_.empty();
+    if (header_.declares_reweighting) header_.declared_weights = std::move(reweighting_ids_);
+    describe_origin();
     return std::move(header_);
   }
 
@@ -47,44 +55,80 @@ class HeaderReader {
         "it is no event file: it is not HDF5 or HepMC3, and lacks <LesHouchesEvents> at its top");
   }
 
-  void declare(std::vector<std::string>& names, std::optional<std::string> const& name) {
+  void describe_origin() {
+    SampleInfo& sample = header_.sample;
+    if (keys_.contains("card")) {
+      auto const processes = sample.processes;
+      take_keys(std::move(keys_), sample, tokens_.path());
+      if (sample.foreign) sample.processes = processes;  // with their ids
+    } else {
+      sample.foreign = {clues_.matching(sample.processes.size())};
+      header_.is_sealed = false;
+      if (clues_.weights_have_no_unit() && std::abs(header_.strategy) == 4) header_.strategy = -3;
+    }
+    if (sample.foreign) sample.foreign->header = copy_.finish();
+    if (sample.pdf_id <= 0) sample.pdf_id = clues_.pdf_id();
+  }
+
+  /// Takes the header's elements, without the text between them.
+  void copy(LheToken const& token) {
+    constexpr std::size_t most_bytes = 1 << 24;
+    if (token.name == "header" || (token.kind != Kind::opening_tag && !copy_.is_inside_element())) {
+      return;
+    }
+    if (copy_.size() > most_bytes) {
+      tokens_.refuse(fmt::format("its header is longer than the limit of {} bytes", most_bytes));
+    }
+    copy_.add(token, tokens_);
+  }
+
+  /// False for a token that has nothing to do with the weights.
+  bool read_declaration(LheToken const& token) {
+    if (token.name == "initrwgt") {
+      is_in_declarations_ = token.kind == Kind::opening_tag && !token.is_empty;
+    } else if (token.name == "weightgroup") {
+      group_ = attributes_text(token.text);
+    } else if (token.opens("weight")) {
+      declare(reweighting_ids_, token, "id");
+    } else if (token.opens("weightinfo")) {
+      declare(header_.declared_weights, token, "name");
+    } else {
+      return is_in_declarations_ && token.kind != Kind::opening_tag;
+    }
+    return true;
+  }
+
+  void declare(std::vector<std::string>& names, LheToken const& tag, char const* key) {
     if (names.size() + 1 == EventReader::max_weights) {
       tokens_.refuse(
           fmt::format("it has more than the limit of {} weights", EventReader::max_weights));
     }
-    names.push_back(name.value_or(""));
+    std::string const& name = names.emplace_back(attribute(tag.text, key).value_or(""));
+    WeightMeaning meaning{.group = group_, .attributes = attributes_text(tag.text, key)};
+    if (!tag.is_empty) {
+      constexpr std::size_t most_bytes = 1000;
+      std::string text;
+      for (LheToken token = next(); token.kind == Kind::text; token = next()) {
+        if (text.size() < most_bytes) text += unescaped(token.text) + ' ';
+      }
+      tokens_.put_back();
+      if (text.starts_with(name + ' ')) text.erase(0, name.size());
+      meaning.text = element_text(trimmed(text));
+    }
+    header_.meanings[name] = std::move(meaning);
   }
 
-  std::optional<std::uint64_t> whole_attribute(std::string_view attributes, char const* name) {
-    auto const text = attribute(attributes, name);
-    if (!text) return std::nullopt;
-    std::uint64_t value = 0;
-    char const* const end = text->data() + text->size();
-    auto const [stop, error] = std::from_chars(text->data(), end, value);
-    if (error != std::errc{} || stop != end) {
-      tokens_.refuse(fmt::format("the {} of <wellspring> is '{}'", name, excerpt(*text)));
+  void read_our_element(std::string_view attributes) {
+    while (auto const found = take_attribute(attributes)) {
+      keys_[std::string{found->first}] = found->second;
     }
-    return value;
-  }
-
-  void read_provenance(std::string_view attributes) {
-    Provenance provenance{
-        .version = attribute(attributes, "version").value_or(""),
-        .integration_seed = whole_attribute(attributes, "integration_seed").value_or(0),
-        .generation_seed = whole_attribute(attributes, "generation_seed").value_or(0),
-        .shower_seed = whole_attribute(attributes, "shower_seed"),
-        .pdf_hash = whole_attribute(attributes, "pdf_hash").value_or(0),
-        .parts = attribute(attributes, "parts").value_or("")};
-    if (auto const matching = attribute(attributes, "foreign_matching")) {
-      header_.sample.foreign = {*matching};
-    }
+    std::string& card = keys_["card"];
     for (LheToken token = next(); !token.closes("wellspring"); token = next()) {
-      if (provenance.card.size() > LheTokens::max_line_bytes) {
+      if (card.size() > LheTokens::max_line_bytes) {
         tokens_.refuse("<wellspring> is too long to be a run card");
       }
-      provenance.card += unescaped(token.text) + '\n';
+      card += unescaped(token.text) + '\n';
     }
-    header_.sample.provenance = std::move(provenance);
   }
 
   void read_init() {
@@ -92,10 +136,7 @@ class HeaderReader {
     auto const& found = header_.sample.processes;
     for (LheToken token = next(); !token.closes("init"); token = next()) {
       if (token.opens("event")) tokens_.refuse("its <init> block is not closed");
-      if (token.opens("weight")) declare(reweighting_ids_, attribute(token.text, "id"));
-      if (token.opens("weightinfo")) {
-        declare(header_.declared_weights, attribute(token.text, "name"));
-      }
+      if (token.kind != Kind::text) read_declaration(token);
       if (token.kind != Kind::text || (processes && found.size() == *processes)) continue;
       std::string fault;
       LheFields fields{token.text, fault};
@@ -133,16 +174,32 @@ class HeaderReader {
     auto& processes = header_.sample.processes;
     processes.push_back({.cross_section = fields.real("XSECUP"), .error = fields.real("XERRUP")});
     header_.sample.unit_weight = fields.real("XMAXUP");
-    header_.process_of_id.emplace(fields.whole("LPRUP"), static_cast<int>(processes.size()));
+    processes.back().id = fields.whole("LPRUP");
+    header_.process_of_id.emplace(*processes.back().id, static_cast<int>(processes.size()));
   }
 
   LheTokens& tokens_;
   LheHeader header_;
   OriginClues clues_;
+  SampleKeys keys_;
+  MarkupCopy copy_;
   std::vector<std::string> reweighting_ids_;
+  /// The attributes of the <weightgroup> that we are in.
+  std::string group_;
+  bool is_in_declarations_ = false;
 };
 
 }  // namespace
+
+void read_entry(LheToken const& tag, LheTokens const& tokens, SampleKeys& keys) {
+  constexpr std::size_t most_keys = 1000, most_bytes = 1 << 26;
+  std::string& value = keys[attribute(tag.text, "key").value_or("")];
+  value += attribute(tag.text, "value").value_or("");
+  if (keys.size() > most_keys || value.size() > most_bytes) {
+    tokens.refuse(fmt::format("it has over {} entries of ours, or one of over {} bytes", most_keys,
+                              most_bytes));
+  }
+}
 
 LheHeader read_lhe_header(LheTokens& tokens) { return HeaderReader{tokens}.read(); }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lhe_tokens.hpp"
+#include "sample_keys.hpp"
 #include "wellspring/physics/sample_info.hpp"
 
 namespace wellspring::physics {
@@ -19,7 +20,16 @@ struct LheHeader {
   std::map<int, int> process_of_id;
   /// In the order of the events' <weights>.
   std::vector<std::string> declared_weights;
+  /// Whether those are the names of <rwgt>, for want of <weightinfo>.
+  bool declares_reweighting = false;
+  /// By the weights' ids.
+  std::map<std::string, WeightMeaning> meanings;
+  /// Whether it announces our checksum.
+  bool is_sealed = false;
 };
+
+/// Adds the piece of a value that a <wellspring_entry> holds. Throws InputError.
+void read_entry(LheToken const& tag, LheTokens const& tokens, SampleKeys& keys);
 
 /// Reads up to the end of <init>. Throws InputError.
 LheHeader read_lhe_header(LheTokens& tokens);

@@ -4,8 +4,12 @@
 #include <cmath>
 #include <set>
 
+#include "event_tags.hpp"
+#include "formats.hpp"
 #include "lhe_fields.hpp"
 #include "line_order.hpp"
+#include "origin_clues.hpp"
+#include "weight_names.hpp"
 #include "weight_survey.hpp"
 
 namespace wellspring::physics {
@@ -85,11 +89,68 @@ EventStart start_of(LheBlock const& block, LheHeader const& file) {
   return start;
 }
 
-/// LHEF 3 has muf and mur in <scales>, and Sherpa their squares in <event>.
+/// LHEF 3 has muf and mur in <scales>, we in our comment, and Sherpa their squares in <event>.
 double scale_of(LheBlock const& block, char const* name, char const* square_name, double usual) {
+  if (auto const scale = real_attribute(block.attributes, name)) return *scale;
   if (auto const scale = real_attribute(block.scales, name)) return *scale;
   auto const squared = real_attribute(block.attributes, square_name);
   return squared && *squared > 0 ? std::sqrt(*squared) : usual;
+}
+
+void read_hard_partons(std::string_view attributes, EventHeader& header) {
+  std::string const text = attribute(attributes, "hard").value_or("");
+  if (text.empty()) return;
+  std::string fault;
+  LheFields fields{text, fault};
+  for (int i : {0, 1}) {
+    header.hard_id[i] = fields.whole("id");
+    header.hard_pz[i] = as_float(fields.real("pz"));
+  }
+}
+
+/// Those that are not in the EventHeader.
+std::string other_attributes(std::string_view attributes) {
+  constexpr std::string_view interpreted[] = {"number", "failed", "trials", "ntries", "hard",
+                                              "muf",    "mur",    "muf2",   "mur2"};
+  std::string others;
+  while (auto const found = take_attribute(attributes)) {
+    if (std::ranges::count(interpreted, found->first) > 0) continue;
+    others += attribute_text(found->first, found->second);
+  }
+  return attributes_text(others);
+}
+
+void note_tags(LheBlock const& block, std::set<std::string>& names) {
+  constexpr std::size_t most_names = 20;
+  std::string const others = other_attributes(block.attributes);
+  std::string_view rest = others;
+  while (auto const found = take_attribute(rest)) {
+    if (names.size() < most_names) names.insert(excerpt(found->first));
+  }
+  for (auto const& name : block.other_elements) {
+    if (names.size() < most_names) names.insert('<' + excerpt(name) + '>');
+  }
+}
+
+/// MadGraph marks the events of MC@NLO and of NLO merging in these two ways.
+bool is_subtracted(LheBlock const& block) {
+  return real_attribute(block.attributes, "npNLO").value_or(-1) >= 0 ||
+         block.other_markup.find("#aMCatNLO") != std::string::npos;
+}
+
+/// What EventClues needs of the lines; none if they are damaged.
+void skim_lines(LheBlock const& block, std::size_t count, std::vector<Particle>& lines) {
+  std::string_view table = block.table;
+  take_line(table);
+  std::string fault;
+  lines.resize(count);
+  for (Particle& line : lines) {
+    LheFields fields{take_line(table), fault};
+    line.id = fields.whole("IDUP");
+    line.status = static_cast<Status>(fields.whole("ISTUP", -9, 3));
+    line.mother1 = fields.whole<std::int16_t>("MOTHUP", 0, count);
+  }
+  if (!fault.empty() || block.table_lines != count + 1) lines.clear();
 }
 
 Particle particle_of(std::string_view line, std::size_t lines, std::string& fault) {
@@ -103,13 +164,10 @@ Particle particle_of(std::string_view line, std::size_t lines, std::string& faul
   particle.mother2 = fields.whole<std::int16_t>("MOTHUP", 0, lines);
   particle.colour = fields.whole("ICOLUP");
   particle.anticolour = fields.whole("ICOLUP");
-  if (particle.colour < 0 || particle.anticolour < 0) {
-    fields.complain("a colour tag is negative, as for a sextet");
-  }
   FourVector& p = particle.momentum;
   for (double* value : {&p.x, &p.y, &p.z, &p.e, &particle.mass}) *value = fields.real("PUP");
-  fields.real("VTIMUP");
-  particle.spin = static_cast<float>(std::clamp(fields.real("SPINUP"), -9.0, 9.0));
+  particle.lifetime = as_float(fields.real("VTIMUP"));
+  particle.spin = fields.real("SPINUP");
   return particle;
 }
 
@@ -136,26 +194,44 @@ LheReader::LheReader(std::string const& path, ReadFor purpose)
 }
 
 void LheReader::survey() {
-  using Weights = LheBlocks::Weights;
+  using Extras = LheBlocks::Extras;
   LheBlocks blocks{path_};
   WeightSurvey weights{sample_.processes.size()};
-  std::vector<std::string> names;
-  bool counts_trials = false;
-  std::uint64_t events = 0;
+  WeightConvention convention{.strategy = blocks.header().strategy,
+                              .is_sealed = blocks.header().is_sealed};
   NumberSurvey numbers;
-  for (; blocks.next(block_, events < weight_witnesses ? Weights::read : Weights::skip); ++events) {
+  EventClues clues;
+  std::vector<std::string> names;
+  std::set<std::string> tags;
+  bool has_subtracted_events = false;
+  std::uint64_t events = 0;
+  for (; blocks.next(block_, events < weight_witnesses ? Extras::read : Extras::skip); ++events) {
     EventStart const start = start_of(block_, blocks.header());
     weights.add(start.header.process, start.weight, start.header.trials,
                 start.header.particle_count);
-    counts_trials = counts_trials || start.states_trials;
+    convention.counts_trials = convention.counts_trials || start.states_trials;
     numbers.add(start.number);
     for (auto& weight : block_.weights) names.push_back(std::move(weight.name));
+    if (!sample_.foreign || !start.fault.empty()) continue;
+    if (events < weight_witnesses) note_tags(block_, tags);
+    has_subtracted_events = has_subtracted_events || is_subtracted(block_);
+    skim_lines(block_, start.header.particle_count, lines_);
+    clues.add(lines_);
   }
 
-  take(weights.normalise(sample_, blocks.header().strategy, counts_trials, path_));
+  take_late_keys(blocks.late_keys(), sample_);
+  take(weights.normalise(sample_, convention, path_));
+  take_matching(has_subtracted_events ? unnamed_nlo_matching : clues.matching());
   keeps_numbers_ = sample_.provenance && numbers.rise();
   sample_.numbers = keeps_numbers_ ? numbers.range() : NumberRange{0, events};
   choose_variations(names, std::min(events, weight_witnesses));
+  name_variations();
+  if (sample_.foreign) sample_.foreign->event_tags.assign(tags.begin(), tags.end());
+  if (blocks.has_dropped_lists()) {
+    omissions_.emplace_back(
+        "the numbers in <weights> are not kept, since they are not the weights that the header "
+        "declares; those of <rwgt> are");
+  }
   if (!blocks.has_closing_tag()) note_missing_end("</LesHouchesEvents>");
   if (sample_.provenance) {
     std::string const& comment = blocks.overweights_comment();
@@ -173,23 +249,44 @@ void LheReader::choose_variations(std::vector<std::string> const& names, std::ui
   for (auto const& name : names) {
     if (2 * counts[name] < events) {
       rare.insert(name);
-    } else if (places_.emplace(name, sample_.weight_count()).second) {
-      sample_.variation_names.push_back(name);
+    } else if (places_.emplace(name, ids_.size() + 1).second) {
+      ids_.push_back(name);
     }
   }
-  if (sample_.weight_count() > max_weights) {
+  if (ids_.size() >= max_weights) {
     throw InputError(fmt::format("'{}' has more than the limit of {} weights", path_, max_weights));
   }
   if (rare.empty()) return;
-  file_warnings_.push_back(
-      fmt::format("{} named weights, such as '{}', are dropped, since most events lack them",
-                  rare.size(), excerpt(*rare.begin())));
+  warn(fmt::format("{} named weights, such as '{}', are dropped, since most events lack them",
+                   rare.size(), excerpt(*rare.begin())));
+}
+
+/// Another program's weight whose declaration states its scales or its PDF gets the standard name.
+void LheReader::name_variations() {
+  auto const& meanings = blocks_.header().meanings;
+  std::set<std::string> taken(ids_.begin(), ids_.end());
+  for (auto const& id : ids_) {
+    std::string& name = sample_.variation_names.emplace_back(id);
+    auto const declared = meanings.find(id);
+    if (!sample_.foreign || declared == meanings.end()) continue;
+    WeightMeaning meaning = declared->second;
+    auto stated = stated_variation(meaning.attributes);
+    if (stated.is_empty() && stated_variation(id).is_empty()) {
+      stated = stated_variation(meaning.text);
+    }
+    if (!sample_.provenance && !stated.is_empty() && stated.standard_name() != id) {
+      name = stated.standard_name();
+      while (!taken.insert(name).second) name += "__ID=" + id;
+      meaning.attributes = attributes_text(meaning.attributes + attribute_text("original_id", id));
+    }
+    sample_.foreign->weights[name] = std::move(meaning);
+  }
 }
 
 HostEvents LheReader::read(std::size_t count) {
   HostEvents events{.weight_count = sample_.weight_count()};
   for (; events.size() < count && next_event_ < sample_.events; ++next_event_) {
-    if (!blocks_.next(block_, LheBlocks::Weights::read)) {
+    if (!blocks_.next(block_, LheBlocks::Extras::read)) {
       throw InputError(fmt::format("'{}' has changed while it was read", path_));
     }
     read_event(events);
@@ -204,6 +301,12 @@ void LheReader::read_event(HostEvents& events) {
   header.failed = sample_.provenance && attribute(block_.attributes, "failed");
   header.factorisation_scale = scale_of(block_, "muf", "muf2", header.scale);
   header.renormalisation_scale = scale_of(block_, "mur", "mur2", header.scale);
+  if (auto const stated = real_attribute(block_.scales, "mups"); stated > 0) header.scale = *stated;
+  if (sample_.provenance) read_hard_partons(block_.attributes, header);
+  std::string tags = sample_.foreign ? other_attributes(block_.attributes) : "";
+  if (sample_.foreign && !(tags.empty() && block_.other_markup.empty())) {
+    tags += '\n' + block_.other_markup;
+  }
 
   lines_.clear();
   read_lines(block_, header.particle_count, lines_, start.fault);
@@ -218,17 +321,18 @@ void LheReader::read_event(HostEvents& events) {
     lines_.clear();
     if (!header.failed) mark_damaged(header, place, start.fault);
   } else if (!header.failed && (sample_.foreign || !keeps_numbers_)) {
-    adopt(header, lines_, place);
+    renumber_particles_in(tags, adopt(header, lines_, place));
   }
   append(header, lines_, events);
+  set_last_tags(std::move(tags), events);
 }
 
 /// One that is missing or unreadable keeps the nominal value, and the event is damaged.
 void LheReader::read_variations(Span<double> weights, std::string& fault) {
-  auto const& names = sample_.variation_names;
+  auto const& names = ids_;
   std::vector<bool> is_read(weights.size());
   std::size_t place = 0;
-  for (auto const& [name, value] : block_.weights) {
+  for (auto const& [name, value, is_listed] : block_.weights) {
     if (place < names.size() && name == names[place]) {
       ++place;
     } else if (auto const found = places_.find(name); found != places_.end()) {

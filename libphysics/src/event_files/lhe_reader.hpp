@@ -22,13 +22,16 @@ class LheReader final : public EventReader {
  private:
   void survey();
   void choose_variations(std::vector<std::string> const& names, std::uint64_t events);
+  void name_variations();
   void read_event(HostEvents& events);
   void read_variations(Span<double> weights, std::string& fault);
 
   LheBlocks blocks_;
   LheBlock block_;
   std::vector<Particle> lines_;
-  /// Of each variation, among an event's weights.
+  /// The variations' names in the file.
+  std::vector<std::string> ids_;
+  /// Of each of those, among an event's weights.
   std::map<std::string, std::size_t> places_;
   /// Whether the events have our numbers, each a new one.
   bool keeps_numbers_ = false;

@@ -22,7 +22,7 @@ LheTokens::LheTokens(std::string const& path) : path_{path}, input_{path} {
   if (rest_.starts_with("\xFF\xFE") || rest_.starts_with("\xFE\xFF")) {
     refuse("it is in UTF-16; save it as UTF-8");
   }
-  if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+  rest_.remove_prefix(byte_order_mark_size(rest_));
 }
 
 void LheTokens::refuse(std::string const& reason) const {
@@ -45,12 +45,14 @@ LheToken LheTokens::next() {
 }
 
 LheToken LheTokens::cut() {
+  is_indented_ = false;
   while (true) {
     look_ahead();
     if (rest_.empty()) return {};
     if (is_blank(rest_.front())) {
       for (; !rest_.empty() && is_blank(rest_.front()); rest_.remove_prefix(1)) {
         if (rest_.front() == '\n') ++line_;
+        is_indented_ = rest_.front() == ' ' || rest_.front() == '\t';
       }
     } else if (!section_end_.empty()) {
       if (!rest_.starts_with(section_end_)) return {Kind::comment, cut_line(section_end_)};
@@ -102,34 +104,44 @@ std::optional<LheToken> LheTokens::cut_tag() {
       std::string_view inside = ahead.substr(start, end - start);
       line_ += std::ranges::count(inside, '\n');
       rest_.remove_prefix(end + 1);
-      if (inside.ends_with('/')) inside.remove_suffix(1);
+      bool const is_empty = inside.ends_with('/');
+      if (is_empty) inside.remove_suffix(1);
       std::string_view const name = take_word(inside);
-      return LheToken{closes ? Kind::closing_tag : Kind::opening_tag, inside, name};
+      return LheToken{closes ? Kind::closing_tag : Kind::opening_tag, inside, name, is_empty};
     }
   }
   return std::nullopt;
 }
 
+std::optional<std::pair<std::string_view, std::string>> take_attribute(
+    std::string_view& attributes) {
+  std::size_t const equals = attributes.find('=');
+  if (equals == std::string_view::npos) return std::nullopt;
+  std::string_view const name = trimmed(attributes.substr(0, equals));
+  attributes = trimmed(attributes.substr(equals + 1));
+  std::string_view value;
+  if (attributes.starts_with('"') || attributes.starts_with('\'')) {
+    std::size_t const end = std::min(attributes.find(attributes.front(), 1), attributes.size());
+    value = attributes.substr(1, end - 1);
+    attributes.remove_prefix(std::min(end + 1, attributes.size()));
+  } else {
+    value = take_word(attributes);
+  }
+  return std::pair{name, unescaped(trimmed(value))};
+}
+
 std::optional<std::string> attribute(std::string_view attributes, std::string_view name) {
-  for (std::size_t equals = 0; (equals = attributes.find('=')) != std::string_view::npos;) {
-    std::string_view const key = trimmed(attributes.substr(0, equals));
-    attributes = trimmed(attributes.substr(equals + 1));
-    std::string_view value;
-    if (attributes.starts_with('"') || attributes.starts_with('\'')) {
-      std::size_t const end = std::min(attributes.find(attributes.front(), 1), attributes.size());
-      value = attributes.substr(1, end - 1);
-      attributes.remove_prefix(std::min(end + 1, attributes.size()));
-    } else {
-      value = take_word(attributes);
-    }
-    if (key == name) return unescaped(trimmed(value));
+  while (auto found = take_attribute(attributes)) {
+    if (found->first == name) return std::move(found->second);
   }
   return std::nullopt;
 }
 
 std::string unescaped(std::string_view text) {
-  constexpr std::pair<std::string_view, char> entities[] = {
-      {"&lt;", '<'}, {"&gt;", '>'}, {"&amp;", '&'}, {"&quot;", '"'}, {"&apos;", '\''}};
+  constexpr std::pair<std::string_view, char> entities[] = {{"&lt;", '<'},    {"&gt;", '>'},
+                                                            {"&amp;", '&'},   {"&quot;", '"'},
+                                                            {"&apos;", '\''}, {"&#10;", '\n'}};
+  if (text.find('&') == std::string_view::npos) return std::string{text};
   std::string plain;
   while (!text.empty()) {
     std::pair<std::string_view, char> found{text.substr(0, 1), text.front()};

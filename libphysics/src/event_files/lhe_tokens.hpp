@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "wellspring/core/gzip_input.hpp"
 
@@ -20,6 +21,8 @@ struct LheToken {
   std::string_view text;
   /// Of a tag.
   std::string_view name;
+  /// Whether a tag closes itself.
+  bool is_empty = false;
 
   bool opens(std::string_view tag) const { return kind == Kind::opening_tag && name == tag; }
   bool closes(std::string_view tag) const { return kind == Kind::closing_tag && name == tag; }
@@ -37,8 +40,11 @@ class LheTokens {
   /// Makes `next` give the last token again.
   void put_back() { repeats_ = true; }
 
+  std::string const& path() const { return path_; }
   /// Of the last token, from 1.
   std::uint64_t line() const { return line_; }
+  /// Whether blanks come before the last token, on its line.
+  bool is_indented() const { return is_indented_; }
   /// At the end: whether the bytes ended early, or failed their checksum.
   bool is_damaged() const { return input_.is_damaged(); }
   [[noreturn]] void refuse(std::string const& reason) const;
@@ -58,13 +64,17 @@ class LheTokens {
   std::string_view section_end_;
   std::uint64_t line_ = 1;
   LheToken last_;
-  bool repeats_ = false;
+  bool repeats_ = false, is_indented_ = false;
 };
+
+/// Takes the first attribute off those of a tag: its name, and its value, trimmed and unescaped.
+std::optional<std::pair<std::string_view, std::string>> take_attribute(
+    std::string_view& attributes);
 
 /// The value of one of a tag's attributes, trimmed and unescaped. It may lack its quotes.
 std::optional<std::string> attribute(std::string_view attributes, std::string_view name);
 
-/// With XML's five named entities replaced.
+/// With XML's five named entities replaced, and that for a line feed.
 std::string unescaped(std::string_view text);
 
 }  // namespace wellspring::physics

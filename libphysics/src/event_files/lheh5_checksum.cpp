@@ -2,8 +2,23 @@
 
 #include "lheh5_layout.hpp"
 #include "wellspring/core/checksum.hpp"
+#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::physics::lheh5 {
+
+std::vector<std::string> key_names(Hdf5File const& file) {
+  // Version 2 has no list of them.
+  std::string const list = file.contains("/wellspring/keys")
+                               ? file.read_text("/wellspring/keys")
+                               : "version card parts foreign_matching format_version "
+                                 "integration_seed generation_seed shower_seed pdf_hash";
+  std::vector<std::string> names;
+  std::string_view rest = list;
+  for (auto name = take_word(rest); !name.empty(); name = take_word(rest)) {
+    if (file.contains("/wellspring/" + std::string{name})) names.emplace_back(name);
+  }
+  return names;
+}
 
 std::uint32_t run_checksum(Hdf5File const& file, NumberRange const& ends) {
   Checksum checksum;
@@ -12,21 +27,21 @@ std::uint32_t run_checksum(Hdf5File const& file, NumberRange const& ends) {
   }
   for (auto const& label : file.read_labels("/events")) checksum.add_field(label);
 
-  auto const add = [&](std::initializer_list<char const*> names, auto const& read) {
-    for (char const* name : names) {
-      std::string const path = std::string{"/wellspring/"} + name;
+  auto const add = [&](std::vector<std::string> const& names, auto number) {
+    for (auto const& name : names) {
+      std::string const path = "/wellspring/" + name;
       if (!file.contains(path)) continue;
       checksum.add_field(name);
-      checksum.add_field(bytes_of(read(path)));
+      if (file.shape(path).empty()) {
+        checksum.add_field(file.read_text(path));
+      } else {
+        checksum.add_field(bytes_of(file.read<decltype(number)>(path)));
+      }
     }
   };
-  add({"version", "card", "parts", "foreign_matching"},
-      [&](std::string const& path) { return file.read_text(path); });
-  add({"format_version", "integration_seed", "generation_seed", "shower_seed", "pdf_hash",
-       "overweight_events", "failed_events"},
-      [&](std::string const& path) { return file.read<std::uint64_t>(path); });
-  add({"cross_section", "error", "acceptance", "overweight_share"},
-      [&](std::string const& path) { return file.read<double>(path); });
+  add(key_names(file), std::uint64_t{});
+  add({"overweight_events", "failed_events"}, std::uint64_t{});
+  add({"cross_section", "error", "acceptance", "overweight_share"}, double{});
   checksum.add_field(
       bytes_of(std::array<std::uint64_t, 3>{ends.first, ends.end, file.shape("/events").at(0)}));
   return checksum.value();

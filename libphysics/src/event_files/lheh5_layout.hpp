@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "wellspring/core/hdf5.hpp"
 #include "wellspring/physics/sample_info.hpp"
@@ -34,6 +36,10 @@ inline constexpr std::size_t columns = sizeof(Row) / sizeof(double);
 
 /// The entries of /wellspring/checksums. The first three are the large tables, in the file's order.
 enum Part : std::size_t { numbers, events, particles, run, part_count };
+
+/// The datasets of /wellspring that hold a sample's keys, and format_version. A value is a text, or
+/// a whole number. Throws InputError.
+std::vector<std::string> key_names(Hdf5File const& file);
 
 /// Of all that a file says about its run, with the numbers of its first and last event.
 std::uint32_t run_checksum(Hdf5File const& file, NumberRange const& ends);

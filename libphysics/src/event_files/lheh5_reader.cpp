@@ -6,11 +6,13 @@
 #include <cmath>
 #include <cstring>
 #include <filesystem>
-#include <numeric>
+#include <utility>
 
 #include "formats.hpp"
 #include "lheh5_layout.hpp"
 #include "line_order.hpp"
+#include "origin_clues.hpp"
+#include "sample_keys.hpp"
 #include "weight_survey.hpp"
 
 namespace wellspring::physics {
@@ -55,27 +57,67 @@ struct Cells {
   }
 };
 
+/// Some programs write NaN for what they do not know.
+double known_or(double value, double usual) { return std::isnan(value) ? usual : value; }
+
 Particle particle_of(lheh5::ParticleRow const& row, Cells const& cells, double lines) {
   int const status = cells.whole<int>("status", row.status, -9, 3);
   if (!is_accord_status(status)) cells.refuse(fmt::format("status is {}", status));
   return {.momentum = {row.e, row.x, row.y, row.z},
           .mass = row.mass,
           .id = cells.whole<std::int32_t>("id", row.id, -INT32_MAX, INT32_MAX),
-          .colour = cells.whole<std::int32_t>("color1", row.colour, 0, INT32_MAX),
-          .anticolour = cells.whole<std::int32_t>("color2", row.anticolour, 0, INT32_MAX),
+          .colour = cells.whole<std::int32_t>("color1", row.colour, -INT32_MAX, INT32_MAX),
+          .anticolour = cells.whole<std::int32_t>("color2", row.anticolour, -INT32_MAX, INT32_MAX),
           .status = static_cast<Status>(status),
           .mother1 = cells.whole<std::int16_t>("mother1", row.mother1, 0, lines),
           .mother2 = cells.whole<std::int16_t>("mother2", row.mother2, 0, lines),
-          .spin = static_cast<float>(row.spin)};
+          .spin = row.spin,
+          .lifetime = as_float(row.lifetime)};
 }
 
-EventHeader header_of(double const* values, Cells const& cells, std::size_t processes) {
-  auto const row = row_at<lheh5::EventRow>(values);
+void fill_unknown_particle_cells(double* values) {
+  auto row = row_at<lheh5::ParticleRow>(values);
+  row.lifetime = known_or(row.lifetime, 0);
+  row.spin = known_or(row.spin, Spin{});
+  std::memcpy(values, &row, sizeof row);
+}
+
+/// A row that was never filled has no particles, no weights and no trials.
+void fill_unknown_event_cells(double* values, std::size_t width) {
+  auto row = row_at<lheh5::EventRow>(values);
+  row.particles = known_or(row.particles, 0);
+  if (row.particles == 0) {
+    row.process = known_or(row.process, 0);
+    row.start = 0;
+    std::replace_if(values, values + width, [](double value) { return std::isnan(value); }, 0);
+  }
+  row.trials = known_or(row.trials, row.particles == 0 ? 0 : 1);
+  row.scale = known_or(row.scale, 0);
+  row.fscale = known_or(row.fscale, row.scale);
+  row.rscale = known_or(row.rscale, row.scale);
+  row.alpha_qed = known_or(row.alpha_qed, 0);
+  row.alpha_qcd = known_or(row.alpha_qcd, 0);
+  std::memcpy(values, &row, sizeof row);
+}
+
+/// Sherpa writes a row of weight 0, with empty particles, for trials that gave no event.
+bool is_no_event(ConstEventsView const& rows, std::size_t row) {
+  auto const weights = rows.weights(row);
+  return rows.headers[row].particle_count == 0 &&
+         std::all_of(weights.begin(), weights.end(), [](double weight) { return weight == 0; });
+}
+
+EventHeader header_of(lheh5::EventRow const& row, Cells const& cells, std::size_t processes,
+                      std::map<double, int> const& process_of_id) {
+  auto const named = process_of_id.find(row.process);
+  // Some programs write 0 for their only process.
+  int const process = named != process_of_id.end()
+                          ? named->second
+                          : std::max(cells.whole<int>("pid", row.process, 0, processes), 1);
   return {.trials = cells.whole<std::uint64_t>("trials", row.trials, 0, largest_whole),
           .particle_count = cells.whole<std::uint32_t>("nparticles", row.particles, 0,
                                                        EventReader::max_particles),
-          // Some programs write 0 for their only process.
-          .process = std::max(cells.whole<int>("pid", row.process, 0, processes), 1),
+          .process = process,
           .scale = row.scale,
           .factorisation_scale = row.fscale,
           .renormalisation_scale = row.rscale,
@@ -111,9 +153,12 @@ T read_value(Hdf5File const& file, std::string const& name) {
 }  // namespace
 
 Lheh5Reader::Lheh5Reader(std::string const& path, ReadFor purpose)
+    : Lheh5Reader{path, path, purpose} {}
+
+Lheh5Reader::Lheh5Reader(std::string const& path, std::string const& unpacked, ReadFor purpose)
     : EventReader{path, "LHEH5", purpose},
-      file_{Hdf5File::open(path)},
-      file_bytes_{std::filesystem::file_size(path)} {
+      file_{Hdf5File::open(unpacked)},
+      file_bytes_{std::filesystem::file_size(unpacked)} {
   for (char const* table : {"/events", "/particles", "/version", "/init", "/procInfo"}) {
     if (!file_.contains(table)) refuse(fmt::format("it is no event file, as it lacks {}", table));
   }
@@ -129,13 +174,14 @@ Lheh5Reader::Lheh5Reader(std::string const& path, ReadFor purpose)
                        names.size(), max_weights));
   }
   sample_.variation_names.assign(names.begin() + first_variation, names.end());
-  sample_.events = rows_of("/events", names.size());
+  sample_.events = event_rows_ = rows_of("/events", names.size());
   particle_rows_ = rows_of("/particles", columns<lheh5::ParticleRow>);
 
   if (file_.contains("/wellspring")) {
     read_provenance();
+    take_matching("");
   } else {
-    sample_.foreign = {has_nlo_process_ ? "another program's NLO matching" : ""};
+    sample_.foreign.emplace();
     survey();
   }
 }
@@ -157,7 +203,8 @@ std::size_t Lheh5Reader::rows_of(std::string const& table, std::size_t width) co
 }
 
 void Lheh5Reader::read_run_tables() {
-  auto const init_values = file_.read<double>("/init");
+  auto init_values = file_.read<double>("/init");
+  for (double& value : init_values) value = known_or(value, 0);
   if (init_values.size() != columns<lheh5::InitRow>) refuse("/init does not have 10 numbers");
   auto const init = row_at<lheh5::InitRow>(init_values.data());
   Cells const init_cells{file_, "/init", 0};
@@ -176,7 +223,8 @@ void Lheh5Reader::read_run_tables() {
   if (processes < 1 || processes > max_processes) {
     refuse(fmt::format("it has {} processes; it may have from 1 to {}", processes, max_processes));
   }
-  auto const values = file_.read<double>("/procInfo");
+  auto values = file_.read<double>("/procInfo");
+  for (double& value : values) value = known_or(value, 0);
   for (std::size_t i = 0; i < processes; ++i) {
     Cells const cells{file_, "/procInfo", i};
     cells.expect_finite(&values[i * width], width);
@@ -184,6 +232,8 @@ void Lheh5Reader::read_run_tables() {
     double const particles = std::max(row.lo_particles, row.nlo_particles + 1);
     sample_.processes.push_back({row.cross_section, row.error,
                                  cells.whole<std::size_t>("npLO", particles, 0, max_particles)});
+    sample_.processes.back().id = cells.whole<int>("procId", row.id, -INT32_MAX, INT32_MAX);
+    process_of_id_.emplace(row.id, static_cast<int>(i + 1));
     has_nlo_process_ = has_nlo_process_ || row.nlo_particles > 0;
     sample_.cross_section += row.cross_section;
     sample_.error = std::hypot(sample_.error, row.error);
@@ -193,20 +243,17 @@ void Lheh5Reader::read_run_tables() {
 
 void Lheh5Reader::read_provenance() {
   auto const format = read_value<std::uint32_t>(file_, "format_version");
-  if (format > format_version) refuse(newer_format(format));
-  Provenance provenance{.version = file_.read_text("/wellspring/version"),
-                        .card = file_.read_text("/wellspring/card"),
-                        .integration_seed = read_value<std::uint64_t>(file_, "integration_seed"),
-                        .generation_seed = read_value<std::uint64_t>(file_, "generation_seed"),
-                        .pdf_hash = read_value<std::uint64_t>(file_, "pdf_hash")};
-  if (file_.contains("/wellspring/shower_seed")) {
-    provenance.shower_seed = read_value<std::uint64_t>(file_, "shower_seed");
+  check_format_version(path_, format);
+  SampleKeys keys;
+  for (auto const& name : lheh5::key_names(file_)) {
+    std::string const path = "/wellspring/" + name;
+    keys[name] = file_.shape(path).empty() ? file_.read_text(path)
+                                           : std::to_string(read_value<std::uint64_t>(file_, name));
   }
-  if (file_.contains("/wellspring/parts")) provenance.parts = file_.read_text("/wellspring/parts");
-  if (file_.contains("/wellspring/foreign_matching")) {
-    sample_.foreign = {file_.read_text("/wellspring/foreign_matching")};
-  }
-  sample_.provenance = std::move(provenance);
+  keys.erase("format_version");
+  if (!keys.contains("card")) refuse("it lacks /wellspring/card");
+  take_keys(std::move(keys), sample_, path_);
+  process_of_id_.clear();
   sample_.cross_section = read_value<double>(file_, "cross_section");
   sample_.error = read_value<double>(file_, "error");
   sample_.acceptance = read_value<double>(file_, "acceptance");
@@ -245,79 +292,146 @@ void Lheh5Reader::check_tables() {
   }
 }
 
+std::size_t Lheh5Reader::rows_at_a_time() const {
+  std::size_t const values =
+      columns<lheh5::EventRow> + sample_.weight_count() +
+      columns<lheh5::ParticleRow> * (1 + particle_rows_ / std::max<std::size_t>(event_rows_, 1));
+  return std::max<std::size_t>(1, (1 << 18) / values);
+}
+
 void Lheh5Reader::survey() {
-  std::size_t const width = columns<lheh5::EventRow> + sample_.weight_count();
-  std::size_t const step = std::max<std::size_t>(1, (1 << 18) / width);
-  std::vector<double> table(step * width);
   WeightSurvey weights{sample_.processes.size()};
-  // This format's programs write strategy 1 for weights that are to be divided by all trials.
-  bool counts_trials = std::abs(strategy_) == 1;
-  for (std::size_t first = 0; first < sample_.events; first += step) {
-    std::size_t const rows = std::min<std::size_t>(step, sample_.events - first);
-    file_.read_rows("/events", first, rows, table.data());
-    for (std::size_t i = 0; i < rows; ++i) {
-      Cells const cells{file_, "/events", first + i};
-      cells.expect_finite(&table[i * width], width);
-      EventHeader const header = header_of(&table[i * width], cells, sample_.processes.size());
-      weights.add(header.process, table[i * width + columns<lheh5::EventRow>], header.trials,
+  EventClues clues;
+  bool has_uneven_trials = false;
+  int process = 1;
+  std::vector<std::string> faults;
+  std::vector<Particle> lines;
+  while (next_row_ < event_rows_) {
+    HostEvents const batch = read_rows(rows_at_a_time(), faults);
+    auto const rows = batch.view();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      EventHeader const& header = rows.headers[i];
+      last_trials_ += header.trials;
+      if (last_trials_ > INT64_MAX) refuse("its events have over 2^63 trials");
+      if (is_no_event(rows, i)) continue;
+      process = header.process;
+      has_uneven_trials = has_uneven_trials || last_trials_ != 1;
+      weights.add(process, rows.weights(i)[0], std::exchange(last_trials_, 0),
                   header.particle_count);
-      counts_trials = counts_trials || header.trials != 1;
+      lines.assign(rows.particles(i).begin(), rows.particles(i).end());
+      clues.add(lines);
     }
   }
-  take(weights.normalise(sample_, strategy_, counts_trials, path_));
+  next_row_ = next_particle_row_ = 0;
+  weights.add_trials(process, last_trials_);
+  // This format's programs write strategy 1 for weights that are to be divided by all trials.
+  bool const counts_trials =
+      has_uneven_trials || last_trials_ > 0 || (states_trials_ && std::abs(strategy_) == 1);
+  take(weights.normalise(sample_, {strategy_, counts_trials}, path_));
+  take_matching(has_nlo_process_ ? unnamed_nlo_matching : clues.matching());
   sample_.numbers = {0, sample_.events};
+  if (has_nlo_process_) {
+    omissions_.emplace_back("npNLO and the counter-events of NLO matching are not kept");
+  }
 }
 
 HostEvents Lheh5Reader::read(std::size_t count) {
-  count = std::min<std::uint64_t>(count, sample_.events - next_row_);
+  count = std::min<std::uint64_t>(count, sample_.events - next_event_);
+  std::vector<std::string> faults;
+  if (!sample_.foreign) {
+    HostEvents events = read_rows(count, faults);
+    for (std::size_t i = 0; i < count; ++i) sum_of_weights_ += events.view().weights(i)[0];
+    next_event_ += count;
+    return events;
+  }
+
+  HostEvents events{.weight_count = sample_.weight_count()};
+  std::vector<Particle> lines;
+  while (events.size() < count) {
+    if (next_row_ == event_rows_) refuse("it has changed while it was read");
+    std::uint64_t const first_row = next_row_;
+    HostEvents const batch = read_rows(std::min(count - events.size(), rows_at_a_time()), faults);
+    auto const rows = batch.view();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      EventHeader header = rows.headers[i];
+      if (!sample_.provenance) {
+        waiting_trials_ += header.trials;
+        if (is_no_event(rows, i)) continue;
+        header.number = next_event_;
+        header.trials = std::exchange(waiting_trials_, 0);
+      }
+      if (++next_event_ == sample_.events) header.trials += last_trials_;
+      double const factor = factors_.empty() ? 1 : factors_[header.process - 1];
+      for (double const weight : rows.weights(i)) events.weights.push_back(factor * weight);
+      sum_of_weights_ += rows.weights(i)[0];
+      lines.assign(rows.particles(i).begin(), rows.particles(i).end());
+      std::string const place = fmt::format("row {} of /events", first_row + i);
+      if (!faults[i].empty()) mark_damaged(header, place, faults[i]);
+      if (!header.failed) adopt(header, lines, place);
+      append(header, lines, events);
+    }
+  }
+  return events;
+}
+
+HostEvents Lheh5Reader::read_rows(std::size_t count, std::vector<std::string>& faults) {
+  count = std::min<std::uint64_t>(count, event_rows_ - next_row_);
   std::size_t const width = columns<lheh5::EventRow> + sample_.weight_count();
   std::vector<double> table(count * width);
   file_.read_rows("/events", next_row_, count, table.data());
   std::vector<std::uint64_t> numbers(count);
   if (sample_.provenance) {
     file_.read_rows("/wellspring/event_numbers", next_row_, count, numbers.data());
-  } else {
-    std::iota(numbers.begin(), numbers.end(), next_row_);
   }
 
   HostEvents events{.weight_count = sample_.weight_count()};
+  faults.assign(count, {});
   std::vector<std::size_t> starts;
   std::size_t lines = 0;
   for (std::size_t i = 0; i < count; ++i) {
-    double const* const values = &table[i * width];
+    double* const values = &table[i * width];
     Cells const cells{file_, "/events", next_row_ + i};
+    if (!sample_.provenance) {
+      states_trials_ = states_trials_ || row_at<lheh5::EventRow>(values).trials > 0;
+      fill_unknown_event_cells(values, width);
+      for (std::size_t column = columns<lheh5::EventRow> + 1; column < width; ++column) {
+        if (!std::isnan(values[column])) continue;
+        values[column] = values[columns<lheh5::EventRow>];
+        faults[i] = "one of its weights is missing";
+      }
+    }
     cells.expect_finite(values, width);
     auto const row = row_at<lheh5::EventRow>(values);
-    EventHeader& header =
-        events.headers.emplace_back(header_of(values, cells, sample_.processes.size()));
+    EventHeader& header = events.headers.emplace_back(
+        header_of(row, cells, sample_.processes.size(), process_of_id_));
     header.number = numbers[i];
     header.failed = std::ranges::binary_search(failed_numbers_, numbers[i]);
-    starts.push_back(cells.whole<std::size_t>("start", row.start, next_particle_row_,
-                                              static_cast<double>(particle_rows_) - row.particles));
+    starts.push_back(
+        !sample_.provenance && header.particle_count == 0
+            ? next_particle_row_
+            : cells.whole<std::size_t>("start", row.start, next_particle_row_,
+                                       static_cast<double>(particle_rows_) - row.particles));
     next_particle_row_ = starts.back() + header.particle_count;
     lines += header.particle_count;
-    double const factor = factors_.empty() ? 1 : factors_[header.process - 1];
-    for (std::size_t column = columns<lheh5::EventRow>; column < width; ++column) {
-      events.weights.push_back(factor * values[column]);
-    }
-    sum_of_weights_ += values[columns<lheh5::EventRow>];
+    events.weights.insert(events.weights.end(), values + columns<lheh5::EventRow>, values + width);
   }
   if (lines > UINT32_MAX) refuse("a batch has over 2^32 particles; use a smaller one");
-  if (count > 0) read_particles(starts, events);
+  if (count > 0) read_particles(starts, events, faults);
   next_row_ += count;
   if (stated_checksums_.empty()) return events;
   checksums_[lheh5::numbers].add(bytes_of(numbers));
   checksums_[lheh5::events].add(bytes_of(table));
-  if (next_row_ == sample_.events) check_tables();
+  if (next_row_ == event_rows_) check_tables();
   return events;
 }
 
-void Lheh5Reader::read_particles(std::vector<std::size_t> const& starts, HostEvents& events) {
+void Lheh5Reader::read_particles(std::vector<std::size_t> const& starts, HostEvents& events,
+                                 std::vector<std::string>& faults) {
   constexpr std::size_t width = columns<lheh5::ParticleRow>;
   std::size_t first = starts.front(), end = next_particle_row_;
   if (!stated_checksums_.empty()) {  // which cover the padding too
     first = checksums_[lheh5::particles].bytes() / sizeof(lheh5::ParticleRow);
-    if (next_row_ + starts.size() == sample_.events) end = particle_rows_;
+    if (next_row_ + starts.size() == event_rows_) end = particle_rows_;
   }
   std::size_t const rows = end - first;
   // Damage to a start could otherwise make a batch as large as the file.
@@ -328,28 +442,24 @@ void Lheh5Reader::read_particles(std::vector<std::size_t> const& starts, HostEve
   file_.read_rows("/particles", first, rows, table.data());
   if (!stated_checksums_.empty()) checksums_[lheh5::particles].add(bytes_of(table));
   events.pool.reserve(rows);
-  std::vector<Particle> lines;
   for (std::size_t i = 0; i < starts.size(); ++i) {
     EventHeader& header = events.headers[i];
-    auto const place = [&] { return fmt::format("row {} of /events", next_row_ + i); };
-    lines.clear();
+    header.first_particle = static_cast<std::uint32_t>(events.pool.size());
     try {
       for (std::size_t row = starts[i]; row < starts[i] + header.particle_count; ++row) {
-        double const* const values = &table[(row - first) * width];
+        double* const values = &table[(row - first) * width];
         Cells const cells{file_, "/particles", row};
+        if (!sample_.provenance) fill_unknown_particle_cells(values);
         cells.expect_finite(values, width);
-        lines.push_back(
+        events.pool.push_back(
             particle_of(row_at<lheh5::ParticleRow>(values), cells, header.particle_count));
       }
     } catch (InputError const& error) {
       if (sample_.provenance) throw;
-      lines.clear();
-      mark_damaged(header, place(), error.what());
+      events.pool.resize(header.first_particle);
+      header.particle_count = 0;
+      faults[i] = error.what();
     }
-    if (sample_.foreign && !header.failed) adopt(header, lines, place());
-    header.first_particle = static_cast<std::uint32_t>(events.pool.size());
-    header.particle_count = static_cast<std::uint32_t>(lines.size());
-    events.pool.insert(events.pool.end(), lines.begin(), lines.end());
   }
 }
 

@@ -1,10 +1,15 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstring>
 
 #include "formats.hpp"
 #include "lheh5_layout.hpp"
+#include "sample_keys.hpp"
 #include "wellspring/core/hdf5_stream.hpp"
 #include "wellspring/core/state.hpp"
+#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::physics {
 namespace {
@@ -20,6 +25,11 @@ void append(std::vector<double>& table, Row const& row) {
 
 double real(auto number) { return static_cast<double>(number); }
 
+/// The double that the float's shortest digits give: 0.087, and not 0.08699999749660492.
+double as_written(float number) {
+  return number == 0 ? 0 : parse_real(fmt::to_string(number)).value_or(0);
+}
+
 lheh5::ParticleRow row_of(Particle const& particle) {
   auto const& p = particle.momentum;
   return {real(particle.id),
@@ -33,7 +43,7 @@ lheh5::ParticleRow row_of(Particle const& particle) {
           p.z,
           p.e,
           particle.mass,
-          0,
+          as_written(particle.lifetime),
           particle.spin};
 }
 
@@ -51,7 +61,9 @@ class Lheh5Writer final : public EventWriter {
   explicit Lheh5Writer(std::string const& path) : stream_{path} {}
 
   void begin(SampleInfo const& sample) override {
+    check_weight_count(sample, EventReader::max_weights, "HDF5");
     sample_ = sample;
+    for (auto const& process : sample.processes) most_particles_.push_back(process.particles);
     std::size_t hard_particles = 1;
     for (auto const& process : sample.processes) {
       hard_particles = std::max(hard_particles, process.particles);
@@ -77,6 +89,8 @@ class Lheh5Writer final : public EventWriter {
     for (std::size_t i = 0; i < view.size(); ++i) {
       EventHeader const& header = view.headers[i];
       numbers.push_back(header.number);
+      std::size_t& most = most_particles_[header.process - 1];
+      most = std::max<std::size_t>(most, header.particle_count);
       if (header.failed) failed_numbers_.push_back(header.number);
       append(event_table_, lheh5::EventRow{real(header.process), real(header.particle_count),
                                            real(particle_rows_), real(header.trials), header.scale,
@@ -97,24 +111,32 @@ class Lheh5Writer final : public EventWriter {
     event_rows_ += view.size();
   }
 
-  void finish(Overweights const& overweights) override {
-    check_count(sample_, event_rows_);
-    stream_.finish([&](Hdf5File& file) {
-      write_run_tables(file);
-      name_event_columns(file);
-      if (sample_.provenance) write_our_group(file, overweights);
-    });
+  std::vector<std::string> omissions() const override {
+    if (!sample_.foreign || sample_.foreign->event_tags.empty()) return {};
+    return {
+        fmt::format("the events' {} are not kept, since LHEH5 has no place for them; Les "
+                    "Houches and HepMC3 files have",
+                    fmt::join(sample_.foreign->event_tags, ", "))};
   }
 
   bool transfer(State& state) override {
     if (!stream_.transfer(state)) return false;
-    state(event_rows_, particle_rows_, ends_, failed_numbers_);
+    state(event_rows_, particle_rows_, ends_, failed_numbers_, most_particles_);
     return true;
   }
 
  private:
   /// Rows are converted in pieces that stay in the cache.
   static constexpr std::size_t staged_values = 1 << 17;
+
+  void complete(Overweights const& overweights, std::vector<std::string> const& warnings) override {
+    check_count(sample_, event_rows_);
+    stream_.finish([&](Hdf5File& file) {
+      write_run_tables(file);
+      name_event_columns(file);
+      if (sample_.provenance) write_our_group(file, overweights, warnings);
+    });
+  }
 
   void flush() {
     stream_.append(lheh5::events, bytes_of(event_table_));
@@ -145,7 +167,7 @@ class Lheh5Writer final : public EventWriter {
     table.clear();
     for (std::size_t i = 0; i < processes; ++i) {
       auto const& process = sample_.processes[i];
-      append(table, lheh5::ProcessRow{real(i + 1), real(process.particles), -1,
+      append(table, lheh5::ProcessRow{real(i + 1), real(most_particles_[i]), -1,
                                       process.cross_section, process.error, unit_weight});
     }
     file.write("/procInfo", table, {processes, columns<lheh5::ProcessRow>});
@@ -162,17 +184,22 @@ class Lheh5Writer final : public EventWriter {
                   "m", "lifetime", "spin"});
   }
 
-  void write_our_group(Hdf5File& file, Overweights const& overweights) const {
-    Provenance const& provenance = *sample_.provenance;
+  void write_our_group(Hdf5File& file, Overweights const& overweights,
+                       std::vector<std::string> const& warnings) const {
+    SampleKeys keys = keys_of(sample_);
+    for (auto const& [key, value] : late_keys(sample_, warnings)) keys[key] += value;
+    keys.erase("foreign_event_tags");  // the events lose them
+    std::string names = "format_version";
     write_value(file, "format_version", format_version);
-    file.write_text("/wellspring/version", provenance.version);
-    file.write_text("/wellspring/card", provenance.card);
-    write_value(file, "integration_seed", provenance.integration_seed);
-    write_value(file, "generation_seed", provenance.generation_seed);
-    if (provenance.shower_seed) write_value(file, "shower_seed", *provenance.shower_seed);
-    if (sample_.foreign) file.write_text("/wellspring/foreign_matching", sample_.foreign->matching);
-    if (!provenance.parts.empty()) file.write_text("/wellspring/parts", provenance.parts);
-    write_value(file, "pdf_hash", provenance.pdf_hash);
+    for (auto const& [key, value] : keys) {
+      names += ' ' + key;
+      if (auto const number = whole_number(value); number && std::to_string(*number) == value) {
+        write_value(file, key, *number);
+      } else {
+        file.write_text("/wellspring/" + key, value);
+      }
+    }
+    file.write_text("/wellspring/keys", names);
     write_value(file, "cross_section", sample_.cross_section);
     write_value(file, "error", sample_.error);
     write_value(file, "acceptance", sample_.acceptance);
@@ -189,6 +216,8 @@ class Lheh5Writer final : public EventWriter {
   Hdf5Stream stream_;
   SampleInfo sample_;
   std::size_t padded_particles_ = 0;
+  /// npLO. Pythia and Sherpa load that many rows an event, and trust that they hold all particles.
+  std::vector<std::size_t> most_particles_;
   std::uint64_t event_rows_ = 0;
   std::uint64_t particle_rows_ = 0;
   NumberRange ends_;

@@ -1,13 +1,12 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
 #include "formats.hpp"
 #include "lhe_reader.hpp"
 #include "text_checksum.hpp"
+#include "wellspring/core/atomic_file.hpp"
 #include "wellspring/core/gzip_input.hpp"
 #include "wellspring/physics/lheh5_reader.hpp"
 
@@ -16,36 +15,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A file that stays readable, to whoever has it open, after this object has removed it.
-class ScratchFile {
- public:
-  ScratchFile() : path_{fs::temp_directory_path() / "wellspring-unpacked-XXXXXX"} {
-    int const descriptor = mkstemp(path_.data());
-    if (descriptor < 0) throw Error("cannot create '" + path_ + "'");
-    close(descriptor);
-  }
-  ScratchFile(ScratchFile const&) = delete;
-  ScratchFile& operator=(ScratchFile const&) = delete;
-  ~ScratchFile() { unlink(path_.c_str()); }
-
-  std::string const& path() const { return path_; }
-
- private:
-  std::string path_;
-};
-
 /// HDF5 seeks all over its file, which a gzip stream cannot do.
 std::unique_ptr<EventReader> open_packed_lheh5(std::string const& path, ReadFor purpose) {
-  ScratchFile const scratch;
+  // It is never committed, and stays readable to HDF5 after it is removed.
+  AtomicFile const scratch{fs::temp_directory_path() / "wellspring-unpacked"};
   GzipInput input{path};
-  std::ofstream output{scratch.path(), std::ios::binary};
+  std::ofstream output{scratch.temporary_path(), std::ios::binary};
   for (std::string piece; output && input.append(piece, 1 << 20); piece.clear()) output << piece;
-  if (!output.flush()) throw Error(fmt::format("cannot unpack '{}' to '{}'", path, scratch.path()));
+  if (!output.flush())
+    throw Error(
+        fmt::format("cannot unpack '{}' to '{}'", path, fs::temp_directory_path().string()));
   if (input.is_damaged()) {
     throw InputError(
         fmt::format("cannot read events from '{}': its gzip stream is cut off or damaged", path));
   }
-  return std::make_unique<Lheh5Reader>(scratch.path(), purpose);
+  return std::make_unique<Lheh5Reader>(path, scratch.temporary_path(), purpose);
 }
 
 }  // namespace

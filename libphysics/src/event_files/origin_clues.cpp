@@ -1,26 +1,39 @@
 #include "origin_clues.hpp"
 
+#include <algorithm>
+
+#include "line_order.hpp"
+#include "wellspring/core/hash.hpp"
 #include "wellspring/core/text_input.hpp"
-#include "wellspring/physics/sample_info.hpp"
+#include "wellspring/physics/event_reader.hpp"
 
 namespace wellspring::physics {
 namespace {
 
-constexpr char const* powheg = "POWHEG matching";
+constexpr char const* overlapping_jets = "merging of several jet multiplicities";
+
+/// Every hadronised sample has some. The decay of a tau has them too, but that has a mother.
+bool is_pion(int id) { return pdg::magnitude(id) == 211; }
 
 }  // namespace
 
 void OriginClues::add(std::string_view line) {
-  if (line.find("generated with POWHEG") != std::string_view::npos) is_powheg_ = true;
+  for (char const* banner : {"generated with POWHEG", "powheg.input"}) {
+    if (line.find(banner) != std::string_view::npos) is_powheg_ = true;
+  }
   line = line.substr(0, line.find_first_of("!#"));
 
   // MadGraph writes "value = key"; POWHEG "key value"; Sherpa "key: value" or "key value".
   if (std::size_t const equals = line.find('='); equals != std::string_view::npos) {
-    add_madgraph_setting(trimmed(line.substr(equals + 1)), trimmed(line.substr(0, equals)));
+    add_madgraph_setting(lower_case(trimmed(line.substr(equals + 1))),
+                         trimmed(line.substr(0, equals)));
   }
   std::string_view const key = take_word(line);
   std::string_view const value = take_word(line);
   if ((key == "CKKW:" || key == "CKKW") && !value.empty()) merging_ = "CKKW merging";
+  if (value.find("MC@NLO") != std::string_view::npos && lower_case(key).starts_with("nlo_")) {
+    subtracted_shower_ = "Sherpa";
+  }
   if (key == "lhans1") {
     double const id = parse_real(value).value_or(0);
     if (id > 0 && id < 2e9) pdf_id_ = static_cast<int>(id);
@@ -31,6 +44,11 @@ void OriginClues::add_madgraph_setting(std::string_view key, std::string_view va
   double const number = parse_real(value).value_or(0);
   if (key == "parton_shower") subtracted_shower_ = excerpt(value);
   if ((key == "ktdurham" || key == "ptlund") && number > 0) has_merging_cut_ = true;
+  if (key == "event_norm") {
+    std::string const norm = lower_case(value);
+    weights_have_no_unit_ =
+        norm.find("sum") != std::string::npos || norm.find("unit") != std::string::npos;
+  }
   if (key != "ickkw") return;
   if (number == 1) merging_ = "MLM merging";
   if (number == 2) merging_ = "CKKW merging";
@@ -46,21 +64,52 @@ std::string OriginClues::matching(std::size_t processes) const {
   if (!merging_.empty()) return merging_;
   // With one process, it is a cut like any other.
   if (has_merging_cut_ && processes > 1) return "CKKW-L merging";
-  return is_powheg_ ? powheg : "";
+  return is_powheg_ ? powheg_matching : "";
 }
 
-std::string matching_warning(std::string const& matching) {
-  if (matching == powheg) {
-    return "these are POWHEG events: the shower starts at their scale, as they need, but its kT "
-           "is not quite POWHEG's, and no emission is vetoed for the difference";
+void EventClues::add(std::vector<Particle> const& lines) {
+  if (std::ranges::count(lines, Status::incoming, &Particle::status) != 2) return;
+  std::uint64_t rest = 0;  // a sum, so that the order does not matter
+  int jets = 0;
+  for (Particle const& line : lines) {
+    if (line.status != Status::outgoing) continue;
+    bool const has_mother = line.mother1 > 0 && line.mother1 <= std::ssize(lines);
+    Status const source = has_mother ? lines[line.mother1 - 1].status : Status::incoming;
+    if (source == beam_line) continue;
+    has_hadrons_ = has_hadrons_ || (source == Status::incoming && is_pion(line.id));
+    bool const is_jet = is_light_parton(line.id);
+    if (is_jet && source == Status::incoming) {
+      ++jets;
+    } else {
+      rest += mix_bits(static_cast<std::uint64_t>(is_jet ? pdg::gluon : line.id));
+    }
   }
+  constexpr std::size_t most_final_states = 1 << 16;
+  if (jets_beside_.size() < most_final_states) jets_beside_.emplace(rest, jets);
+  auto const seen = jets_beside_.find(rest);
+  overlap_ = overlap_ || (seen != jets_beside_.end() && seen->second != jets);
+}
+
+std::string EventClues::matching() const {
+  return has_hadrons_ ? complete_events : overlap_ ? overlapping_jets : "";
+}
+
+std::string reason_not_to_shower(SampleInfo const& sample) {
+  if (!sample.foreign) return "";
+  std::string const& matching = sample.foreign->matching;
+  if (matching.empty() || matching == powheg_matching) return "";
   if (matching == complete_events) {
-    return "these events come from another program's HepMC3 file: if it has showered them already, "
-           "they radiate twice";
+    return "another program has showered these events already, so they would radiate twice. To "
+           "analyse them as they are, set shower.enabled=false";
+  }
+  if (matching == overlapping_jets) {
+    return "these events have one process with different numbers of jets, as for merging or NLO "
+           "matching, which this shower does not carry out: it would count the extra jets twice. "
+           "Use the shower that they were made for, or a file with one number of jets";
   }
   return "these events were made for " + excerpt(matching) +
-         ", which this shower does not carry out: emissions are counted twice or missed, so the "
-         "results do not have that method's accuracy";
+         ", which this shower does not carry out: it would count emissions twice, or miss them. "
+         "Use the shower that they were made for";
 }
 
 }  // namespace wellspring::physics

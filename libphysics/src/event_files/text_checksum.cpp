@@ -59,14 +59,11 @@ std::optional<std::string> find_damage(std::string const& path, TextMarks const&
   GzipInput input{path};
   std::string text;
   input.append(text, reach);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  text.erase(0, byte_order_mark_size(text));
   if (std::size_t const at = text.find(marks.before_version); at != none) {
     std::uint64_t version = 0;
     std::from_chars(&text[at + marks.before_version.size()], text.data() + text.size(), version);
-    if (version > format_version) {
-      throw InputError(
-          fmt::format("cannot read events from '{}': {}", path, newer_format(version)));
-    }
+    if (version > format_version) check_format_version(path, version);
   } else if (input.is_packed() || !ends_with_mark(path, marks.before_checksum)) {
     return std::nullopt;
   }

@@ -7,14 +7,18 @@
 
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/math.hpp"
+#include "wellspring/physics/weights.hpp"
 
 namespace wellspring::physics {
 namespace {
 
-/// Programs that write the header before they know the cross section leave 0, -1 +- -1 or 1 +- 1.
+/// Programs that write the header before they know the cross section leave 0, 1 +- 1, -1 +- -1, or
+/// a number with an absurd error, as JHUGen's 1 +- 1e14.
 bool is_placeholder(ProcessInfo const& process) {
-  return process.cross_section == 0 ||
-         (std::abs(process.cross_section) == 1 && process.error == process.cross_section);
+  constexpr double absurd = 1e3;
+  double const value = std::abs(process.cross_section), error = std::abs(process.error);
+  return value == 0 || (value == 1 && error >= 1) || error >= absurd * value ||
+         (process.cross_section == -1 && error == 0);
 }
 
 }  // namespace
@@ -56,11 +60,12 @@ std::vector<double> WeightSurvey::factors_to_header(SampleInfo const& sample, in
   return factors;
 }
 
-Normalisation WeightSurvey::normalise(SampleInfo& sample, int strategy, bool counts_trials,
+Normalisation WeightSurvey::normalise(SampleInfo& sample, WeightConvention const& convention,
                                       std::string const& path) const {
   auto const refuse = [&](std::string const& reason) {
     throw InputError(fmt::format("cannot read events from '{}': {}", path, reason));
   };
+  auto const [strategy, counts_trials, is_sealed] = convention;
   int const kind = std::abs(strategy);
   if (kind < 1 || kind > 4) {
     refuse(fmt::format("its weight strategy is {}; it must be 1 to 4, or -1 to -4", strategy));
@@ -79,7 +84,11 @@ Normalisation WeightSurvey::normalise(SampleInfo& sample, int strategy, bool cou
   bool const states_nothing = std::ranges::all_of(sample.processes, is_placeholder);
   bool const weights_have_no_unit =
       (kind == 2 || kind == 3) && (has_unit_weights_ || !counts_trials);
-  bool const header_decides = weights_have_no_unit && !states_nothing;
+  // Against the accord, some programs make the sum of the weights the cross section.
+  bool const sum_is_header = !is_sealed && !counts_trials && kind == 4 && events_ > 1 &&
+                             std::abs(raw.weights - stated) < 1e-2 * std::abs(stated) &&
+                             !states_nothing && raw.weights * raw.weights > 4 * raw.squares;
+  bool const header_decides = (weights_have_no_unit && !states_nothing) || sum_is_header;
   if (header_decides) outcome.factors = factors_to_header(sample, kind);
   if (kind == 1 && !counts_trials) {
     // The accord gives each process its own mean weight, but some programs mean the mean of all.
@@ -108,22 +117,33 @@ Normalisation WeightSurvey::normalise(SampleInfo& sample, int strategy, bool cou
   double const unseen = std::clamp(8 / events, 1e-3, 0.1) * all.magnitudes / all.trials;
   double const gap = std::abs(mean - stated);
   double const allowed = 4 * std::hypot(spread, stated_error);
-  bool const agree = !states_nothing && gap <= allowed + unseen;
+  bool const lacks_rare_weights = !sample.foreign && std::abs(mean) < std::abs(stated) &&
+                                  !have_one_size(events, all.magnitudes, all.squares);
+  bool const agree =
+      is_sealed || (!states_nothing && (gap <= allowed + unseen || lacks_rare_weights));
   if (weights_have_no_unit && states_nothing) {
     outcome.warning = fmt::format(
         "the file gives no cross section: its header has a placeholder, and weights of strategy "
         "{} have no unit. Their mean, {:.6g}, is taken as pb",
         strategy, mean);
-  } else if (!agree) {
-    bool const sum_agrees = std::abs(raw.weights - stated) < 1e-2 * std::abs(stated);
-    outcome.contradicts_header = !states_nothing;
+  } else if (sum_is_header) {
     outcome.warning = fmt::format(
-        "the file's header says {:.6g} pb, but its weights give {:.6g} pb; the weights decide{}",
-        stated, mean, sum_agrees ? ", although their sum is what the header says" : "");
+        "the header's {:.6g} pb is the sum of the file's weights, and not their mean, as strategy "
+        "{} has it; they are scaled to the header",
+        stated, strategy);
+  } else if (!agree && states_nothing) {
+    outcome.warning = fmt::format(
+        "the file's header has a placeholder for the cross section; its weights give {:.6g} pb",
+        mean);
+  } else if (!agree) {
+    outcome.contradicts_header = true;
+    outcome.warning = fmt::format(
+        "the file's header says {:.6g} pb, but its weights give {:.6g} pb; the weights decide",
+        stated, mean);
   }
 
   // Our own header has the integration's result, which is more precise than the events' own.
-  bool const keeps_header = header_decides || (agree && !sample.foreign);
+  bool const keeps_header = header_decides || is_sealed || (agree && !sample.foreign);
   sample.events = events_;
   sample.cross_section = keeps_header ? stated : mean;
   sample.error = keeps_header ? stated_error : spread;

@@ -10,6 +10,16 @@
 
 namespace wellspring::physics {
 
+/// How a file's weights are to be read.
+struct WeightConvention {
+  /// The accord's IDWTUP (hep-ph/0109068).
+  int strategy = 0;
+  /// Whether events state their trials.
+  bool counts_trials = false;
+  /// Whether it is ours, and its checksum shows that the header belongs to these events.
+  bool is_sealed = false;
+};
+
 /// Finds a file's cross section, and the unit of its weights, from a first pass over its events.
 class WeightSurvey {
  public:
@@ -17,11 +27,14 @@ class WeightSurvey {
 
   /// `process` counts from 1.
   void add(int process, double weight, std::uint64_t trials, std::size_t particles);
+  /// Trials that gave no event.
+  void add_trials(int process, std::uint64_t trials) {
+    processes_[process - 1].trials += static_cast<double>(trials);
+  }
 
   /// Takes a sample whose processes are as the file's header has them, and fills in its events,
-  /// cross sections and acceptance. `strategy` is the accord's IDWTUP (hep-ph/0109068), and
-  /// `counts_trials` says whether events state their trials. Throws InputError, naming `path`.
-  Normalisation normalise(SampleInfo& sample, int strategy, bool counts_trials,
+  /// cross sections and acceptance. Throws InputError, naming `path`.
+  Normalisation normalise(SampleInfo& sample, WeightConvention const& convention,
                           std::string const& path) const;
 
  private:

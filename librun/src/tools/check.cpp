@@ -9,6 +9,7 @@
 #include "stored_file.hpp"
 #include "wellspring/core/math.hpp"
 #include "wellspring/physics/event_audit.hpp"
+#include "wellspring/physics/weights.hpp"
 #include "wellspring/run/file_tools.hpp"
 
 namespace wellspring::run {
@@ -38,7 +39,9 @@ class Tally {
 class Checker {
  public:
   Checker(physics::SampleInfo const& sample, double tolerance)
-      : sample_{sample}, tolerance_{tolerance} {}
+      : sample_{sample},
+        tolerance_{tolerance},
+        charges_{physics::declared_charges(sample.foreign ? sample.foreign->header : "")} {}
 
   void add(physics::EventHeader const& header, Span<physics::Particle const> lines, double weight) {
     weights_ += weight;
@@ -50,9 +53,13 @@ class Checker {
     whole_.add(is_whole, header.number);
     if (!is_whole) return;
 
-    auto const found = physics::audit_event(lines, sample_.beams, tolerance_);
+    auto const found = physics::audit_event(lines, sample_.beams, tolerance_, charges_);
     momentum_.add(found.conserves_momentum, header.number);
-    beams_.add(found.fits_beams, header.number);
+    // Other generators give lepton beams a spread in energy, which their files do not state.
+    constexpr double widest_spread = 0.1;
+    bool const may_spread = sample_.foreign && !sample_.beams.are_hadrons();
+    beams_.add(found.beam_fraction <= (may_spread ? 1 + widest_spread : 1), header.number);
+    beam_fraction_ = std::max(beam_fraction_, found.beam_fraction);
     masses_.add(found.is_on_shell, header.number);
     charge_.add(found.conserves_charge.value_or(true), header.number);
     colour_.add(found.has_valid_colours, header.number);
@@ -70,13 +77,16 @@ class Checker {
     std::string const within = fmt::format("to {} of the incoming energy", tolerance_);
     row("Momentum", momentum_.sentence("momentum is not conserved"), "conserved " + within);
     row("Beams", beams_.sentence("an incoming particle has more energy than its beam"),
-        "no incoming particle exceeds its beam");
+        beam_fraction_ <= 1
+            ? "no incoming particle exceeds its beam"
+            : fmt::format("not tested, since the beams have a spread, of up to {:.2g}% in energy",
+                          100 * (beam_fraction_ - 1)));
     row("Masses", masses_.sentence("a particle is off its mass shell"), "on shell " + within);
     row("Charge", charge_.sentence("charge is not conserved"),
         unknown_charges_ == 0
             ? "conserved"
             : fmt::format("not tested in {} events with an unknown particle", unknown_charges_));
-    colour_row();
+    colour_row(reader);
     normalisation_row(reader);
     if (!reader.damage().empty()) row("Checksum", reader.damage(), "");
     summary.faults = faults_;
@@ -89,11 +99,12 @@ class Checker {
     text_ += fmt::format("{:15}{}\n", label, fault.empty() ? "ok: " + verdict : "FAULT: " + fault);
   }
 
-  void colour_row() {
+  void colour_row(physics::EventReader const& reader) {
     bool const tags_are_optional =
-        sample_.foreign && sample_.foreign->matching == physics::complete_events;
+        sample_.foreign && (sample_.foreign->matching == physics::complete_events ||
+                            std::string_view{reader.format()}.starts_with("HepMC"));
     if (tags_are_optional && !has_colour_tags_) {
-      row("Colour", "", "not tested, since these HepMC3 events have no colour tags");
+      row("Colour", "", "not tested, since these HepMC events have no colour tags");
       return;
     }
     row("Colour",
@@ -102,8 +113,8 @@ class Checker {
         "each tag joins two ends");
   }
 
-  /// The readers have compared all files with their headers but our own LHEH5 files, in which the
-  /// number of trials is random, and too few events say little.
+  /// The readers have compared other programs' files with their headers. In ours the number of
+  /// trials is random, and too few events say little.
   void normalisation_row(physics::EventReader const& reader) {
     for (auto const& fault : reader.file_faults()) row("Normalisation", fault, "");
     if (!reader.file_faults().empty()) return;
@@ -117,6 +128,14 @@ class Checker {
         sample_.events < fewest_events ||
         std::abs(mean - sample_.cross_section) <= 5 * std::hypot(spread, sample_.error) + unseen;
     std::string const found = fmt::format("its weights give {:.6g} +- {:.2g} pb", mean, spread);
+    if (!agree && std::abs(mean) < std::abs(sample_.cross_section) &&
+        !physics::have_one_size(static_cast<double>(sample_.events), magnitudes_, squares_)) {
+      row("Normalisation", "",
+          fmt::format("not tested, since the cross section, {:.6g} pb, may rest on large weights "
+                      "that are too rare for this sample; {}",
+                      sample_.cross_section, found));
+      return;
+    }
     row("Normalisation",
         agree
             ? ""
@@ -127,6 +146,8 @@ class Checker {
 
   physics::SampleInfo const& sample_;
   double tolerance_;
+  std::map<int, int> charges_;
+  double beam_fraction_ = 0;
   double weights_ = 0, magnitudes_ = 0, squares_ = 0;
   std::uint64_t trials_ = 0, negative_ = 0, unknown_charges_ = 0;
   bool has_colour_tags_ = false;

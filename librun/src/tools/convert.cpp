@@ -14,8 +14,10 @@ Summary convert_events(std::string const& path, Target const& target, Options co
   name_foreign_source(sample, batch);
   Summary summary = summary_of(sample, options);
   warn(reader->file_warnings(), options, summary);
+  warn(reader->omissions(), options, summary);
 
   writer.begin(sample);
+  warn(writer.omissions(), options, summary);
   if (options.listener != nullptr) options.listener->on_events(0, sample.events);
   for (std::uint64_t done = 0; batch.size() > 0;) {
     for (auto const& header : batch.headers) summary.sample->trials += header.trials;
@@ -25,7 +27,7 @@ Summary convert_events(std::string const& path, Target const& target, Options co
     batch = reader->read(reading_batch(sample, options));
   }
   warn(reader->event_warnings(), options, summary);
-  writer.finish(reader->overweights());
+  writer.finish(reader->overweights(), summary.warnings);
   summary.sample->overweights = reader->overweights();
   summary.sample->failed_events = reader->damaged_events();
   return summary;

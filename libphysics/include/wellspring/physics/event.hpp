@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "wellspring/core/buffer.hpp"
@@ -12,12 +13,32 @@ namespace wellspring::physics {
 /// As in the Les Houches accord (hep-ph/0109068).
 enum class Status : std::int16_t { incoming = -1, outgoing = 1, resonance = 2 };
 
+/// The accord's SPINUP, a helicity or the cosine of an angle, to four decimals in two bytes.
+class Spin {
+ public:
+  Spin() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  WS_HOST_DEVICE constexpr Spin(double value) {
+    if (value >= -largest && value <= largest) {
+      steps_ = static_cast<std::int16_t>(value * steps_a_unit + (value < 0 ? -0.5 : 0.5));
+    }
+  }
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  WS_HOST_DEVICE constexpr operator double() const {
+    return steps_ == INT16_MAX ? 9 : steps_ / steps_a_unit;
+  }
+
+ private:
+  static constexpr double largest = 3, steps_a_unit = 1e4;
+  std::int16_t steps_ = INT16_MAX;
+};
+
 /// One line of an event: 64 bytes, so that a thread reads whole memory sectors.
 struct alignas(16) Particle {
   FourVector momentum{};
   double mass = 0;
   std::int32_t id = 0;
-  /// Tags of colour lines; 0 for none.
+  /// Tags of colour lines; 0 for none. A sextet has a negative one for its second line.
   std::int32_t colour = 0;
   std::int32_t anticolour = 0;
   Status status = Status::outgoing;
@@ -25,7 +46,9 @@ struct alignas(16) Particle {
   std::int16_t mother1 = 0;
   std::int16_t mother2 = 0;
   /// 9 means unknown.
-  float spin = 9;
+  Spin spin{};
+  /// The proper lifetime c tau, in mm.
+  float lifetime = 0;
 };
 static_assert(sizeof(Particle) == 64);
 
@@ -42,15 +65,29 @@ struct alignas(16) EventHeader {
   std::int32_t process = 1;
   /// Whether a stage could not finish it. It then stays as it was before that stage.
   bool failed = false;
+  /// Set by a stage that discards the event. The chain removes it before the next stage, so no file
+  /// holds one.
+  bool vetoed = false;
   /// The shower starts at its square. This and the other scales are in GeV.
   double scale = 0;
   double factorisation_scale = 0;
   double renormalisation_scale = 0;
   double alpha_qed = 0;
   double alpha_qcd = 0;
+  /// What entered the hard process, once a shower has replaced it: the particle numbers, which are
+  /// 0 if they are not known, and the momenta along z.
+  std::int32_t hard_id[2] = {};
+  float hard_pz[2] = {};
 
   /// The index of the event's random streams.
   WS_INLINE std::uint64_t random_key() const { return number ^ salt; }
+
+  WS_INLINE void remember_hard_partons(Span<Particle const> hard_event) {
+    for (int i = 0; i < 2; ++i) {
+      hard_id[i] = hard_event[i].id;
+      hard_pz[i] = static_cast<float>(hard_event[i].momentum.z);
+    }
+  }
 };
 
 /// A batch of events as kernels see it.
@@ -79,8 +116,26 @@ struct HostEvents {
   std::vector<Particle> pool;
   std::vector<double> weights;
   std::size_t weight_count = 1;
+  /// Empty, or for each event the Les Houches markup that another generator gave it: a first line
+  /// with the attributes of <event>, and then its further elements and comments.
+  std::vector<std::string> tags = {};
 
   std::size_t size() const { return headers.size(); }
+
+  /// Copies one event of a batch with as many weights.
+  void append(HostEvents const& from, std::size_t event) {
+    auto const lines = from.view().particles(event);
+    auto const its_weights = from.view().weights(event);
+    if (!from.tags.empty() || !tags.empty()) {
+      tags.resize(size());
+      tags.push_back(from.tags.empty() ? "" : from.tags[event]);
+    }
+    headers.push_back(from.headers[event]);
+    headers.back().first_particle = static_cast<std::uint32_t>(pool.size());
+    pool.insert(pool.end(), lines.begin(), lines.end());
+    weights.insert(weights.end(), its_weights.begin(), its_weights.end());
+  }
+
   /// For host code to read.
   ConstEventsView view() const {
     return {{headers.data(), headers.size()},
@@ -97,6 +152,8 @@ struct EventBatch {
   Buffer<Particle> pool;
   Buffer<double> weights;
   std::size_t weight_count = 1;
+  /// As in HostEvents. They stay on the host.
+  std::vector<std::string> tags;
 
   explicit EventBatch(Device const& device) : headers{device}, pool{device}, weights{device} {}
 
@@ -121,9 +178,10 @@ struct EventBatch {
     pool.assign(events.pool);
     weights.assign(events.weights);
     weight_count = events.weight_count;
+    tags = events.tags;
   }
   HostEvents to_host() const {
-    return {headers.to_host(), pool.to_host(), weights.to_host(), weight_count};
+    return {headers.to_host(), pool.to_host(), weights.to_host(), weight_count, tags};
   }
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string_view>
 
 #include "wellspring/physics/beams.hpp"
 #include "wellspring/physics/event_check.hpp"
@@ -11,18 +13,24 @@ namespace wellspring::physics {
 /// diquarks, nuclei and superpartners too. Nothing for a number that does not say.
 std::optional<int> three_charge_of_any(int id);
 
+/// Three times the charges of a model's own particles, from the QNUMBERS blocks of an SLHA text.
+std::map<int, int> declared_charges(std::string_view slha);
+
 /// The tests of event_check.hpp, each apart, for an event that may hold any particle.
 struct EventAudit {
   bool conserves_momentum = false;
-  bool fits_beams = false;
+  /// The larger ratio of an incoming particle's energy, less the tolerance, to its beam's.
+  double beam_fraction = 0;
   bool is_on_shell = false;
   /// Nothing if a particle's charge is not known.
   std::optional<bool> conserves_charge;
+  /// Junctions and sextets are valid too.
   bool has_valid_colours = false;
   bool has_colour_tags = false;
 };
 
 /// The event must have a valid structure. `tolerance` is a share of the incoming energy.
-EventAudit audit_event(Span<Particle const> event, Beams const& beams, double tolerance);
+EventAudit audit_event(Span<Particle const> event, Beams const& beams, double tolerance,
+                       std::map<int, int> const& declared_charges = {});
 
 }  // namespace wellspring::physics

@@ -42,12 +42,15 @@ class EventReader {
 
   virtual ~EventReader() = default;
 
-  /// "LHEH5", "Les Houches" or "HepMC3".
+  /// "LHEH5", "Les Houches", "HepMC3" or "HepMC2".
   char const* format() const { return format_; }
   SampleInfo const& sample() const { return sample_; }
   Overweights const& overweights() const { return overweights_; }
-  /// What a user must be told before the first event. One sentence each.
-  std::vector<std::string> file_warnings() const;
+  /// What a user must be told before the first event: the warnings that the file holds, and those
+  /// that reading it raises. One sentence each.
+  std::vector<std::string> const& file_warnings() const { return sample_.warnings; }
+  /// What the file has that is not read, and that a copy of it therefore lacks.
+  std::vector<std::string> const& omissions() const { return omissions_; }
   /// Those of them that say that the file contradicts itself, or is cut off.
   std::vector<std::string> const& file_faults() const { return file_faults_; }
 
@@ -72,35 +75,47 @@ class EventReader {
  protected:
   EventReader(std::string path, char const* format, ReadFor purpose);
 
+  void warn(std::string const& warning);
   void take(Normalisation found);
+  /// Notes what another generator's events were made for, unless that is known already.
+  void take_matching(std::string const& matching);
   /// For a text file that ends between events, without its last line.
   void note_missing_end(std::string const& last_line);
   static void append(EventHeader header, std::vector<Particle> const& lines, HostEvents& events);
   /// `place` says where in the file it is.
   void mark_damaged(EventHeader& header, std::string const& place, std::string const& reason);
-  /// Makes another program's event fit for the shower, or marks it as damaged.
-  void adopt(EventHeader& header, std::vector<Particle>& lines, std::string const& place);
+  /// Makes another program's event fit for the shower, or marks it as damaged. Returns each line's
+  /// new place, from 1, or 0 if it is gone.
+  std::vector<std::int16_t> adopt(EventHeader& header, std::vector<Particle>& lines,
+                                  std::string const& place);
 
   std::string path_;
   SampleInfo sample_;
   Overweights overweights_;
   /// Empty if the weights are in pb already.
   std::vector<double> factors_;
-  std::vector<std::string> file_warnings_;
+  std::vector<std::string> omissions_;
   double sum_of_weights_ = 0;
+  char const* format_;
 
  private:
-  char const* format_;
+  void prepare_for_shower(EventHeader& header, std::vector<Particle>& lines,
+                          std::string const& place);
+
   ReadFor purpose_;
   std::vector<std::string> file_faults_;
   std::string damage_;
   std::uint64_t damaged_events_ = 0;
   std::vector<std::string> first_damages_;
-  std::uint64_t events_without_scale_ = 0;
+  std::uint64_t events_without_scale_ = 0, events_with_remnants_ = 0;
   bool has_seen_colour_tags_ = false;
 };
 
-/// Opens an LHEH5 2, Les Houches or HepMC3 file, plain or gzipped. The contents decide, and not
+/// Why a shower of another generator's events is known to give a wrong result, and the way out.
+/// Empty if it is not.
+std::string reason_not_to_shower(SampleInfo const& sample);
+
+/// Opens an LHEH5 2, Les Houches or HepMC file, plain or gzipped. The contents decide, and not
 /// the name. Throws InputError for a file that cannot be used, such as one that is cut off.
 /// Damage in the tables of an LHEH5 file may be found only with the last event.
 std::unique_ptr<EventReader> open_event_file(std::string const& path,

@@ -3,6 +3,7 @@
 #include <future>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "wellspring/physics/event.hpp"
 #include "wellspring/physics/sample_info.hpp"
@@ -20,10 +21,19 @@ class EventWriter {
   virtual ~EventWriter() = default;
   virtual void begin(SampleInfo const& sample) = 0;
   virtual void write(HostEvents const& events) = 0;
-  virtual void finish(Overweights const& overweights) = 0;
+  /// `warnings` are those that arose after `begin`. The file keeps them with the sample's.
+  void finish(Overweights const& overweights, std::vector<std::string> const& warnings = {}) {
+    complete(overweights, warnings);
+  }
+  /// After `begin`: what the events have that this format has no place for, a sentence each.
+  virtual std::vector<std::string> omissions() const { return {}; }
   /// After `begin`, and before the last batch. Saving keeps the unfinished file for a later run.
   /// Restoring goes on with that file, and returns false, with nothing changed, if it is gone.
   virtual bool transfer(State& state) = 0;
+
+ private:
+  virtual void complete(Overweights const& overweights,
+                        std::vector<std::string> const& warnings) = 0;
 };
 
 struct WriterOptions {
@@ -31,6 +41,8 @@ struct WriterOptions {
   std::string format = {};
   /// Those that format and compress text; 0 takes every core.
   int threads = 0;
+  /// False leaves decayed particles out, since Sherpa's LHEH5 reader takes each for a leg.
+  bool resonances = true;
 };
 
 /// The writer for a name that ends in .h5, .hdf5, .lhe, .hepmc or .hepmc3; the text formats may
@@ -56,7 +68,8 @@ class BackgroundWriter {
   /// Each waits for the batch before, and throws if that could not be written.
   void write(EventBatch const& events);
   void write(HostEvents events);
-  void finish(Overweights const& overweights);
+  void finish(Overweights const& overweights, std::vector<std::string> const& warnings = {});
+  std::vector<std::string> omissions() const { return writer_->omissions(); }
   bool transfer(State& state);
 
  private:

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ namespace wellspring::physics {
 class Lheh5Reader final : public EventReader {
  public:
   explicit Lheh5Reader(std::string const& path, ReadFor purpose = ReadFor::shower);
+  /// Reads `unpacked`, and calls it `path`.
+  Lheh5Reader(std::string const& path, std::string const& unpacked, ReadFor purpose);
 
   HostEvents read(std::size_t count) override;
 
@@ -26,7 +29,11 @@ class Lheh5Reader final : public EventReader {
   void check_run();
   void check_tables();
   void survey();
-  void read_particles(std::vector<std::size_t> const& starts, HostEvents& events);
+  /// The next rows of /events as they are, with the reason for each whose particles are damaged.
+  HostEvents read_rows(std::size_t count, std::vector<std::string>& faults);
+  void read_particles(std::vector<std::size_t> const& starts, HostEvents& events,
+                      std::vector<std::string>& faults);
+  std::size_t rows_at_a_time() const;
   std::size_t rows_of(std::string const& table, std::size_t width) const;
   [[noreturn]] void refuse(std::string const& reason) const;
 
@@ -34,9 +41,15 @@ class Lheh5Reader final : public EventReader {
   std::uintmax_t file_bytes_ = 0;
   int strategy_ = 0;
   bool has_nlo_process_ = false;
-  std::size_t particle_rows_ = 0;
+  /// For each procId, the place of that process, from 1. Otherwise an event's pid is that place.
+  std::map<double, int> process_of_id_;
+  std::size_t event_rows_ = 0, particle_rows_ = 0;
+  /// Rows without an event pass their trials on to the next one; the last event also takes those
+  /// that follow it.
+  std::uint64_t waiting_trials_ = 0, last_trials_ = 0;
+  bool states_trials_ = false;
   std::vector<std::uint64_t> failed_numbers_;
-  std::uint64_t next_row_ = 0;
+  std::uint64_t next_row_ = 0, next_event_ = 0;
   std::size_t next_particle_row_ = 0;
   /// Empty if the file has none.
   std::vector<std::uint32_t> stated_checksums_;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,8 @@ struct ProcessInfo {
   double error = 0;
   /// The most lines that one of its hard events has, resonances included.
   std::size_t particles = 0;
+  /// Another generator's number for it, the accord's LPRUP.
+  std::optional<int> id = {};
 };
 
 /// How a file that we wrote was made.
@@ -32,6 +35,8 @@ struct Provenance {
   /// librun's list of the runs that were merged into the file, or of another generator's files
   /// that it comes from. Empty for a stretch of one run of ours.
   std::string parts = {};
+  /// Further entries, which every format stores. A key has up to 40 of a-z, 0-9 and _.
+  std::map<std::string, std::string> notes = {};
 };
 
 /// The event numbers from `first` up to, and without, `end`.
@@ -39,14 +44,27 @@ struct NumberRange {
   std::uint64_t first = 0, end = 0;
 };
 
+/// A weight's declaration in a Les Houches file, as XML.
+struct WeightMeaning {
+  /// The attributes of its <weightgroup>, and its own but for the id.
+  std::string group, attributes;
+  std::string text;
+};
+
 /// Where hard events come from that are not ours. It stays with them when they are converted or
 /// showered.
 struct ForeignOrigin {
   /// The matching or merging that they were made for, such as "FxFx merging"; empty for none.
   std::string matching;
+  /// The elements of their Les Houches header, such as <slha>, as well-formed XML.
+  std::string header = {};
+  /// What that header says of the variations, by their names.
+  std::map<std::string, WeightMeaning> weights = {};
+  /// The attributes and elements that HostEvents::tags holds, such as "npLO" or "<clustering>".
+  std::vector<std::string> event_tags = {};
 };
 
-/// The `matching` of another generator's HepMC3 events, which are seldom hard events.
+/// The `matching` of events that another generator has showered or hadronised.
 inline constexpr char const* complete_events = "complete events";
 
 /// What is known of a sample before its first event.
