@@ -6,7 +6,8 @@
 namespace wellspring::analysis {
 namespace {
 
-// The totals are a histogram of whether events failed.
+// The totals are a histogram of whether events failed. Its x is the nominal weight, which gives the
+// sum of each weight times that one; for the nominal weight it is the sign, which gives sum |w|.
 constexpr std::size_t analysed_cell = 1, failed_cell = 2;
 
 struct PrepareExecutor {
@@ -22,7 +23,8 @@ struct PrepareExecutor {
     physics::EventHeader const& header = events.headers[event];
     auto const weights = events.weights(event);
     for (std::size_t i = 0; i < weights.size(); ++i) {
-      totals.fill_cell(header.failed ? failed_cell : analysed_cell, 0, weights[i], i);
+      double const x = i == 0 ? std::copysign(1.0, weights[0]) : weights[0];
+      totals.fill_cell(header.failed ? failed_cell : analysed_cell, x, weights[i], i);
     }
     trials.add(0, header.trials);
 
@@ -52,7 +54,13 @@ WeightResults summarise(std::string const& name, Histogram const& totals, std::u
   double const n = static_cast<double>(trials);
   double const mean = trials > 0 ? (analysed.sum_w + failed.sum_w) / n : 0;
   double const variance = trials > 1 ? larger(sum_w2 / n - square(mean), 0.0) / (n - 1) : 0;
-  return {name, mean, std::sqrt(variance), analysed.sum_w, analysed.sum_w2, {}};
+  return {.name = name,
+          .cross_section_pb = mean,
+          .error_pb = std::sqrt(variance),
+          .sum_w = analysed.sum_w,
+          .sum_w2 = analysed.sum_w2,
+          .sum_w_nominal = analysed.sum_wx,
+          .total_weight = analysed.sum_w};
 }
 
 }  // namespace
@@ -62,8 +70,7 @@ EventHistograms::EventHistograms(Device const& device, std::vector<HistogramSpec
     : device_{device},
       weight_names_{std::move(weight_names)},
       histograms_{device, one_dimensional(std::move(specs)), weight_names_.size()},
-      totals_{
-          device, {{"totals", Axis::linear(2, 0, 2)}}, weight_names_.size(), Moments::weights_only},
+      totals_{device, {{"totals", Axis::linear(2, 0, 2)}}, weight_names_.size()},
       trials_{device, 1, copies_against_contention(device, sizeof(std::uint64_t))},
       size_keys_{device},
       by_size_{device},
@@ -123,6 +130,8 @@ Results EventHistograms::results() const {
     results.weights.push_back(summarise(weight_names_[i], totals[i][0], results.trials));
     results.weights.back().histograms = std::move(histograms[i]);
   }
+  WeightResults& nominal = results.weights.front();
+  results.sum_abs_w = std::exchange(nominal.sum_w_nominal, nominal.sum_w2);
   return results;
 }
 

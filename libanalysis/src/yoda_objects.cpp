@@ -184,7 +184,10 @@ YodaObjects::Counter YodaObjects::counter() {
   Counter const found{
       {.sum_w = take_number(*row), .sum_w2 = take_number(*row), .entries = take_entries(*row)},
       annotation("Trials:"),
-      annotation("FailedEvents:")};
+      annotation("FailedEvents:"),
+      annotation("SumAbsNominal:"),
+      annotation("SumWTimesNominal:"),
+      annotation("TotalWeight:")};
   skip();
   return found;
 }

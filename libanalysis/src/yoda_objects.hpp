@@ -16,8 +16,8 @@ class YodaObjects {
   /// The sums of weights and of their squares, and the entries.
   struct Counter {
     HistogramCell sums;
-    /// Ours alone have these two.
-    std::optional<double> trials, failed_events;
+    /// Ours alone have these, and those of release 0.1 only the first two.
+    std::optional<double> trials, failed_events, sum_abs_w, sum_w_nominal, total_weight;
   };
   struct Value {
     double value, error;

@@ -119,6 +119,12 @@ class YodaReader {
     ++own_counters_;
     weight.sum_w = counter.sums.sum_w;
     weight.sum_w2 = counter.sums.sum_w2;
+    // Release 0.1 did not store these. What stands in for them is exact for equal nominal weights.
+    WeightResults const& nominal = results_.weights.front();
+    double const usual_weight = nominal.sum_w != 0 ? nominal.sum_w2 / nominal.sum_w : 0;
+    weight.sum_w_nominal = counter.sum_w_nominal.value_or(weight.sum_w * usual_weight);
+    weight.total_weight = counter.total_weight.value_or(weight.sum_w);
+    results_.sum_abs_w = counter.sum_abs_w.value_or(std::abs(nominal.sum_w));
     results_.events = counter.sums.entries;
     results_.trials = count(*counter.trials);
     results_.failed_events = count(*counter.failed_events);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <future>
 #include <map>
 #include <set>
@@ -65,19 +66,21 @@ class YodaText {
     }
   }
 
-  void cross_section(WeightResults const& weight, std::string const& path) {
+  void cross_section(double value, double error, std::string const& path) {
     print(
         "BEGIN YODA_SCATTER1D_V2 {0}\nPath: {0}\nTitle: ~\nType: Scatter1D\n---\n"
         "# xval\txerr-\txerr+\n{1}\t{2}\t{2}\nEND YODA_SCATTER1D_V2\n\n",
-        path, weight.cross_section_pb, weight.error_pb);
+        path, value, error);
   }
 
   void counter(Results const& results, WeightResults const& weight, std::string const& path) {
     print(
         "BEGIN YODA_COUNTER_V2 {0}\nPath: {0}\nTitle: ~\nType: Counter\n"
-        "FailedEvents: {1}\nTrials: {2}\n---\n"
+        "FailedEvents: {1}\nSumAbsNominal: {6}\nSumWTimesNominal: {7}\nTotalWeight: {8}\n"
+        "Trials: {2}\n---\n"
         "# sumW\tsumW2\tnumEntries\n{3}\t{4}\t{5}\nEND YODA_COUNTER_V2\n\n",
-        path, results.failed_events, results.trials, weight.sum_w, weight.sum_w2, results.events);
+        path, results.failed_events, results.trials, weight.sum_w, weight.sum_w2, results.events,
+        results.sum_abs_w, weight.sum_w_nominal, weight.total_weight);
   }
 
   void histogram(Histogram const& histogram, std::string const& path,
@@ -138,6 +141,11 @@ YodaText raw_sums(Results const& results, std::vector<std::string> const& suffix
   YodaText text;
   for (std::size_t i = 0; i < results.weights.size(); ++i) {
     WeightResults const& weight = results.weights[i];
+    // rivet-merge scales the raw sums by this over the counter, which must then give pb.
+    double const seen =
+        weight.sum_w == weight.total_weight ? 1 : weight.sum_w * weight.share_per_weight();
+    text.cross_section(seen * weight.cross_section_pb, std::abs(seen) * weight.error_pb,
+                       "/RAW/_XSEC" + suffixes[i]);
     text.counter(results, weight, "/RAW/_EVTCOUNT" + suffixes[i]);
     for (auto const& histogram : weight.histograms) {
       text.histogram(histogram, "/RAW" + path_of(histogram) + suffixes[i], std::nullopt);
@@ -156,7 +164,7 @@ std::string to_yoda(Results const& results, std::string_view settings) {
   text.comment(settings);
   for (std::size_t i = 0; i < results.weights.size(); ++i) {
     WeightResults const& weight = results.weights[i];
-    text.cross_section(weight, "/_XSEC" + suffixes[i]);
+    text.cross_section(weight.cross_section_pb, weight.error_pb, "/_XSEC" + suffixes[i]);
     text.counter(results, weight, "/_EVTCOUNT" + suffixes[i]);
     for (auto const& histogram : weight.shares()) {
       text.histogram(histogram, path_of(histogram) + suffixes[i], weight.share_per_weight());

@@ -349,7 +349,8 @@ TEST(Analysis, EachWeightHasItsSharesAndCrossSection) {
   results.set_cross_section(0.8, 0.04);
   EXPECT_EQ(results.weights[0].cross_section_pb, 0.8);
   EXPECT_DOUBLE_EQ(results.weights[1].cross_section_pb, 1.0);
-  EXPECT_DOUBLE_EQ(results.weights[1].error_pb, 0.05);
+  // The analysed events' ratio is 4 / 4, with residuals of -5 and 5, from under 1.1 effective ones.
+  EXPECT_NEAR(results.weights[1].error_pb, std::hypot(0.05, 0.8 * std::sqrt(50 * 11.0) / 4), 1e-12);
 }
 
 TEST(Analysis, BadWeightsAreRefused) {

@@ -65,6 +65,7 @@ void add(Results& sum, Results const& part, std::vector<double> const& factors,
   sum.events += part.events;
   sum.failed_events += part.failed_events;
   sum.trials += part.trials;
+  sum.sum_abs_w += std::abs(factors[0]) * part.sum_abs_w;
   for (std::size_t w = 0; w < part.weights.size(); ++w) {
     WeightResults const& from = part.weights[w];
     if (is_first) {
@@ -79,6 +80,7 @@ void add(Results& sum, Results const& part, std::vector<double> const& factors,
     }
     to.sum_w += factors[w] * from.sum_w;
     to.sum_w2 += square(factors[w]) * from.sum_w2;
+    to.sum_w_nominal += factors[w] * factors[0] * from.sum_w_nominal;
     for (std::size_t h = 0; h < to.histograms.size(); ++h) {
       auto& cells = to.histograms[h].cells;
       for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -91,9 +93,11 @@ void add(Results& sum, Results const& part, std::vector<double> const& factors,
 /// The files are read again, one at a time, so that memory does not grow with their number.
 Results join(MergePlan::Process const& process) {
   Results sum;
+  double trials = 0;
   for (auto const& [input, factor] : process.runs) {
     Results const part = *read_own(input->path).results;
     add(sum, part, std::vector<double>(part.weights.size(), factor), input->path);
+    trials += factor * static_cast<double>(part.trials);
     // Each weight's cross section, times the trials, as the events themselves give it.
     WeightResults const& nominal = part.weights.front();
     double const scale =
@@ -102,13 +106,20 @@ Results join(MergePlan::Process const& process) {
       sum.weights[w].cross_section_pb += factor * scale * part.weights[w].cross_section_pb;
     }
   }
-  sum.set_cross_section(process.cross_section.value, process.cross_section.error);
-  return sum;
+  // The factors only say how much each run counts: the sums over the trials must remain pb.
+  Results joined;
+  add(joined, sum,
+      std::vector<double>(sum.weights.size(), static_cast<double>(sum.trials) / trials), "");
+  for (std::size_t w = 0; w < sum.weights.size(); ++w) {
+    joined.weights[w].cross_section_pb = sum.weights[w].cross_section_pb;
+  }
+  joined.set_cross_section(process.cross_section.value, process.cross_section.error);
+  return joined;
 }
 
 /// Scales each process to its cross section, so that in pb the histograms add up exactly.
 Results stack(MergePlan const& plan) {
-  double const trials = static_cast<double>(plan.sample.events) / plan.sample.acceptance;
+  double const trials = std::ceil(static_cast<double>(plan.sample.events) / plan.sample.acceptance);
   Results sum;
   for (auto const& process : plan.processes) {
     Results const part = join(process);
@@ -119,10 +130,13 @@ Results stack(MergePlan const& plan) {
     }
     add(sum, part, factors, process.runs.front().input->path);
     for (std::size_t w = 0; w < part.weights.size(); ++w) {
-      sum.weights[w].cross_section_pb += part.weights[w].cross_section_pb;
-      sum.weights[w].error_pb = std::hypot(sum.weights[w].error_pb, part.weights[w].error_pb);
+      WeightResults& weight = sum.weights[w];
+      weight.cross_section_pb += part.weights[w].cross_section_pb;
+      weight.error_pb = std::hypot(weight.error_pb, part.weights[w].error_pb);
+      weight.total_weight = trials * weight.cross_section_pb;
     }
   }
+  sum.trials = static_cast<std::uint64_t>(trials);
   return sum;
 }
 

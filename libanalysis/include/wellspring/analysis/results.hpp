@@ -22,10 +22,14 @@ struct WeightResults {
   double sum_w2 = 0;
   /// Plain sums of weights, named by their YODA paths.
   std::vector<Histogram> histograms;
+  /// The sum of this weight times the nominal one, for the error of their ratio.
+  double sum_w_nominal = 0;
+  /// The sum of weights that stands for the whole cross section.
+  double total_weight = 0;
 
-  /// What turns a sum of weights into a share of the total; 1 if the total is 0.
-  double share_per_weight() const { return sum_w != 0 ? 1 / sum_w : 1; }
-  /// The histograms with each bin as its share of the total weight, not divided by its width.
+  /// What turns a sum of weights into a fraction of the cross section; 1 if that is 0.
+  double share_per_weight() const { return total_weight != 0 ? 1 / total_weight : 1; }
+  /// The histograms with each bin as a fraction of the cross section, not divided by its width.
   std::vector<Histogram> shares() const;
 };
 
@@ -35,9 +39,17 @@ struct Results {
   std::uint64_t trials = 0;
   /// The nominal weight first.
   std::vector<WeightResults> weights;
+  /// The sum of |nominal weight| over the events that were analysed.
+  double sum_abs_w = 0;
+
+  /// How many equal weights would give the nominal sum its precision.
+  double effective_events() const;
 
   /// Puts a better estimate, such as a grid's, in place of the events' own. The other weights keep
-  /// their ratios to the nominal one, and take its relative error.
+  /// their ratios to the nominal one, and their errors include the noise of that ratio.
+  ///
+  /// An unweighted sample's histograms are scaled to the new value. A weighted sample's keep their
+  /// values in pb, the sums of weights over the trials: its own total may rest on a few events.
   void set_cross_section(double cross_section_pb, double error_pb);
 };
 
