@@ -6,24 +6,31 @@
 #include <utility>
 
 #include "bookkeeping.hpp"
-#include "hard_events.hpp"
-#include "shower_set_up.hpp"
+#include "chain/chain.hpp"
+#include "source/hard_events.hpp"
 
 namespace wellspring::run {
 namespace {
 
 /// Small enough that the first event comes soon, and that several generators share a GPU.
-std::size_t batch_size(Options const& options, physics::SampleInfo const& sample) {
+std::size_t batch_size(Options const& options, std::size_t bytes_per_event) {
   if (options.batch > 0) return options.batch;
   std::size_t const usual = options.device.is_gpu() ? 1 << 16 : 256 * options.device.concurrency();
   // The caller holds one batch while the next is made.
-  return std::min(usual, (events_that_fit(options.device, sample) + 1) / 2);
+  return std::min(usual, (events_that_fit(options.device, bytes_per_event) + 1) / 2);
 }
 
 HardProcess open_process(bases::Grid const& grid, std::string const& grid_path,
                          std::vector<std::string> const& changes, Options options) {
   options.listener = nullptr;  // it would be called from our own thread
   return process_of_grid(grid, grid_path, changes, options);
+}
+
+Chain chain_for(HardProcess const& process, physics::SampleInfo const& hard, std::uint64_t seed,
+                Options const& options) {
+  Card const& card = process.card();
+  return make_chain(card, hard, card.shower_enabled ? shower_pdf(card, hard.beams) : std::nullopt,
+                    seed, options);
 }
 
 }  // namespace
@@ -35,19 +42,19 @@ class EventGenerator::Implementation {
       : device_{options.device},
         seed_{options.seed.value_or(grid.seed)},
         process_{open_process(grid, grid_path, changes, options)},
-        source_{process_, grid, seed_, options,
+        source_{process_,
+                grid,
+                seed_,
+                {.first = first_event},
+                options,
                 [this] {
                   if (is_closing_) throw Error("the generator is closed");
                 }},
-        sample_{source_.sample()},
-        hard_{device_},
-        next_number_{first_event} {
-    if (Card const& card = process_.card(); card.shower_enabled) {
-      shower_ = make_shower(card, sample_.beams, shower_pdf(card, sample_.beams), {seed_, seed_},
-                            options);
-      describe_shower(*shower_, seed_, sample_);
-    }
-    batch_size_ = batch_size(options, sample_);
+        chain_{chain_for(process_, source_.sample(), seed_, options)},
+        workspace_{device_},
+        hard_{device_} {
+    batch_size_ = batch_size(options, chain_.bytes_per_event(chain_.describe(source_.sample())));
+    sample_ = chain_.begin(source_.sample(), source_, batch_size_, workspace_, seconds_);
     if (options.listener != nullptr) {
       for (auto const& warning : warnings()) options.listener->on_warning(warning);
     }
@@ -82,7 +89,7 @@ class EventGenerator::Implementation {
 
   std::vector<std::string> warnings() const {
     std::scoped_lock const lock{mutex_};
-    auto all = process_.description().warnings;
+    auto all = sample_.warnings;
     all.insert(all.end(), batch_warnings_.begin(), batch_warnings_.end());
     return all;
   }
@@ -101,12 +108,11 @@ class EventGenerator::Implementation {
   Made make(std::uint64_t first) {
     device_.bind_thread();
     Made made{physics::EventBatch{device_}};
-    source_.make(first, batch_size_, shower_ ? hard_ : made.events);
+    source_.make({first, batch_size_, first + batch_size_}, hard_);
+    std::swap(made.events, chain_.run(hard_, source_, workspace_, seconds_));
     made.warnings = source_.statistics().warnings;
-    if (shower_) {
-      shower_->run(hard_, made.events);
-      for (auto& warning : shower_->statistics().warnings()) made.warnings.push_back(warning);
-    }
+    for (auto const& [name, report] : chain_.reports())
+      add_warnings(report.warnings, made.warnings);
     device_.synchronize();
     return made;
   }
@@ -139,12 +145,15 @@ class EventGenerator::Implementation {
   // After the constructor, only the thread that makes a batch changes these.
   HardProcess process_;
   HardEvents source_;
+  Chain chain_;
+  ChainWorkspace workspace_;
+  Chain::Seconds seconds_;
   physics::SampleInfo sample_;
-  std::optional<shower::Shower> shower_;
   physics::EventBatch hard_;
 
   mutable std::mutex mutex_;
-  std::uint64_t next_number_;
+  /// Counted from the first event.
+  std::uint64_t next_number_ = 0;
   physics::HostEvents singles_;
   std::size_t handed_out_ = 0;
   std::vector<std::string> batch_warnings_;

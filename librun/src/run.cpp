@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "bookkeeping.hpp"
-#include "event_loop.hpp"
-#include "hard_events.hpp"
-#include "input_events.hpp"
+#include "chain/event_loop.hpp"
 #include "run_traits.hpp"
 #include "sample_record.hpp"
-#include "shower_input.hpp"
-#include "wellspring/physics/event_reader.hpp"
+#include "source/hard_events.hpp"
+#include "source/input_events.hpp"
+#include "source/shower_input.hpp"
+#include "wellspring/run/replacement.hpp"
 
 namespace wellspring::run {
 namespace {
@@ -91,38 +91,29 @@ bases::Grid integrate(HardProcess const& hard, Supervisor& supervisor, Options c
                                                      .histograms = std::move(found.distributions)});
   if (options.listener != nullptr) options.listener->on_integrated(integration);
   warn(result.warnings, options, summary);
+  add_warnings(hard.description().warnings, grid.result.warnings);
   return grid;
 }
 
-void generate(
-    HardProcess const& hard, bases::Grid const& grid, EventRange range, EventSink& sink,
-    Supervisor& supervisor, Options const& options, Summary& summary,
-    StateSaver const& save_set_up = [](State&) {}) {
+void generate(HardProcess const& hard, bases::Grid const& grid, EventRange range, EventSink& sink,
+              Supervisor& supervisor, Options const& options, Summary& summary,
+              StateSaver const& save_set_up = {}) {
   std::optional<HardEvents> source;
-  timed("generation", options, summary, [&] { source.emplace(hard, grid, summary.seed, options); });
-  auto sample = source->sample();
-  summary.cross_section = {sample.cross_section, sample.error};
-  sample.events = range.count;
-  sample.numbers = {range.first, range.first + range.count};
-  sink.begin(std::move(sample));
-
-  auto const make = [&](Team::Round const& round, physics::EventBatch& events) {
-    timed("generation", options, summary,
-          [&] { source->make(range.first + round.first, round.count, events); });
-  };
-  auto const visit_totals = [&](TotalsVisitor const& visit) { source->visit_totals(visit); };
-  run_event_loop(range.count, {make, visit_totals, save_set_up}, sink, supervisor, options,
-                 summary);
-
+  timed("generation", options, summary,
+        [&] { source.emplace(hard, grid, summary.seed, range, options); });
+  sink.begin(source->sample(), *source);
+  run_event_loop(*source, "generation", sink, supervisor, options, summary, save_set_up);
   auto const statistics = source->statistics();
-  warn(statistics.warnings, options, summary);
   summary.sample = {.trials = statistics.trials, .failed_hypercubes = statistics.failures};
-  sink.finish({statistics.overweight_events, statistics.overweight_share});
+  sink.finish({statistics.overweight_events, statistics.overweight_share}, statistics.warnings);
 }
 
 Summary make_grid(Card const& card, std::string const& grid_path, Options const& options) {
   Summary summary = start_summary(options, default_seed);
-  if (options.team.is_root()) AtomicFile const is_writable{grid_path};
+  if (options.team.is_root()) {
+    require_replaceable(grid_path, FileKind::grid, options);
+    AtomicFile const is_writable{grid_path};
+  }
   auto const hard = set_up(card, options, summary);
   Supervisor supervisor{
       options, summary, {{"command", "bases"}, {"card or PDF", hard.grid_settings()}}, {grid_path}};
@@ -141,6 +132,7 @@ Summary make_hard_events(std::string const& grid_path, std::vector<std::string> 
   EventSink sink{outputs, options, summary};
   auto const hard =
       set_up([&] { return process_of_grid(grid, grid_path, changes, options); }, options, summary);
+  sink.set_up(describe_hard_events(hard, summary.seed), hard.card(), false, std::nullopt);
   auto supervisor = supervise("spring", hard.grid_settings(), fingerprint(grid_path), range,
                               outputs, options, summary);
   generate(hard, grid, range, sink, supervisor, options, summary);
@@ -151,40 +143,31 @@ Summary make_hard_events(std::string const& grid_path, std::vector<std::string> 
 Summary shower_file(std::string const& events_path, std::vector<std::string> const& changes,
                     Outputs const& outputs, Options const& options) {
   Stopwatch const stopwatch;
-  auto const reader = physics::open_event_file(events_path);
-  auto sample = reader->sample();
-  if (sample.is_showered()) {
-    throw InputError("the events of '" + events_path + "' are showered already");
-  }
+  InputEvents source{events_path,
+                     asks_for_shower(changes) ? physics::ReadFor::shower : physics::ReadFor::copy};
+  physics::EventReader const& reader = source.reader();
+  auto sample = source.sample();
   Summary summary =
       start_summary(options, sample.foreign ? default_seed : sample.provenance->generation_seed);
   summary.seconds["input"] = stopwatch.seconds();
   EventSink sink{outputs, options, summary};
   ShowerInput const input = prepare_shower_input(sample, events_path, changes);
-  warn(reader->file_warnings(), options, summary);
-  warn(input.warnings, options, summary);
+  add_warnings(reader.file_warnings(), sample.warnings);
+  add_warnings(input.warnings, sample.warnings);
   summary.card = sample.provenance->card;
-  summary.cross_section = {sample.cross_section, sample.error};
-  if (input.card.shower_enabled) {
-    sink.add_shower(input.card, sample.beams, input.pdf,
-                    sample.foreign ? summary.seed : sample.provenance->generation_seed);
-  }
-  InputEvents source{*reader};
+  sink.set_up(sample, input.card, true, input.pdf);
   name_foreign_source(sample, source.first());
-  sink.begin(sample);
+  sink.begin(sample, source);
 
-  auto supervisor =
-      supervise("shower", fmt::format("{}{}", summary.card, sample.provenance->pdf_hash),
-                fingerprint(events_path), {sample.events}, outputs, options, summary);
-  auto const read = [&](Team::Round const& round, physics::EventBatch& events) {
-    timed("input", options, summary, [&] { events.assign(source.read(round)); });
-  };
-  run_event_loop(sample.events, {read}, sink, supervisor, options, summary);
+  auto supervisor = supervise(
+      "shower",
+      fmt::format("{}{}{}", summary.card, sample.provenance->pdf_hash, sink.stage_names()),
+      fingerprint(events_path), {sample.events}, outputs, options, summary);
+  run_event_loop(source, "input", sink, supervisor, options, summary);
   summary.sample = {.trials = source.trials(),
                     .failed_events = source.failed_events(),
-                    .sum_of_weights = reader->sum_of_weights()};
-  warn(reader->event_warnings(), options, summary);
-  sink.finish(reader->overweights());
+                    .sum_of_weights = reader.sum_of_weights()};
+  sink.finish(reader.overweights(), reader.event_warnings());
   supervisor.finish();
   return summary;
 }
@@ -194,11 +177,11 @@ Summary run_all_stages(Card const& card, EventRange range, Outputs const& output
   Summary summary = start_summary(options, default_seed);
   EventSink sink{outputs, options, summary};
   auto const hard = set_up(card, options, summary);
-  if (card.shower_enabled) {
-    auto const& beams = hard.description().beams;
-    sink.add_shower(hard.card(), beams, shower_pdf(hard.card(), beams), summary.seed);
-  }
-  auto supervisor = supervise("run", hard.grid_settings(), "", range, outputs, options, summary);
+  sink.set_up(
+      describe_hard_events(hard, summary.seed), hard.card(), true,
+      card.shower_enabled ? shower_pdf(hard.card(), hard.description().beams) : std::nullopt);
+  auto supervisor = supervise("run", hard.grid_settings() + sink.stage_names(), "", range, outputs,
+                              options, summary);
   auto grid = integrate(hard, supervisor, options, summary);
   generate(hard, grid, range, sink, supervisor, options, summary,
            [&](State& state) { bases::transfer(state, grid); });

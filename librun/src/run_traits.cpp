@@ -20,7 +20,7 @@ Supervisor supervise(std::string const& command, std::string const& settings,
         "a run cannot have checkpoints if its events go to a pipe, a device or a function");
   }
   std::vector<std::string> files{outputs.events, outputs.yoda};
-  std::string names = outputs.format;
+  std::string names = fmt::format("{} {}", outputs.format, outputs.resonances);
   for (auto const& point : outputs.scan) {
     files.push_back(point.yoda);
     names += fmt::format(" {} {}", point.cutoff.value_or(0), point.alpha_s_mz.value_or(0));

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "wellspring/core/version.hpp"
 #include "wellspring/run/card.hpp"
@@ -13,8 +15,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// With its escapes, it must fit in one line of a HepMC3 file.
-constexpr std::size_t max_parts_bytes = 200'000;
+constexpr std::size_t max_parts_bytes = 4'000'000;
 constexpr std::string_view sample_label = "# sample: ";
 
 std::string dumped(Json const& value) {
@@ -31,7 +32,70 @@ std::optional<std::uint64_t> seed_of(Json const& value) {
   throw InputError(fmt::format("'{}' has a damaged record of its runs: {}", path, error.what()));
 }
 
+std::vector<std::string> lines_of(std::string const& text) {
+  std::vector<std::string> lines;
+  std::istringstream stream{text};
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+/// The cards of a stack differ in a few lines, so each is stored as those: [[number, text], ...].
+Json packed(std::string const& card, std::string const& first) {
+  auto const lines = lines_of(card), usual = lines_of(first);
+  if (lines.size() != usual.size() || !card.ends_with('\n')) return card;
+  Json changes = Json::array();
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i] != usual[i]) changes.push_back(Json::array({i, lines[i]}));
+  }
+  return changes;
+}
+
+std::string unpacked(Json const& card, Json const& first) {
+  if (card.is_string()) return card;
+  Json lines = lines_of(first);
+  for (Json const& change : card) lines.at(change.at(0).get<std::size_t>()) = change.at(1);
+  std::string text;
+  for (Json const& line : lines) text += line.get<std::string>() + '\n';
+  return text;
+}
+
+/// Reads one of our notes with `read`; nothing if the sample lacks it.
+template <class Read>
+auto read_note(physics::SampleInfo const& sample, std::string const& key, Read const& read)
+    -> std::optional<decltype(read(Json{}))> {
+  if (!sample.provenance || !sample.provenance->notes.contains(key)) return std::nullopt;
+  try {
+    return read(Json::parse(sample.provenance->notes.at(key)));
+  } catch (Json::exception const& error) {
+    throw InputError(fmt::format("the file's record '{}' is damaged: {}", key, error.what()));
+  }
+}
+
 }  // namespace
+
+std::vector<std::string> recorded_stages(physics::SampleInfo const& sample) {
+  using Names = std::vector<std::string>;
+  return read_note(sample, "stages", [](Json const& names) { return names.get<Names>(); })
+      .value_or(Names{});
+}
+
+void record_stage(std::string const& name, physics::SampleInfo& sample) {
+  auto names = recorded_stages(sample);
+  names.push_back(name);
+  sample.provenance->notes["stages"] = dumped(names);
+}
+
+std::optional<Survey> recorded_survey(physics::SampleInfo const& sample) {
+  return read_note(sample, "survey",
+                   [](Json const& row) { return Survey{row.at(0), {row.at(1), row.at(2)}}; });
+}
+
+void record_survey(std::optional<Survey> const& survey, physics::SampleInfo& sample) {
+  sample.provenance->notes.erase("survey");
+  if (!survey) return;
+  sample.provenance->notes["survey"] = dumped(
+      Json::array({survey->events, survey->cross_section.value, survey->cross_section.error}));
+}
 
 std::vector<SamplePart> parts_of(physics::SampleInfo const& sample, std::string const& path) {
   auto const& made = *sample.provenance;
@@ -41,9 +105,10 @@ std::vector<SamplePart> parts_of(physics::SampleInfo const& sample, std::string 
   }
   try {
     Json const record = Json::parse(made.parts);
+    Json const& cards = record.at("cards");
     std::vector<SamplePart> parts;
     for (Json const& row : record.at("parts")) {
-      parts.push_back({record.at("cards").at(row.at(0).get<std::size_t>()),
+      parts.push_back({unpacked(cards.at(row.at(0).get<std::size_t>()), cards.at(0)),
                        row.at(1),
                        row.at(2),
                        seed_of(row.at(3)),
@@ -57,12 +122,12 @@ std::vector<SamplePart> parts_of(physics::SampleInfo const& sample, std::string 
 }
 
 std::string parts_text(std::vector<SamplePart> const& parts) {
-  std::vector<std::string> cards;
-  Json rows = Json::array();
+  std::map<std::string_view, std::size_t> places;
+  Json cards = Json::array(), rows = Json::array();
   for (SamplePart const& part : parts) {
-    std::size_t const card = std::ranges::find(cards, part.card) - cards.begin();
-    if (card == cards.size()) cards.push_back(part.card);
-    rows.push_back(Json::array({card, part.integration_seed, part.generation_seed,
+    auto const [place, is_new] = places.emplace(part.card, places.size());
+    if (is_new) cards.push_back(cards.empty() ? Json(part.card) : packed(part.card, parts[0].card));
+    rows.push_back(Json::array({place->second, part.integration_seed, part.generation_seed,
                                 json_of(part.shower_seed), part.numbers.first, part.numbers.end}));
   }
   std::string text = dumped({{"cards", cards}, {"parts", rows}});
@@ -96,7 +161,9 @@ std::string yoda_settings(physics::SampleInfo const& sample) {
                     {"pdf_hash", made.pdf_hash},
                     {"acceptance", sample.acceptance},
                     {"foreign_matching", sample.foreign ? Json(sample.foreign->matching) : Json()},
-                    {"parts", made.parts}};
+                    {"parts", made.parts},
+                    {"notes", made.notes},
+                    {"warnings", sample.warnings}};
   std::string const hard_seeds = sample.foreign || !made.parts.empty()
                                      ? ""
                                      : fmt::format("integration {}, generation {}, ",
@@ -129,6 +196,9 @@ std::optional<physics::SampleInfo> sample_in_yoda(std::string_view settings,
                          .shower_seed = seed_of(seeds.at(2)),
                          .pdf_hash = record.at("pdf_hash"),
                          .parts = record.at("parts")};
+    // Release 0.1 stored neither.
+    if (record.contains("notes")) record.at("notes").get_to(sample.provenance->notes);
+    if (record.contains("warnings")) record.at("warnings").get_to(sample.warnings);
     if (Json const& matching = record.at("foreign_matching"); !matching.is_null()) {
       sample.foreign = {matching.get<std::string>()};
     }

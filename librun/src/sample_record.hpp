@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "wellspring/bases/result.hpp"
 #include "wellspring/physics/event.hpp"
 #include "wellspring/physics/sample_info.hpp"
 
@@ -34,10 +35,23 @@ std::string parts_text(std::vector<SamplePart> const& parts);
 /// `start` has its first event.
 void name_foreign_source(physics::SampleInfo& sample, physics::HostEvents const& start);
 
+/// The stages but the shower that have changed a sample's events, in their order.
+std::vector<std::string> recorded_stages(physics::SampleInfo const& sample);
+void record_stage(std::string const& name, physics::SampleInfo& sample);
+
+/// A file as it was before stages vetoed or reweighted its events. Their survival rate is known
+/// from this many events alone, which a merge must allow for.
+struct Survey {
+  std::uint64_t events = 0;
+  bases::Estimate cross_section;
+};
+std::optional<Survey> recorded_survey(physics::SampleInfo const& sample);
+void record_survey(std::optional<Survey> const& survey, physics::SampleInfo& sample);
+
 /// The comment at the top of a YODA file: the seeds, what a merge needs, and the card.
 std::string yoda_settings(physics::SampleInfo const& sample);
 
-/// The beams, numbers, acceptance and origin in such a comment; nothing if it has none.
+/// The beams, numbers, acceptance, origin and warnings in such a comment; nothing if it has none.
 std::optional<physics::SampleInfo> sample_in_yoda(std::string_view settings,
                                                   std::string const& path);
 

@@ -52,6 +52,7 @@ void put(Json& object, SampleSummary const& sample) {
   object["failed_events"] = sample.failed_events;
   if (sample.failed_hypercubes > 0) object["failed_hypercubes"] = sample.failed_hypercubes;
   if (sample.emissions) object["emissions"] = *sample.emissions;
+  if (!sample.stage_counts.empty()) object["stages"] = sample.stage_counts;
   if (sample.sum_of_weights) object["sum_of_weights"] = *sample.sum_of_weights;
   object["weight_names"] = sample.weight_names;
   for (auto const& point : sample.scan) {

@@ -119,6 +119,12 @@ EventsView Generator::generate(std::uint64_t first, std::size_t count) {
   return implementation_->unweighter.generate(first, static_cast<std::uint32_t>(count));
 }
 
+EventsView Generator::generate_some(std::uint64_t first, Span<std::uint32_t const> offsets) {
+  WS_EXPECT(offsets.size() <= bases::max_batch);
+  return implementation_->unweighter.generate(first, static_cast<std::uint32_t>(offsets.size()),
+                                              offsets.data());
+}
+
 void Generator::generate(std::uint64_t first, std::uint64_t count,
                          std::function<void(EventsView const&)> const& take) {
   check_numbers(first, count);

@@ -35,7 +35,9 @@ class Unweighter {
   Unweighter(bases::detail::Evaluator& evaluator, bases::Grid const& grid, Options const& options);
 
   double unit_weight() const { return trials_.total_mass(); }
-  EventsView generate(std::uint64_t first, std::uint32_t count);
+  /// The events `first` + `offsets[i]`; without offsets, consecutive ones.
+  EventsView generate(std::uint64_t first, std::uint32_t count,
+                      std::uint32_t const* offsets = nullptr);
   EventSums sums() const;
   void visit_totals(TotalsVisitor const& visit);
 
@@ -43,7 +45,7 @@ class Unweighter {
   std::uint32_t copies_for(std::uint32_t open) const;
   /// Returns how many events are still open.
   std::uint32_t run_round(bases::detail::TrialRange range, std::uint32_t open);
-  EventsView build_events(std::uint64_t first, std::uint32_t count);
+  EventsView build_events(bases::detail::TrialRange const& range, std::uint32_t count);
 
   bases::detail::Evaluator* evaluator_;
   double efficiency_;

@@ -84,7 +84,7 @@ struct ListOpen {
 
 struct BuildEvent {
   TrialView trials;
-  std::uint64_t first_number;
+  TrialRange range;
   std::uint32_t const* winners;
   double const* ratios;
   double unit_weight;
@@ -92,7 +92,7 @@ struct BuildEvent {
   double* weights;
 
   WS_HOST_DEVICE void operator()(std::size_t event) const {
-    PointId const id{first_number + event, winners[event]};
+    PointId const id{range.number(event), winners[event]};
     std::uint32_t const cube = trials.cube(id);
     std::uint32_t const component = trials.cubes.component_of(cube);
     points.ids[event] = id;
@@ -199,13 +199,14 @@ std::uint32_t Unweighter::run_round(TrialRange range, std::uint32_t open) {
   return open_count_.read(0);
 }
 
-EventsView Unweighter::generate(std::uint64_t first, std::uint32_t count) {
+EventsView Unweighter::generate(std::uint64_t first, std::uint32_t count,
+                                std::uint32_t const* offsets) {
   for (auto* buffer : {&winners_, &open_, &still_open_}) buffer->resize(count);
   ratios_.resize(count);
   launch(evaluator_->device(), count, OpenEvent{winners_.data()});
 
   double const most_trials = std::min(1e5 / efficiency_ + 1e7, 4e9);
-  TrialRange range{.first_number = first};
+  TrialRange range{.first_number = first, .offsets = offsets};
   for (std::uint32_t open = count; open > 0;) {
     if (range.first_trial > most_trials) {
       throw Error("an event has made " + std::to_string(range.first_trial) +
@@ -217,15 +218,16 @@ EventsView Unweighter::generate(std::uint64_t first, std::uint32_t count) {
     range.first_trial += range.copies;
     if (progress_) progress_(events_ + count - open);
   }
-  return build_events(first, count);
+  return build_events(range, count);
 }
 
-EventsView Unweighter::build_events(std::uint64_t first, std::uint32_t count) {
+EventsView Unweighter::build_events(TrialRange const& range, std::uint32_t count) {
+  std::uint64_t const first = range.first_number;
   Device const& device = evaluator_->device();
   TrialView const& trials = trials_.view();
   weights_.resize(count);
   launch(device, count,
-         BuildEvent{trials, first, winners_.data(), ratios_.data(), unit_weight(),
+         BuildEvent{trials, range, winners_.data(), ratios_.data(), unit_weight(),
                     points_.reset(count), weights_.data()});
   device.zero(counts_.data() + Count::non_finite, sizeof(std::uint64_t));
   launch(device, divide_up(count, events_a_run),

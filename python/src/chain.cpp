@@ -2,7 +2,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "event_columns.hpp"
-#include "wellspring/analysis/yoda.hpp"
+#include "wellspring/analysis/results.hpp"
 #include "wellspring/run/listener.hpp"
 #include "wellspring/run/run.hpp"
 
@@ -15,17 +15,40 @@ class SignalListener final : public run::Listener {
   void on_events(std::uint64_t /*done*/, std::uint64_t /*total*/) override { check_signals(); }
 };
 
-/// The summary as JSON, and the events' columns or None.
+/// Each histogram's path, its weight's index, its edges, and its cells' sums of weights and of
+/// their squares, as fractions of the cross section.
+nb::list list_of(analysis::Results const& results) {
+  nb::list histograms;
+  for (std::size_t weight = 0; weight < results.weights.size(); ++weight) {
+    for (auto const& histogram : results.weights[weight].shares()) {
+      std::vector<double> sums, squares;
+      for (auto const& cell : histogram.cells) {
+        sums.push_back(cell.sum_w);
+        squares.push_back(cell.sum_w2);
+      }
+      histograms.append(
+          nb::make_tuple(histogram.spec.name, weight, histogram.spec.x.edges, sums, squares));
+    }
+  }
+  return histograms;
+}
+
+/// The summary as JSON, the events' columns or None, and the histograms.
 nb::tuple run_chain(Device const& device, run::Card const& card, std::uint64_t first,
                     std::uint64_t count, std::uint64_t seed, std::size_t batch,
-                    nb::bytes const& events_path, nb::bytes const& yoda_path, bool keep_events) {
+                    nb::bytes const& events_path, nb::bytes const& yoda_path, bool keep_events,
+                    bool force) {
+  analysis::Results results;
   EventColumns columns;
-  run::Outputs outputs{.events = string_of(events_path), .yoda = string_of(yoda_path)};
+  run::Outputs outputs{.events = string_of(events_path),
+                       .yoda = string_of(yoda_path),
+                       .on_histograms = [&](analysis::Results const& found) { results = found; }};
   if (keep_events) {
     outputs.on_batch = [&](physics::EventBatch const& events) { columns.append(events.to_host()); };
   }
   SignalListener listener;
-  run::Options const options{.device = device, .seed = seed, .batch = batch, .listener = &listener};
+  run::Options const options{
+      .device = device, .seed = seed, .batch = batch, .listener = &listener, .force = force};
   run::Summary summary;
   {
     nb::gil_scoped_release const no_gil;
@@ -33,21 +56,7 @@ nb::tuple run_chain(Device const& device, run::Card const& card, std::uint64_t f
   }
   nb::object events = nb::none();
   if (keep_events) events = std::move(columns).release();
-  return nb::make_tuple(run::to_json(summary), events);
-}
-
-/// Each histogram's path, edges, and its cells' sums of weights and of their squares.
-nb::list read_yoda(nb::bytes const& path) {
-  nb::list histograms;
-  for (auto const& histogram : analysis::read_yoda(string_of(path)).histograms) {
-    std::vector<double> sums, squares;
-    for (auto const& cell : histogram.cells) {
-      sums.push_back(cell.sum_w);
-      squares.push_back(cell.sum_w2);
-    }
-    histograms.append(nb::make_tuple(histogram.spec.name, histogram.spec.x.edges, sums, squares));
-  }
-  return histograms;
+  return nb::make_tuple(run::to_json(summary), events, list_of(results));
 }
 
 }  // namespace
@@ -63,7 +72,6 @@ void bind_chain(nb::module_& module) {
         return run::parse_card(text, "the card", changes);
       });
   module.def("run_chain", run_chain);
-  module.def("read_yoda", read_yoda);
 }
 
 }  // namespace wellspring::python

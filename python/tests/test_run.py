@@ -128,7 +128,6 @@ def test_failed_events_are_marked_and_warned_of():
         ({"changes": {"cuts.jet_pt": "5"}}, "^cuts.jet_pt is"),
         ({"changes": {"cuts.jet_pt": 5j}}, "cuts.jet_pt is 5j"),
         ({"changes": ["cuts.jet_pt=5"]}, "a dictionary"),
-        ({"yoda": "/dev/null"}, "a regular file"),
         ({"output": "events.txt"}, "events.txt"),
         ({"output": "same.h5", "yoda": "./same.h5"}, "the same file"),
     ],

@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import FilePath, file_name, flag, refuse, whole
+from ._arguments import FilePath, file_name, flag, whole
 from ._card import Settings, make_card
 from ._device import Device, DeviceName, as_device
 from ._errors import InputError, warn
@@ -74,7 +73,7 @@ class Run:
     """What a run found."""
 
     cross_section: float
-    """In pb, from the integration."""
+    """In pb."""
     error: float
     warnings: tuple[str, ...]
     events: Events | None
@@ -82,7 +81,7 @@ class Run:
     weight_names: tuple[str, ...] = field(repr=False)
     """The columns of events.weights."""
     histograms: dict[str, Histogram] = field(repr=False)
-    """Of the built-in analysis, as shares of the total weight: "zpt", and "zpt[WEIGHT NAME]"."""
+    """Of the analysis, as fractions of the cross section: "zpt", and "zpt[WEIGHT NAME]"."""
     integration_histograms: dict[str, Histogram] = field(repr=False)
     """Of the hard process, in pb."""
     summary: dict[str, Any] = field(repr=False)
@@ -101,6 +100,7 @@ def run(
     yoda: FilePath | None = None,
     device: Device | DeviceName = "auto",
     batch: float = 0,
+    force: bool = False,
 ) -> Run:
     """Integrates, generates, showers and analyses, as the program `wellspring run` does.
 
@@ -115,35 +115,28 @@ def run(
         yoda: A file for the histograms.
         device: "auto" is the GPU if there is one.
         batch: Points or events at a time; 0 chooses. It changes no result.
+        force: Whether to override the refusals that name --force. The outputs are marked.
     """
     native_card = make_card(card, {} if changes is None else changes)
     _check_distinct(card=card, output=output, yoda=yoda)
-    # The histograms are read back from this file.
-    if yoda is not None and os.path.exists(file_name("yoda", yoda)) and not os.path.isfile(yoda):
-        refuse("yoda", yoda, "a regular file")
-    with tempfile.TemporaryDirectory(prefix="wellspring-") as folder:
-        yoda_name = file_name("yoda", os.path.join(folder, "run.yoda") if yoda is None else yoda)
-        text, columns = _core.run_chain(
-            as_device(device)._native,
-            native_card,
-            whole("first", first),
-            whole("count", count),
-            whole("seed", seed),
-            whole("batch", batch),
-            b"" if output is None else file_name("output", output),
-            yoda_name,
-            flag("keep_events", keep_events),
-        )
-        found = _core.read_yoda(yoda_name)
+    text, columns, found = _core.run_chain(
+        as_device(device)._native,
+        native_card,
+        whole("first", first),
+        whole("count", count),
+        whole("seed", seed),
+        whole("batch", batch),
+        b"" if output is None else file_name("output", output),
+        b"" if yoda is None else file_name("yoda", yoda),
+        flag("keep_events", keep_events),
+        flag("force", force),
+    )
     summary = json.loads(text)
-    # A YODA path escapes some characters of a weight's name, but keeps the weights' order.
     names = summary["weight_names"]
-    spellings = dict.fromkeys(path.partition("[")[2] for path, *_ in found)
-    suffixes = dict(zip(spellings, ["", *(f"[{name}]" for name in names[1:])], strict=True))
     histograms = {}
-    for path, edges, sums, squares in found:
-        name, _, spelling = path.split("/", 2)[-1].partition("[")
-        histograms[name + suffixes[spelling]] = _histogram(edges, sums, np.sqrt(squares))
+    for path, weight, edges, sums, squares in found:
+        name = path.split("/", 2)[-1] + (f"[{names[weight]}]" if weight else "")
+        histograms[name] = _histogram(edges, sums, np.sqrt(squares))
     warn(summary["warnings"])
     return Run(
         cross_section=summary["cross_section_pb"],

@@ -93,6 +93,8 @@ def run_chain(
     events_path: bytes,
     yoda_path: bytes,
     keep_events: bool,
+    force: bool,
     /,
-) -> tuple[str, dict[str, Any] | None]: ...
-def read_yoda(path: bytes, /) -> list[tuple[str, list[float], list[float], list[float]]]: ...
+) -> tuple[
+    str, dict[str, Any] | None, list[tuple[str, int, list[float], list[float], list[float]]]
+]: ...

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "bookkeeping.hpp"
 #include "sample_record.hpp"
@@ -69,19 +70,22 @@ std::string commands_for(SamplePart const& part, std::string const& card,
                      output);
 }
 
-void describe_parts(std::vector<SamplePart> const& parts, std::string const& output,
-                    std::string const& path, Comments& comments) {
+void describe_parts(std::vector<SamplePart> const& parts, Card const& merged,
+                    std::string const& output, std::string const& path, Comments& comments) {
   comments.line(
       fmt::format("It is a merge of {} runs, and has the card below. They were:", parts.size()));
   std::vector<std::string> cards;
+  std::map<std::string_view, std::size_t> numbers;
   for (SamplePart const& part : parts) {
-    std::size_t const index = std::ranges::find(cards, part.card) - cards.begin();
-    if (index == cards.size()) cards.push_back(part.card);
-    comments.block(commands_for(part, fmt::format("card_{}.toml", index + 1), output));
+    auto const [known, is_new] = numbers.emplace(part.card, cards.size() + 1);
+    if (is_new) cards.push_back(part.card);
+    comments.block(commands_for(part, fmt::format("card_{}.toml", known->second), output));
   }
-  auto const whole = settings_of(parse_card(parts.front().card, "'" + path + "'"));
+  Card usual = stored_card(parts.front().card, "'" + path + "'");
+  usual.process.cuts = merged.process.cuts;
+  auto const whole = settings_of(usual);
   for (std::size_t i = 0; i < cards.size(); ++i) {
-    auto const settings = settings_of(parse_card(cards[i], "'" + path + "'"));
+    auto const settings = settings_of(stored_card(cards[i], "'" + path + "'"));
     comments.line(fmt::format("card_{}.toml is the card below, with:", i + 1));
     for (std::size_t key = 0; key < settings.size(); ++key) {
       auto const& [name, value] = settings[key];
@@ -108,11 +112,16 @@ Report describe_sample(physics::SampleInfo const& sample, std::string const& pat
     auto const& matching = sample.foreign->matching;
     comments.row("Origin", "another generator" + (matching.empty() ? "" : ": " + matching));
   }
+  for (auto const& warning : sample.warnings) comments.row("Warning", warning);
+  warn(sample.warnings, options, summary);
   if (!sample.provenance) return {comments.text, summary};
 
   auto const& made = *sample.provenance;
   comments.row("Written by", "Wellspring " + made.version);
-  Card card = parse_card(made.card, "the card in '" + path + "'");
+  if (auto const stages = recorded_stages(sample); !stages.empty()) {
+    comments.row("Own stages", listed(stages) + "; only their program makes the file again");
+  }
+  Card card = stored_card(made.card, "the card in '" + path + "'");
   card.shower_enabled = sample.is_showered();
   summary.card = sample.foreign ? to_foreign_toml(card) : to_toml(card);
   auto const parts = parts_of(sample, path);
@@ -129,7 +138,7 @@ Report describe_sample(physics::SampleInfo const& sample, std::string const& pat
     comments.line("To make it again, save this text as card.toml, and run:");
     comments.block(commands_for(parts.front(), "card.toml", output));
   } else {
-    describe_parts(parts, output, path, comments);
+    describe_parts(parts, card, output, path, comments);
     if (sample.is_showered() && !parts.front().shower_seed) {
       comments.line("Those had shower.enabled = false, and their merge was showered:");
       comments.block(
@@ -200,6 +209,7 @@ Report describe_grid(std::string const& path, Comments comments, Options const& 
                    : fmt::format("{:.3g}% of trials accepted, {:.2g}% above the maxima",
                                  100 * grid.maxima.efficiency, 100 * grid.maxima.overweight_share));
   comments.row("Written by", fmt::format("Wellspring {}, with seed {}", grid.version, grid.seed));
+  for (auto const& warning : grid.result.warnings) comments.row("Warning", warning);
   warn(grid.result.warnings, options, summary);
   if (!stored.card) return {comments.text, summary};
   if (!stored.hard)

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 
 #include "sample_record.hpp"
-#include "wellspring/core/hdf5.hpp"
 
 namespace wellspring::run {
 
@@ -16,14 +14,8 @@ FileKind kind_of(std::string const& path) {
     throw InputError(fmt::format("cannot read '{}': {}", path,
                                  error ? error.message() : "it is not a regular file"));
   }
-  std::string start(4, '\0');
-  std::ifstream{path, std::ios::binary}.read(start.data(), std::ssize(start));
-  if (start == "\x89HDF") {
-    auto const file = Hdf5File::open(path);
-    return file.contains("/events") || !file.contains("/components") ? FileKind::events
-                                                                     : FileKind::grid;
-  }
-  return analysis::is_yoda_file(path) ? FileKind::histograms : FileKind::events;
+  FileKind const kind = kind_of_contents(path);
+  return kind == FileKind::grid || kind == FileKind::histograms ? kind : FileKind::events;
 }
 
 std::unique_ptr<physics::EventReader> open_events(std::string const& path, char const* command,
@@ -75,7 +67,7 @@ StoredGrid open_grid(std::string const& path, Options const& options) {
   bases::Result const& result = stored.grid.result;
   try {
     if (stored.grid.settings.empty()) throw InputError("it is the grid of a user's own function");
-    stored.card = parse_card(stored.grid.settings, "its card");
+    stored.card = stored_card(stored.grid.settings, "its card");
     Card plain = *stored.card;
     plain.process.variations = {};  // they would load every member of the PDF set
     HardProcess hard{plain, {.device = Device::cpu(1), .generated = options.generated}};

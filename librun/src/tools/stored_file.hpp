@@ -8,12 +8,11 @@
 #include "wellspring/analysis/yoda.hpp"
 #include "wellspring/bases/grid.hpp"
 #include "wellspring/physics/event_reader.hpp"
+#include "wellspring/run/replacement.hpp"
 #include "wellspring/run/summary.hpp"
 
 // Opens our kinds of file for the tools that only read them.
 namespace wellspring::run {
-
-enum class FileKind { grid, events, histograms };
 
 /// By the contents. Whatever is not known counts as events, whose reader says what is wrong.
 FileKind kind_of(std::string const& path);

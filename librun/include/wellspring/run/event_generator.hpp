@@ -21,7 +21,7 @@ struct Event {
 };
 
 /// Hands out the events of a grid on demand, and makes the next batch meanwhile. They are those of
-/// run_chain with the same seed: showered, unless the card says otherwise.
+/// run_chain with the same seed and stages: showered, unless the card says otherwise.
 ///
 /// Any thread may call any method, and each event is handed out once. An error in making a batch
 /// is thrown by the call that needs it, and by every later one.

@@ -34,6 +34,8 @@ Report check_events(std::string const& path, std::optional<double> tolerance,
 struct Target {
   std::string path;
   std::string format = {};
+  /// Whether it has the lines of decayed resonances.
+  bool resonances = true;
 };
 
 /// The summary's `failed_events` are those that were damaged. They are marked in the output.

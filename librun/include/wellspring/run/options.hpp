@@ -4,16 +4,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "wellspring/core/device.hpp"
 #include "wellspring/core/team.hpp"
+#include "wellspring/physics/event_stage.hpp"
 #include "wellspring/shower/model.hpp"
 
-namespace wellspring::physics {
-struct EventBatch;
+namespace wellspring::analysis {
+struct Results;
 }
 namespace wellspring::processes {
 class Process;
@@ -28,7 +30,7 @@ inline constexpr std::uint64_t default_seed = 1;
 inline constexpr std::uint64_t max_event_number = 1'000'000'000'000'000;
 inline constexpr std::size_t max_batch = 1 << 24;
 inline constexpr std::size_t max_scan_points = 32;
-/// Of the run and its scan points together. Each takes up to 4 MB.
+/// The most weights that may be histogrammed, summed over the run and its scan points.
 inline constexpr std::size_t max_histogram_weights = 4096;
 
 /// How a run saves its work, and when it stops early, which throws Stopped.
@@ -44,6 +46,22 @@ struct Checkpointing {
   /// Is asked between batches.
   std::function<bool()> must_stop = {};
 };
+
+/// What a stage is made for.
+struct StageContext {
+  Device device;
+  /// The events that it will get: their beams and their weights' names. Their count and their cross
+  /// section may not be known yet.
+  physics::SampleInfo sample;
+  /// For its random streams: Rng{seed, Stage::user, header.random_key()}.
+  std::uint64_t seed = 0;
+  /// 0 for the run's own chain; a scan's points are counted from 1.
+  std::size_t scan_point = 0;
+};
+
+/// Is called once for each chain, and again if a run starts anew for want of memory. Keep a copy of
+/// the pointer to read the stage's results after the run.
+using StageMaker = std::function<std::shared_ptr<physics::EventStage>(StageContext const&)>;
 
 /// What a run needs besides its card.
 struct Options {
@@ -67,6 +85,8 @@ struct Options {
   Checkpointing checkpointing = {};
   /// Overrides the refusals that name it. One that concerns the physics becomes a warning.
   bool force = false;
+  /// A user's own stages and analyses, which follow the built-in stages in this order.
+  std::vector<StageMaker> stages = {};
 };
 
 /// Events `first` to `first + count - 1` of the sample that a grid and a seed define.
@@ -93,12 +113,16 @@ struct Outputs {
   std::string events;
   /// For the histograms of the built-in analysis.
   std::string yoda;
-  /// Sees each batch, in order, while it is on the device: the place for a user's own analysis.
-  /// A rank sees its own batches alone.
+  /// Sees each batch, in order, while it is on the device. A rank sees its own batches alone, and
+  /// there are no checkpoints: Options::stages has neither limit.
   std::function<void(physics::EventBatch const&)> on_batch;
   std::vector<ScanPoint> scan;
   /// Such as "lhe": it takes the place of the extension of `events`.
   std::string format = {};
+  /// Whether the event file has the lines of decayed resonances.
+  bool resonances = true;
+  /// Gets the histograms on the root rank, with or without a file for them.
+  std::function<void(analysis::Results const&)> on_histograms = {};
 };
 
 }  // namespace wellspring::run

@@ -37,6 +37,8 @@ struct SampleSummary {
   std::uint64_t failed_events = 0;
   /// If the events were showered.
   std::optional<std::uint64_t> emissions;
+  /// What each stage has counted, by the stage's name.
+  std::map<std::string, std::map<std::string, std::uint64_t>> stage_counts;
   /// Of the nominal weights of an input file, as it spells them.
   std::optional<double> sum_of_weights;
   /// "NOMINAL", the hard events' variations, and the shower's.
@@ -50,8 +52,8 @@ struct Summary {
   std::uint64_t seed = 0;
   /// The complete settings.
   std::string card;
-  /// The integration's result, which is more precise than the events' own; or what another
-  /// program's file gives.
+  /// The integration's result, which is more precise than the events' own, or what another
+  /// program's file gives; times what survives any vetoes.
   std::optional<bases::Estimate> cross_section;
   /// Wall time: "total", and an entry for each stage.
   std::map<std::string, double> seconds;

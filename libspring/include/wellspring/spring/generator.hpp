@@ -10,6 +10,7 @@
 #include "wellspring/bases/grid.hpp"
 #include "wellspring/bases/integrand.hpp"
 #include "wellspring/core/device.hpp"
+#include "wellspring/core/span.hpp"
 #include "wellspring/core/totals.hpp"
 
 namespace wellspring::spring {
@@ -91,6 +92,9 @@ class Generator {
   /// Events `first` to `first + count - 1`, at most bases::max_batch of them. Memory grows with
   /// `count`. The view holds until the next call.
   EventsView generate(std::uint64_t first, std::size_t count);
+  /// The events with the numbers `first` + `offsets[i]`, in that order. The offsets are in the
+  /// device's memory. The view's `number` does not hold.
+  EventsView generate_some(std::uint64_t first, Span<std::uint32_t const> offsets);
   /// Any number of events, handed to `take` a batch at a time, in order.
   void generate(std::uint64_t first, std::uint64_t count,
                 std::function<void(EventsView const&)> const& take);

@@ -1,0 +1,30 @@
+#include "shower_refusals.hpp"
+
+#include <fmt/core.h>
+
+#include "bookkeeping.hpp"
+#include "card/process_names.hpp"
+
+namespace wellspring::run {
+
+std::vector<std::string> check_shower_input(Card const& card, physics::SampleInfo const& input,
+                                            Options const& options) {
+  auto const& lines = card.process.lines;
+  std::vector<ProcessNames> const names(lines.begin(), lines.end());
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (!differ_in_jets_alone(names[i], names[j])) continue;
+      return {refuse_unless_forced(
+          fmt::format("'{}' and '{}' differ in their number of jets and are not merged, so their "
+                      "showers count the same events twice",
+                      excerpt(lines[j]), excerpt(lines[i])),
+          "Shower one of them, or set shower.enabled=false to write the hard events for another "
+          "program's merging",
+          options)};
+    }
+  }
+  (void)input;
+  return {};
+}
+
+}  // namespace wellspring::run
