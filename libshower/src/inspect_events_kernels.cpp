@@ -51,11 +51,13 @@ class Inspector {
   }
 
   WS_INLINE bool fits(physics::Beams const& beams) const {
-    if (!beams.are_hadrons()) {
+    if (!beams.has_hadron()) {
       return !physics::pdg::is_parton(lines_[0].id) && !physics::pdg::is_parton(lines_[1].id);
     }
     for (int i = 0; i < 2; ++i) {
       physics::FourVector const& p = lines_[i].momentum;
+      if (physics::pdg::is_parton(lines_[i].id) && !beams.is_hadron(beam_of(lines_[i])))
+        return false;
       if (pt2(p) > square(tolerated * energy())) return false;
       if (p.e > beams.energy[beam_of(lines_[i])] * (1 + tolerated)) return false;
     }
@@ -69,7 +71,7 @@ class Inspector {
       if (!is_on_shell(line, limit) || line.mass != masses.of_line(line)) return false;
     }
     // Backward evolution would stretch even a tiny error of an incoming parton.
-    for (int i = 0; i < 2 && beams.are_hadrons(); ++i) {
+    for (int i = 0; i < 2 && beams.has_hadron(); ++i) {
       physics::FourVector const& p = lines_[i].momentum;
       if (pt2(p) > 0 || p.e != std::abs(p.z)) return false;
     }

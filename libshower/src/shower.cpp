@@ -20,11 +20,11 @@ namespace {
 void validate(physics::Beams const& beams) {
   namespace pdg = physics::pdg;
   for (int i = 0; i < 2; ++i) {
-    bool const is_known = beams.are_hadrons() ? pdg::magnitude(beams.id[i]) == pdg::proton
-                                              : pdg::is_lepton(beams.id[i]);
+    bool const is_known = beams.is_hadron(i) ? pdg::magnitude(beams.id[i]) == pdg::proton
+                                             : pdg::is_lepton(beams.id[i]);
     if (!is_known) {
       throw InputError(fmt::format(
-          "the beams have the PDG ids {} and {}; the shower needs two (anti)protons or two leptons",
+          "the beams have the PDG ids {} and {}; each must be a proton, an antiproton or a lepton",
           beams.id[0], beams.id[1]));
     }
     if (!(beams.energy[i] > 0 && beams.energy[i] <= 1e9)) {
@@ -81,7 +81,7 @@ class Shower::Implementation {
       : device_{device},
         settings_{settings},
         model_{choose_model(settings, model)},
-        emissions_an_event_{beams.are_hadrons() ? 8.0 : 4.0} {
+        emissions_an_event_{beams.has_hadron() ? 8.0 : 4.0} {
     parameters_.alpha_s = make_coupling(settings);
     parameters_.cutoff = {settings.cutoff, std::log(settings.cutoff)};
     parameters_.alpha_s_bound = bound_coupling(settings, beams, pdf);
@@ -95,9 +95,9 @@ class Shower::Implementation {
     parameters_.max_emissions = settings.max_emissions;
     parameters_.seed = seed;
     parameters_.beams = beams;
-    if (needs_pdf(settings, beams.are_hadrons()))
+    if (needs_pdf(settings, beams.has_hadron()))
       parameters_.pdf = pdf_.emplace(device, *pdf).view();
-    if (beams.are_hadrons()) {
+    if (beams.has_hadron()) {
       parameters_.ratio_bounds =
           ratio_bounds_.emplace(device, *pdf, settings.cutoff, beams.s()).view();
     }
@@ -189,7 +189,7 @@ class Shower::Implementation {
   }
 
   FastMemory fast_memory(int capacity) const {
-    bool const has_legs = parameters_.beams.are_hadrons();
+    bool const has_legs = parameters_.beams.has_hadron();
     FastMemory fast{has_legs ? 0 : 2, capacity, capacity, has_legs ? 2 : 0};
     if (!device_.is_gpu()) return fast;
     // The driver takes a little of the limit for each block.
@@ -245,7 +245,12 @@ Shower::Shower(Device const& device, Settings const& settings, physics::Beams co
                physics::Pdf const* pdf, std::uint64_t seed, Model const& model) {
   validate(settings);
   validate(beams);
-  if (needs_pdf(settings, beams.are_hadrons()) && pdf == nullptr) {
+  if (beams.is_hadron(0) != beams.is_hadron(1) && settings.recoil == RecoilScheme::global) {
+    throw InputError(
+        "with one lepton beam, shower.recoil must be \"local\": global recoil would change the "
+        "scattered lepton's x and Q2");
+  }
+  if (needs_pdf(settings, beams.has_hadron()) && pdf == nullptr) {
     throw InputError(
         "the shower needs a PDF for hadron beams or alpha_s_from_pdf, and was given none");
   }

@@ -134,6 +134,23 @@ Lines hadronic_z(double quark_mass) {
   return lines;
 }
 
+// The lepton takes no recoil, and the quark radiates as it would opposite a colourless part of a
+// proton.
+TEST(Shower, TakesALeptonOnAProton) {
+  Lines const scattering{incoming(11, 30), incoming(2, -30, 501), outgoing(11, {30, 24, 0, 18}),
+                         outgoing(2, {30, -24, 0, -18}, 501)};
+  HostEvents const hard = copies(scattering, 30, 2000);
+  Beams const hera{{11, 2212}, {30, 920}};
+  Outcome const outcome = run(hard, hera);
+  expect_all_valid(hard, outcome, hera);
+  EXPECT_EQ(difference(outcome.events, run(hard, {{2212, 2212}, {30, 920}}).events), "");
+  for (std::size_t i = 0; i < hard.size(); ++i) {
+    FourVector const kick = lines_of(outcome.events, i)[2].momentum - scattering[2].momentum;
+    ASSERT_LT(norm3(kick), 1e-9);
+  }
+  EXPECT_EQ(run(hard, {{2212, 11}, {920, 30}}).statistics.failed(Failure::beams).events, 2000U);
+}
+
 TEST(EventCheck, NamesEachFault) {
   auto const fault_after = [](std::function<void(Lines&)> const& change) {
     Lines lines = hadronic_z(0);
@@ -432,7 +449,9 @@ TEST(Shower, RefusesBadSettings) {
   EXPECT_INPUT_ERROR(make({.max_particles = 100'000}), "max_particles is 100000");
   EXPECT_INPUT_ERROR(make({.record_size = 0}), "record_size is 0");
   EXPECT_INPUT_ERROR(make({}, lhc), "needs a PDF");
-  EXPECT_INPUT_ERROR(make({}, Beams{{11, 2212}, {27, 920}}), "11 and 2212");
+  EXPECT_INPUT_ERROR(make({}, Beams{{11, 211}, {27, 920}}), "11 and 211");
+  EXPECT_INPUT_ERROR(make({.recoil = shower::RecoilScheme::global}, Beams{{11, 2212}, {27, 920}}),
+                     "local");
   EXPECT_INPUT_ERROR(make({}, Beams{{11, -11}, {45, nan}}), "beam 2");
 }
 

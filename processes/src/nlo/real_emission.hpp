@@ -1,8 +1,8 @@
 #pragma once
 
 #include "born.hpp"
+#include "wellspring/physics/dipole_clustering.hpp"
 #include "wellspring/physics/dipole_kernels.hpp"
-#include "wellspring/physics/dipole_maps.hpp"
 
 // Real emission with all spin correlations, and the shower's first emission, which is subtracted.
 //
@@ -23,20 +23,27 @@ struct RealEmission {
   WS_INLINE Angular subtracted() const { return exact - dipoles[0] - dipoles[1]; }
 };
 
+/// The shower's kernel over 2 p.k / Q2, where p and k are the partons that the branching made.
+WS_INLINE double dipole_pole(physics::DipoleType type, physics::Splitting splitting,
+                             physics::DipolePoint const& point) {
+  return physics::CataniSeymourKernels::value(type, splitting, point) / point.y;
+}
+
 /// e+ e- > q q~ g.
 WS_INLINE RealEmission final_state_gluon(Momenta const& momenta) {
-  double const s = physics::dipole_q2(momenta.colourless[0], momenta.colourless[1]);
-  double const y[2] = {physics::dipole_q2(momenta.partons[0], momenta.emitted) / s,
-                       physics::dipole_q2(momenta.partons[1], momenta.emitted) / s};
+  constexpr auto ff = physics::DipoleType::ff;
+  auto const point_of = [&](int leg) {
+    return physics::cluster_dipole(
+               ff, {momenta.partons[leg], momenta.emitted, momenta.partons[1 - leg]})
+        .point;
+  };
+  physics::DipolePoint const points[2] = {point_of(0), point_of(1)};
   RealEmission terms;
   for (int leg = 0; leg < 2; ++leg) {
-    // The spectator keeps its direction, and has this share of the beam's energy.
-    int const other = 1 - leg;
-    double const share = 1 - y[leg];
-    Angular const born = momenta.born_along(momenta.partons[other], other);
-    double const z = 1 - y[other] / share;
-    terms.exact = terms.exact + cf * square(share) / (y[0] * y[1]) * born;
-    terms.dipoles[leg] = cf * (2 / (y[0] + y[1]) - 1 - z) / y[leg] * born;
+    // The spectator keeps its direction, and has the share 1 - y of the beam's energy.
+    Angular const born = momenta.born_along(momenta.partons[1 - leg], 1 - leg);
+    terms.exact = terms.exact + cf * square(1 - points[leg].y) / (points[0].y * points[1].y) * born;
+    terms.dipoles[leg] = dipole_pole(ff, physics::Splitting::quark_emits_gluon, points[leg]) * born;
   }
   return terms;
 }
@@ -44,64 +51,64 @@ WS_INLINE RealEmission final_state_gluon(Momenta const& momenta) {
 /// The variables of an emission from an incoming parton.
 struct InitialStateEmission {
   Momenta const& momenta;
-  double shat;
-  /// 2 p.k / shat for each incoming p, and the emitted k.
-  double v[2];
-  /// 1 - x, where x is M^2 / shat.
-  double xbar;
+  /// By the incoming parton that emits.
+  physics::ClusteredDipole dipoles[2];
 
   WS_INLINE explicit InitialStateEmission(Momenta const& of)
       : momenta{of},
-        shat{physics::dipole_q2(of.partons[0], of.partons[1])},
-        v{physics::dipole_q2(of.partons[0], of.emitted) / shat,
-          physics::dipole_q2(of.partons[1], of.emitted) / shat},
-        xbar{v[0] + v[1]} {}
+        dipoles{physics::cluster_dipole(physics::DipoleType::ii, after(0)),
+                physics::cluster_dipole(physics::DipoleType::ii, after(1))} {}
+
+  WS_INLINE physics::BranchedDipole after(int leg) const {
+    return {momenta.partons[leg], momenta.emitted, momenta.partons[1 - leg]};
+  }
+
+  /// 2 p.k / shat, for the incoming p and the emitted k.
+  WS_INLINE double v(int leg) const { return dipoles[leg].point.y; }
 
   /// What an emission from `leg` does to the boson.
   WS_INLINE physics::RecoilTransformation recoil(int leg) const {
-    physics::FourVector const from = (1 - xbar) * momenta.partons[leg] + momenta.partons[1 - leg];
-    physics::FourVector const to = momenta.boson();
-    return {from, to, 1 / ((1 - xbar) * shat), 1 / physics::mass2(from + to)};
+    return recoil_of(dipoles[leg], after(leg));
   }
 
   /// The event from which the shower makes this one, by an emission from `leg`.
   WS_INLINE Momenta before(int leg) const {
     Momenta born{{momenta.partons[0], momenta.partons[1]}};
-    born.partons[leg] = (1 - xbar) * momenta.partons[leg];
-    physics::RecoilTransformation inverse = recoil(leg);
-    inverse = {inverse.after, inverse.before, inverse.inverse_mass2, inverse.inverse_sum2};
-    for (int i = 0; i < 2; ++i) born.colourless[i] = inverse(momenta.colourless[i]);
+    born.partons[leg] = dipoles[leg].emitter;
+    physics::RecoilTransformation const undo = inverse(recoil(leg));
+    for (int i = 0; i < 2; ++i) born.colourless[i] = undo(momenta.colourless[i]);
     return born;
   }
 
-  /// Its Born term. Moving the parton to the leptons loses fewer digits than the reverse.
-  WS_INLINE Angular born_before(int leg) const {
-    return momenta.born_along(recoil(leg)(momenta.partons[leg]), leg);
+  /// With that event's Born term. Moving the parton to the leptons loses fewer digits than the
+  /// reverse.
+  WS_INLINE Angular dipole(int leg, physics::Splitting splitting) const {
+    return dipole_pole(physics::DipoleType::ii, splitting, dipoles[leg].point) *
+           momenta.born_along(recoil(leg)(momenta.partons[leg]), leg);
   }
 
   /// An incoming quark's part of the exact amplitude.
   WS_INLINE Angular born_along_beam(int leg) const {
-    return square(1 - v[leg]) * momenta.born_along(momenta.partons[leg], leg);
+    return square(1 - v(leg)) * momenta.born_along(momenta.partons[leg], leg);
   }
 };
 
 /// q q~ > V g.
 WS_INLINE RealEmission initial_state_gluon(Momenta const& momenta) {
   InitialStateEmission const emission{momenta};
-  double const kernel = cf * (1 + square(1 - emission.xbar)) / emission.xbar;
-  return {cf / (emission.v[0] * emission.v[1]) *
+  constexpr auto splitting = physics::Splitting::quark_emits_gluon;
+  return {cf / (emission.v(0) * emission.v(1)) *
               (emission.born_along_beam(0) + emission.born_along_beam(1)),
-          {kernel / emission.v[0] * emission.born_before(0),
-           kernel / emission.v[1] * emission.born_before(1)}};
+          {emission.dipole(0, splitting), emission.dipole(1, splitting)}};
 }
 
 /// g q > V q, where the gluon is parton `leg`.
 WS_INLINE RealEmission incoming_gluon(Momenta const& momenta, int leg) {
   InitialStateEmission const emission{momenta};
-  double const xbar = emission.xbar, pole = tr / emission.v[leg];
+  double const xbar = emission.v(0) + emission.v(1), pole = tr / emission.v(leg);
   RealEmission terms{pole * (square(xbar) * momenta.born_along(momenta.emitted, leg) +
                              emission.born_along_beam(1 - leg))};
-  terms.dipoles[leg] = pole * (1 - 2 * xbar * (1 - xbar)) * emission.born_before(leg);
+  terms.dipoles[leg] = emission.dipole(leg, physics::Splitting::quark_from_gluon);
   return terms;
 }
 

@@ -30,18 +30,17 @@ class HardEvent {
           .flavour = static_cast<std::int8_t>(physics::pdg::is_parton(line.id) ? line.id : 0)};
       record.rates[i] = {};
     }
-    if (needs_mending && !rebalance(lines_, record.slots, masses, beams.are_hadrons())) {
+    if (needs_mending && !rebalance(lines_, record.slots, masses, beams.has_hadron())) {
       return failed(Failure::masses);
     }
-    for (int i = 0; i < 2 && beams.are_hadrons(); ++i)
-      record.legs[i] = {.beam = beam_of(lines_[i])};
+    for (int i = 0; i < 2 && beams.has_hadron(); ++i) record.legs[i] = {.beam = beam_of(lines_[i])};
     return join_colour_lines(record) ? Verdict{} : failed(Failure::colour_flow);
   }
 
   /// Where the collision starts to radiate, in GeV^2. No emission can be above s.
   WS_INLINE double start(physics::Beams const& beams) const {
     double const s =
-        beams.are_hadrons() ? beams.s() : mass2(lines_[0].momentum + lines_[1].momentum);
+        beams.has_hadron() ? beams.s() : mass2(lines_[0].momentum + lines_[1].momentum);
     return smaller(square(header_.scale), s);
   }
 

@@ -29,7 +29,7 @@ class ShoweredEvent {
       lines[i] = particle;
     }
     double const energy = record_.slots[0].momentum.e + record_.slots[1].momentum.e;
-    if (beams.are_hadrons() && !is_within(balance, negligible * energy) &&
+    if (beams.has_hadron() && !is_within(balance, negligible * energy) &&
         is_within(balance, mendable * energy)) {
       absorb_rounding(beams, lines, balance);
     }
