@@ -140,12 +140,6 @@ std::vector<std::string> check_matching(Card const& card, shower::Model const& o
         R"(first emission of the built-in one. Use order = "lo")");
   }
   shower::Settings const& shower = card.shower;
-  if (shower.massive_charm || shower.massive_bottom) {
-    throw InputError(
-        fmt::format(R"(order = "nlo" cannot be used with shower.massive_{}: what it subtracts is )"
-                    "the first emission of massless quarks",
-                    shower.massive_charm ? "charm" : "bottom"));
-  }
   if (shower.max_emissions == shower::Settings{}.max_emissions) return {};
   if (shower.max_emissions == 0) {
     throw InputError(
@@ -159,7 +153,7 @@ std::vector<std::string> check_matching(Card const& card, shower::Model const& o
 }
 
 std::optional<physics::Pdf> shower_pdf(Card const& card, physics::Beams const& beams) {
-  if (!shower::needs_pdf(card.shower, beams.are_hadrons())) return std::nullopt;
+  if (!shower::needs_pdf(card.shower, beams.has_hadron())) return std::nullopt;
   return physics::Pdf{card.process.beams.pdf};
 }
 

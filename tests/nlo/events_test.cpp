@@ -232,7 +232,6 @@ TEST(NloSettings, ThatTheMatchingWouldGetWrongAreRefusedByName) {
   }
   EXPECT_INPUT_ERROR(start("pp_z0j_nlo", {"cuts.mll_min=default", "cuts.lepton_pt=25"}),
                      "cuts.mll_min");
-  EXPECT_INPUT_ERROR(start("pp_z_nlo", {"shower.massive_charm=true"}), "shower.massive_charm");
 
   run::Card with_user_stage = card("pp_z_nlo", 0.1);
   with_user_stage.process.user_stages.emplace_back();
@@ -252,7 +251,28 @@ TEST(NloSettings, OfTheShowerAreCheckedForAnEventFileToo) {
   EXPECT_THAT(shower({}), testing::IsEmpty());
   EXPECT_THAT(shower({"shower.max_emissions=1"}), Contains(HasSubstr("shower.max_emissions")));
   EXPECT_INPUT_ERROR(shower({"shower.max_emissions=0"}), "shower.max_emissions");
-  EXPECT_INPUT_ERROR(shower({"shower.massive_bottom=true"}), "shower.massive_bottom");
+}
+
+TEST(NloEvents, AllTakeTheShowersQuarkMasses) {
+  for (char const* name : {"pp_z_nlo", "ee_2j_nlo"}) {
+    auto const massive =
+        card(name, 0.02, {"shower.massive_charm=true", "shower.massive_bottom=true"});
+    int bottom_quarks = 0;
+    auto const check = [&](physics::EventBatch const& batch) {
+      auto const events = batch.to_host();
+      for (std::size_t i = 0; i < events.size(); ++i) {
+        ASSERT_EQ(physics::check_event(events.view().particles(i)), physics::EventFault::none);
+        for (auto const& particle : events.view().particles(i)) {
+          if (std::abs(particle.id) != 5 || particle.status != physics::Status::outgoing) continue;
+          ASSERT_EQ(particle.mass, massive.shower.bottom_mass);
+          ++bottom_quarks;
+        }
+      }
+    };
+    auto const summary = run::run_chain(massive, {20000}, {.on_batch = check}, {device()});
+    EXPECT_EQ(summary.sample->failed_events, 0) << name;
+    EXPECT_GT(bottom_quarks, 1000) << name;
+  }
 }
 
 TEST(NloSettings, WarnOfALeadingOrderPdfOfScalesBelowItsThresholdAndOfIdleCuts) {

@@ -221,7 +221,7 @@ TEST(Shower, MakesEveryKindOfSplitting) {
 
 TEST(Shower, CopiesHeadersAndAllWeights) {
   HostEvents hard = copies(z_production(1, 0), z_mass, 2);
-  hard.headers[1] = {77, 0, 5, 3, 3, 2, false, 40, 41, 42, 0.007, 0.13};
+  hard.headers[1] = {77, 0, 5, 3, 3, 2, false, false, 40, 41, 42, 0.007, 0.13};
   hard.weight_count = 3;
   hard.weights = {1, 2, 3, -4, 5, 6};
   EXPECT_EQ(difference(run(hard, lhc, {.max_emissions = 0}).events, hard), "");

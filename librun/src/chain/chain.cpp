@@ -90,7 +90,7 @@ physics::SampleInfo Chain::begin(physics::SampleInfo const& input, EventSource& 
     found.apply_to(sample);
     return sample;
   }
-  record_survey({sample.events, {sample.cross_section, sample.error}}, sample);
+  record_survey(Survey{sample.events, {sample.cross_section, sample.error}}, sample);
   found.apply_to(sample);
   sample.events = found.survivors();
   weight_factor_ = found.share_of_trials();
@@ -114,6 +114,7 @@ Survival Chain::measure(EventSource& source, std::size_t batch, ChainWorkspace& 
         if (precision && found.candidates() == wanted)
           wanted = candidates_needed(found, *precision);
       }
+      for (auto const& stage : stages_) stage->check_survey();
     });
   });
   return found;

@@ -4,6 +4,7 @@
 
 #include "bookkeeping.hpp"
 #include "card/process_names.hpp"
+#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::run {
 

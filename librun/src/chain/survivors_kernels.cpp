@@ -62,7 +62,6 @@ struct AcceptSurvivor {
     std::size_t const event = header.number - first;
     WS_EXPECT(is_open[event] != 0);
     is_open[event] = 0;
-    header.salt = 0;
     header.trials = trials[event];
     header.first_particle = atomic_add(pool_size, header.particle_count);
     to.headers[event] = header;

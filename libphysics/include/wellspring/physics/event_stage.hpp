@@ -52,6 +52,9 @@ class EventStage {
   /// Offers all its counters and sums to MPI reduction and to checkpoints.
   virtual void visit_totals(TotalsVisitor const& /*visit*/) {}
   virtual StageReport report() const { return {}; }
+  /// Called once the events that measure the rate have passed, which for a file are all of them,
+  /// and before any output. It may refuse the sample by throwing InputError.
+  virtual void check_survey() const {}
 };
 
 /// The first step of a stage that changes events where they lie.

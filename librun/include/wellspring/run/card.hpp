@@ -17,6 +17,16 @@ inline constexpr std::size_t max_card_bytes = 1 << 16;
 
 enum class RunStage { integration, generation, shower };
 
+/// [merging]: see docs/merging.md.
+struct MergingSettings {
+  /// Up to this many further jets come from matrix elements. Without it, nothing is merged.
+  std::optional<int> jets;
+  /// In GeV.
+  std::optional<double> scale;
+  /// The fixed coupling of the tree-level hard events. It changes the efficiency, and no result.
+  std::optional<double> alpha_s;
+};
+
 /// The settings of a run. Seeds, batches and callbacks come from its Options, not from here.
 struct Card {
   processes::ProcessSettings process;
@@ -26,6 +36,7 @@ struct Card {
   bool shower_enabled = true;
   /// The user's own words, which every output keeps.
   std::optional<std::string> title;
+  MergingSettings merging = {};
 };
 
 /// Reads TOML, and then makes each change, "section.key=value" or "section.key=default".

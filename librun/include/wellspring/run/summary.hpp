@@ -46,6 +46,14 @@ struct SampleSummary {
   std::vector<ScanSummary> scan;
 };
 
+/// One process line, such as a multiplicity of a merged sample, after the stages that veto.
+struct PartSummary {
+  std::string name;
+  bases::Estimate cross_section;
+  /// The fraction of its hard events that survive.
+  double survival = 0;
+};
+
 /// What a run did and found.
 struct Summary {
   std::string device;
@@ -62,6 +70,8 @@ struct Summary {
   std::vector<std::string> warnings;
   /// What check_events found wrong, a sentence each.
   std::optional<std::vector<std::string>> faults;
+  /// Empty unless a stage vetoes or reweights.
+  std::vector<PartSummary> parts = {};
 };
 
 std::string to_json(Summary const& summary);

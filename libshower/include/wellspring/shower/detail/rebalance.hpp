@@ -65,9 +65,22 @@ WS_NOINLINE bool rebalance(Span<physics::Particle const> lines, SplitArray<Slot>
     physics::FourVector total = lines[0].momentum + lines[1].momentum;
     total.x = total.y = 0;
     int products = 0;
-    for (int i = 2; i < size; ++i) products += slots[i].parent == no_slot ? 1 : 0;
-    // A single product has no three-momentum to scale.
-    if (products == 1) total = masses.of_line(lines[2]) / mass(total) * total;
+    double masses_alone = 0, with_momenta = 0;
+    for (int i = 2; i < size; ++i) {
+      if (slots[i].parent != no_slot) continue;
+      ++products;
+      double const own = masses.of_line(lines[i]);
+      physics::FourVector const p = boost_to_rest(lines[i].momentum, total, mass(total));
+      masses_alone += own;
+      with_momenta += std::sqrt(dot3(p, p) + square(own));
+    }
+    if (products == 1) {
+      // A single product has no three-momentum to scale.
+      total = masses_alone / mass(total) * total;
+    } else if (masses_alone >= mass(total)) {
+      // As for a soft bottom quark in an H event. The beams then give the energy for the masses.
+      total = with_momenta / mass(total) * total;
+    }
     for (int i = 0; i < 2; ++i) {
       double const direction = lines[i].momentum.z > 0 ? 1 : -1;
       double const energy = (total.e + direction * total.z) / 2;
