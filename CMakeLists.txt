@@ -36,7 +36,7 @@ include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
-foreach(folder libcore libbases libspring libphysics processes libshower libanalysis librun apps)
+foreach(folder libcore libbases libspring libphysics processes libshower libhadrons libanalysis librun apps)
   add_subdirectory(${folder})
 endforeach()
 

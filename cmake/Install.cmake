@@ -5,7 +5,7 @@ foreach(program bases spring shower wellspring)
   install(TARGETS wellspring_app_${program})
 endforeach()
 
-foreach(folder libcore libbases libspring libphysics processes libshower libanalysis librun apps)
+foreach(folder libcore libbases libspring libphysics processes libshower libhadrons libanalysis librun apps)
   string(REGEX REPLACE "^lib" "" name ${folder})
   install(TARGETS wellspring_${name} EXPORT Wellspring
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -1,0 +1,10 @@
+wellspring_library(hadrons)
+target_link_libraries(wellspring_hadrons PUBLIC wellspring::physics PRIVATE fmt::fmt)
+
+block()
+  set(path ${PROJECT_SOURCE_DIR}/grids/decays/decays.txt)
+  file(READ ${path} table)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  configure_file(src/decays/built_in_table.cpp.in built_in_table.cpp @ONLY)
+  target_sources(wellspring_hadrons PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in_table.cpp)
+endblock()
