@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "support/environment.hpp"
 #include "wellspring/hadrons/species_table.hpp"
 
 namespace wellspring::hadrons {
@@ -61,13 +62,15 @@ TEST(DecayTable, IsReadAsEditorsSaveIt) {
     saved += c == '\n' ? " \r\n" : c == ' ' ? "\t\xC2\xA0" : std::string(1, std::toupper(c));
   }
   EXPECT_EQ(SpeciesTable(saved, "t").hash(), SpeciesTable(small_table, "t").hash());
-  EXPECT_NE(SpeciesTable(small_table + "0 a a a", "t").hash(), SpeciesTable(small_table, "t").hash());
+  EXPECT_NE(SpeciesTable(small_table + "0 a a a", "t").hash(),
+            SpeciesTable(small_table, "t").hash());
 }
 
 TEST(DecayTable, NamesTheLineAndCauseOfAFault) {
-  std::string const rho = "particle 113 rho0 - 0.775 0.147\n", b0 = "particle 511 b0 b0~ 5.28 4e-13\n";
+  std::string const rho = "particle 113 rho0 - 0.775 0.147\n",
+                    b0 = "particle 511 b0 b0~ 5.28 4e-13\n";
   std::pair<std::string, char const*> const cases[] = {
-      {"particle 113 rho0 - 0.775", "line 8: a particle's line is"},
+      {"particle 113 rho0 - 0.775", "mine.txt, line 8: a particle's line is"},
       {"particle 111 other - 0.135 0", "111 is defined twice"},
       {"particle 113 pi0 - 0.775 0", "'pi0' is taken"},
       {"particle -213 rho- rho+ 0.775 0", "not the positive PDG number"},
@@ -97,10 +100,8 @@ TEST(DecayTable, NamesTheLineAndCauseOfAFault) {
       {b0 + "1 c~ u d~ d d d~", "a decay to quarks"},
       {b0 + "1 d~ c~ u d", "a decay to quarks"},
       {b0 + "1 e+ ve c~ d : crossed", "'crossed' needs four quarks"}};
-  for (auto const& [lines, message] : cases) {
-    EXPECT_THAT([&, text = lines] { SpeciesTable(small_table + text, "mine.txt"); },
-                testing::ThrowsMessage<InputError>(
-                    testing::AllOf(testing::HasSubstr("mine.txt"), testing::HasSubstr(message))));
+  for (auto const& fault : cases) {
+    EXPECT_INPUT_ERROR(SpeciesTable(small_table + fault.first, "mine.txt"), fault.second);
   }
   EXPECT_THROW(SpeciesTable("# nothing\n", "t"), InputError);
   EXPECT_THROW(SpeciesTable("1 a a\n", "t"), InputError);
