@@ -83,8 +83,7 @@ class Fission {
       double const first = rng.uniform();
       return low - remnant_mass_scale * std::log(first * rng.uniform());
     }
-    double exponent = model.fission_exponent[heaviness(flavour)];
-    if (origin == Origin::soft) exponent *= model.x[0];
+    double const exponent = model.fission_exponent[heaviness(flavour)];
     double const floor = std::exp(exponent * std::log(low / high));
     return high * std::exp(std::log(floor + rng.uniform() * (1 - floor)) / exponent);
   }
@@ -144,17 +143,8 @@ WS_INLINE HadronChoice const& choose_pair(ClusterModelView const& model, Piece c
                                           Rng& rng) {
   constexpr int most_tries = 100;
   FlavourPair const& pair = model.pair(piece.flavour[0], piece.flavour[1]);
-  bool makes_baryons = false;
-  if (piece.mass > pair.baryon_threshold) {
-    double probability = model.baryon_probability;
-    if (larger(heaviness(piece.flavour[0]), heaviness(piece.flavour[1])) > 0) {
-      probability *= model.x[1];
-    } else if (piece.origin[0] == Origin::perturbative || piece.origin[1] == Origin::perturbative) {
-      probability *= model.x[2];
-    }
-    probability *= std::pow(1 - square(pair.baryon_threshold / piece.mass), model.x[3]);
-    makes_baryons = rng.uniform() < probability;
-  }
+  bool const makes_baryons =
+      piece.mass > pair.baryon_threshold && rng.uniform() < model.baryon_probability;
   auto const open = model.open(makes_baryons ? pair.by_diquarks : pair.by_quarks, piece.mass);
   // The momentum is at most that of two equal masses with the lowest threshold.
   double const mass2 = square(piece.mass), largest = mass2 * (mass2 - square(open[0].threshold));
@@ -170,16 +160,15 @@ WS_INLINE HadronChoice const& choose_pair(ClusterModelView const& model, Piece c
 }
 
 /// The cosine of the angle between the axis and the hadron that holds end 0.
-WS_INLINE double draw_cosine(ClusterModelView const& model, Piece const& piece, double p,
-                             Rng& rng) {
+WS_INLINE double draw_cosine(ClusterModelView const& model, Piece const& piece, Rng& rng) {
   int leader = -1;
   WS_UNROLL
   for (int side = 0; side < 2; ++side) {
     if (piece.origin[side] != Origin::soft) leader = larger(leader, heaviness(piece.flavour[side]));
   }
   double const r = rng.uniform();
-  double const width = (leader < 0 ? 1 / (model.x[4] + 1e-3) * std::pow(p, -model.x[5])
-                                   : model.smearing[leader] * std::pow(p, -model.x[6]));
+  if (leader < 0) return 2 * r - 1;
+  double const width = model.smearing[leader];
   return 1 + width * std::log(1 - r * (1 - std::exp(-2 / width)));
 }
 
@@ -206,7 +195,7 @@ WS_INLINE void decay_piece(ClusterModelView const& model, Piece const& piece, Rn
     break;
   }
   double const p = breakup_momentum(piece.mass, masses[0], masses[1]);
-  double const cosine = draw_cosine(model, piece, p, rng);
+  double const cosine = draw_cosine(model, piece, rng);
   physics::FourVector const q = on_shell(p * direction_around_z(cosine, rng), masses[0]);
   physics::FourVector const moved{q.e * cosh + q.z * sinh, q.x, q.y, q.z * cosh + q.e * sinh};
   hadrons[0] = {moved, masses[0], choice.id[0]};

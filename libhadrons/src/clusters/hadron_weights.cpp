@@ -26,14 +26,9 @@ double diagonal_share(int meson, int quark) {
 
 double multiplet_weight(int meson, ClusterSettings const& settings) {
   int const states = meson % 10;
+  if (meson > 10'000 || states > 3) return states * settings.excited_weight;
   bool const is_heavy = pdg::quark_digits(meson).second > pdg::strange;
-  if (meson > 10'000 || states > 3) {
-    return states * (is_heavy ? settings.x[14] : settings.excited_weight);
-  }
-  if (states == 3) {
-    int const strange_quarks = (pdg::quark_digits(meson).second == 3) + (pdg::quark_digits(meson).third == 3);
-    return states * (is_heavy ? (meson < 500 ? settings.x[13] : 1) : settings.vector_weight * std::pow(settings.x[17], strange_quarks));
-  }
+  if (states == 3) return states * (is_heavy ? 1 : settings.vector_weight);
   return meson == eta ? settings.eta_weight : meson == eta_prime ? settings.eta_prime_weight : 1;
 }
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
-#include <numeric>
 
 #include "clusters/hadron_weights.hpp"
 #include "wellspring/core/error.hpp"
@@ -29,8 +27,8 @@ double flavour_weight(Flavour flavour, double strange_weight, ClusterSettings co
   Diquark const diquark{flavour};
   int const strange_quarks =
       (diquark.heavier == physics::pdg::strange) + (diquark.lighter == physics::pdg::strange);
-  return (diquark.spin == 1 ? 3 * settings.x[7] : 1) *
-         std::pow(settings.strange_diquark, strange_quarks) * (strange_quarks == 2 ? settings.x[15] : 1);
+  return (diquark.spin == 1 ? 3 : 1) *
+         std::pow(settings.strange_diquark, strange_quarks);
 }
 
 void set_flavours(double (&cumulative)[flavour_count], double strange_weight, double diquark_share,
@@ -87,13 +85,10 @@ class TableBuilder {
     pair.baryon_threshold = by_diquarks.empty() ? infinity : by_diquarks.front().threshold;
     double const constituents = constituent_mass(a) + constituent_mass(b);
     int const heaviest = std::max(heaviness(a), heaviness(b));
-    double const margin = settings_.x[8 + heaviest];
-    pair.single_limit =
-        singles.empty() ? pair.pair_threshold : std::max(pair.pair_threshold, constituents + margin);
+    pair.single_limit = pair.pair_threshold;
     double const limits[] = {settings_.fission_mass, settings_.fission_mass_charm,
                              settings_.fission_mass_bottom};
     pair.fission_limit = limits[heaviest] + constituents;
-    if (heaviest == 0) pair.fission_limit += (settings_.x[16] - 1) * (constituents - 0.65);
     return pair;
   }
 
@@ -145,6 +140,7 @@ class TableBuilder {
 ClusterModel::ClusterModel(Device const& device, ClusterSettings const& settings,
                            SpeciesTable const& table)
     : species_{device, table}, pairs_{device}, choices_{device} {
+  validate(settings);
   TableBuilder const tables{settings, table};
   pairs_.assign(tables.pairs);
   choices_.assign(tables.choices);
@@ -160,10 +156,8 @@ ClusterModel::ClusterModel(Device const& device, ClusterSettings const& settings
   for (Flavour flavour = 0; flavour < flavour_count; ++flavour) {
     view_.constituent_mass[flavour] = constituent_mass(flavour);
   }
-  std::ranges::copy(settings.x, view_.x);
-  bool const gluon_makes_strange = settings.gluon_mass > 2 * constituent_mass(strange);
-  set_flavours(view_.gluon_flavours, gluon_makes_strange ? settings.x[11] : 0, 0, settings);
-  set_flavours(view_.fission_flavours, settings.strange_fission, settings.x[12], settings);
+  set_flavours(view_.gluon_flavours, 0, 0, settings);
+  set_flavours(view_.fission_flavours, settings.strange_fission, 0, settings);
 }
 
 }  // namespace wellspring::hadrons

@@ -52,7 +52,6 @@ struct ClusterModelView {
   double fission_exponent[3] = {}, smearing[3] = {};
   double baryon_probability = 0;
   double reconnection_probability = 0;
-  double x[24] = {};
 
   WS_INLINE FlavourPair const& pair(Flavour first, Flavour second) const {
     return pairs[first * flavour_count + second];

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 namespace wellspring::hadrons {
 
 /// The parameters of the cluster model, which docs/hadrons.md describes. Masses are in GeV.
@@ -15,7 +17,19 @@ struct ClusterSettings {
   double baryon_probability, strange_diquark, decuplet_weight;
   double vector_weight, excited_weight, eta_weight, eta_prime_weight;
   double reconnection_probability;
-  double x[24];
 };
+
+struct ClusterParameter {
+  /// Its key in the card's [hadrons].
+  char const* name;
+  double ClusterSettings::*member;
+  double tuned, lowest, highest;
+};
+
+/// One for each member of ClusterSettings.
+std::span<ClusterParameter const> cluster_parameters();
+
+/// Throws InputError for a parameter out of its range.
+void validate(ClusterSettings const& settings);
 
 }  // namespace wellspring::hadrons
