@@ -20,6 +20,7 @@
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/gpu_status.hpp"
 #include "wellspring/core/hdf5.hpp"
+#include "wellspring/hadrons/hadronisation.hpp"
 #include "wellspring/run/amplitude.hpp"
 #include "wellspring/run/leftovers.hpp"
 #include "wellspring/run/run.hpp"
@@ -126,9 +127,10 @@ void throw_for_faults(Arguments const& arguments, run::Summary const& summary) {
   }
   if (sample.failed_events > 0) {
     throw Error(fmt::format(
-        "{} of {} events could not be showered. The outputs are written, with those events marked "
+        "{} of {} events could not be {}. The outputs are written, with those events marked "
         "in the event file and left out of the histograms",
-        sample.failed_events, sample.events));
+        sample.failed_events, sample.events,
+        sample.stage_counts.contains(hadrons::hadronisation_name) ? "completed" : "showered"));
   }
   for (auto const& point : sample.scan) {
     if (point.failed_events == 0) continue;

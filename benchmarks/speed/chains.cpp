@@ -8,9 +8,10 @@ namespace {
 
 std::vector<Job> benchmark_chains(Setup const& setup, double events) {
   std::string const pdf = "beams.pdf=" + setup.pdf;
-  return {{"ee_2j", events},
-          {"pp_z", events, 1e-3, {pdf}},
-          {"pp_z_nlo", events, 1e-3, {pdf, "matching.h_start=gaps"}}};
+  std::string const preset = "shower.preset=gaps";
+  return {{"ee_2j", events, 1e-3, {preset}},
+          {"pp_z", events, 1e-3, {pdf, preset}},
+          {"pp_z_nlo", events, 1e-3, {pdf, preset, "matching.h_start=gaps"}}};
 }
 
 /// A device keeps the memory that it has once used, so this is the peak.
@@ -70,7 +71,7 @@ Json measure_chains(Setup const& setup) {
 }
 
 Json measure_small_chain(Setup const& setup) {
-  Job const job{"ee_2j", 1e4 * setup.size};
+  Job const job{"ee_2j", 1e4 * setup.size, 1e-3, {"shower.preset=gaps"}};
   auto const summary = job.median(Device{setup.device}, 21);
   Json row = describe(job, summary);
   row["chain_seconds"] = chain_seconds(summary);

@@ -48,6 +48,7 @@ HardProcess::HardProcess(Card card, Options const& options)
     : card_{std::move(card)}, process_{options.process} {
   check_matching(card_, options.shower_model);
   shower::validate(card_.shower);
+  hadrons::validate(card_.hadrons.clusters);
   if (options.generated == nullptr) {
     card_.process.model = processes::complete_model(card_.process.model);
   }

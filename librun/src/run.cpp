@@ -147,11 +147,11 @@ Summary shower_file(std::string const& events_path, std::vector<std::string> con
                      asks_for_shower(changes) ? physics::ReadFor::shower : physics::ReadFor::copy};
   physics::EventReader const& reader = source.reader();
   auto sample = source.sample();
-  Summary summary =
-      start_summary(options, sample.foreign ? default_seed : sample.provenance->generation_seed);
+  Summary summary = start_summary(options, inherited_seed(sample));
   summary.seconds["input"] = stopwatch.seconds();
   EventSink sink{outputs, options, summary};
   ShowerInput const input = prepare_shower_input(sample, events_path, changes);
+  require_shower_seed(sample, input.card, summary.seed);
   add_warnings(reader.file_warnings(), sample.warnings);
   add_warnings(input.warnings, sample.warnings);
   summary.card = sample.provenance->card;

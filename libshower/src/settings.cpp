@@ -9,6 +9,7 @@
 
 #include "wellspring/core/error.hpp"
 #include "wellspring/shower/detail/coupling.hpp"
+#include "wellspring/shower/preset.hpp"
 
 namespace wellspring::shower {
 namespace {
@@ -64,10 +65,14 @@ void validate(Settings const& settings) {
                    settings.alpha_s_mz / 1.5, settings.alpha_s_mz * 1.5);
   for (Settings const& varied : varied_settings(settings)) check_cutoff(varied, "the varied ");
 
-  Settings const defaults;
+  auto const has_coupling_of = [&](Preset preset) {
+    Settings const usual = settings_of(preset);
+    return settings.alpha_s_mz == usual.alpha_s_mz &&
+           settings.alpha_s_loops == usual.alpha_s_loops &&
+           settings.alpha_s_thresholds == usual.alpha_s_thresholds;
+  };
   if (settings.alpha_s_from_pdf &&
-      (settings.alpha_s_mz != defaults.alpha_s_mz ||
-       settings.alpha_s_loops != defaults.alpha_s_loops || settings.alpha_s_thresholds ||
+      (!(has_coupling_of(Preset::tuned) || has_coupling_of(Preset::gaps)) ||
        !settings.alpha_s_mz_variations.empty())) {
     throw InputError(
         "the shower's alpha_s_from_pdf takes the set's own coupling, so alpha_s_mz, its "

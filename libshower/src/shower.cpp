@@ -41,7 +41,9 @@ Model choose_model(Settings const& settings, Model const& own) {
     throw InputError("the shower's recoil cannot be set, as its own model has a recoil map");
   }
   if (!own.has_masses && (settings.massive_charm || settings.massive_bottom)) {
-    throw InputError("the shower's own model has no massive dipoles, so c and b must be massless");
+    throw InputError(
+        "the shower's own model has no massive dipoles, so c and b must be massless: set "
+        "shower.preset = \"gaps\", or shower.massive_charm and shower.massive_bottom to false");
   }
   return own;
 }

@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::string_view total_energy = "beams.sqrt_s";
 constexpr std::string_view beam_energies = "beams.energies";
+constexpr std::string_view shower_preset = "shower.preset";
 
 [[noreturn]] void refuse_unknown(std::vector<Key> const& keys, Entry const& entry) {
   std::string const intended = intended_key(keys, entry.name);
@@ -56,6 +57,30 @@ bool same_setting(std::string_view a, std::string_view b) {
   return canonical(a) == canonical(b);
 }
 
+/// A written card spells out its preset's values, and those must not override another preset.
+void drop_values_of_preset(std::vector<Entry>& entries) {
+  auto const named = std::ranges::find(entries, shower_preset, &Entry::name);
+  if (named == entries.end()) return;
+  Value const preset = named->value;
+  std::erase_if(entries, [&](Entry const& entry) {
+    if (!entry.name.starts_with("shower.") || entry.place == "--set") return false;
+    Card card;
+    auto const keys = keys_of(card);
+    auto const key = std::ranges::find(keys, entry.name, &Key::name);
+    if (key == keys.end() || !std::ranges::find(keys, shower_preset, &Key::name)->read(preset)) {
+      return false;
+    }
+    std::string const usual = key->write();
+    return key->read(entry.value) && key->write() == usual;
+  });
+}
+
+/// Single keys override a preset, wherever they stand.
+void put_preset_first(std::vector<Entry>& entries) {
+  std::ranges::stable_partition(entries,
+                                [](Entry const& entry) { return entry.name == shower_preset; });
+}
+
 void apply(std::string_view change, std::vector<Key> const& keys, std::vector<Entry>& entries) {
   auto const equals = change.find('=');
   std::string_view const text = trimmed(change.substr(std::min(equals, change.size() - 1) + 1));
@@ -65,6 +90,7 @@ void apply(std::string_view change, std::vector<Key> const& keys, std::vector<En
   }
   Entry entry{std::string{trimmed(change.substr(0, equals))}, parse_loose_value(text), "--set"};
   if (std::ranges::find(keys, entry.name, &Key::name) == keys.end()) refuse_unknown(keys, entry);
+  if (entry.name == shower_preset) drop_values_of_preset(entries);
   std::erase_if(entries, [&](Entry const& old) { return same_setting(old.name, entry.name); });
   if (text != "default") entries.push_back(std::move(entry));
 }
@@ -88,6 +114,7 @@ Card card_of(std::vector<Entry> entries, std::string const& source,
   Card card;
   auto const keys = keys_of(card);
   for (auto const& change : changes) apply(change, keys, entries);
+  put_preset_first(entries);
   for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
     read_entry(keys, *entry);
     auto const twin = std::find_if(entries.begin(), entry, [&](Entry const& other) {
@@ -190,6 +217,7 @@ Card foreign_card(std::string const& pdf, std::vector<std::string> const& change
   auto const keys = keys_of(card);
   std::vector<Entry> entries;
   for (auto const& change : changes) apply(change, keys, entries);
+  put_preset_first(entries);
   for (Entry const& entry : entries) {
     if (!applies_to_foreign_events(*std::ranges::find(keys, entry.name, &Key::name))) {
       throw InputError(fmt::format(

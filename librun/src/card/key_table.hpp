@@ -32,6 +32,8 @@ class KeyTable {
 
 void add_process_keys(KeyTable& table, processes::ProcessSettings& process);
 /// The table is in the section [shower].
-void add_shower_keys(KeyTable& table, shower::Settings& shower);
+void add_shower_keys(KeyTable& table, shower::Preset& preset, shower::Settings& shower);
+Key level_key(Level& level);
+void add_hadron_keys(KeyTable& table, hadrons::Settings& settings);
 
 }  // namespace wellspring::run

@@ -32,6 +32,7 @@ Key title_key(std::optional<std::string>& title) {
 std::vector<Key> keys_of(Card& card) {
   KeyTable table;
   table.keys.push_back(title_key(card.title));
+  table.keys.push_back(level_key(card.level));
   add_process_keys(table, card.process);
 
   auto& integration = card.integration;
@@ -57,7 +58,8 @@ std::vector<Key> keys_of(Card& card) {
 
   table.section("shower", RunStage::shower);
   table.key("enabled", card.shower_enabled);
-  add_shower_keys(table, card.shower);
+  add_shower_keys(table, card.shower_preset, card.shower);
+  add_hadron_keys(table, card.hadrons);
   return std::move(table.keys);
 }
 

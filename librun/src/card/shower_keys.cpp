@@ -10,7 +10,20 @@ struct Words<RecoilScheme> {
                                                 {RecoilScheme::global, "global"}};
 };
 
-void add_shower_keys(KeyTable& table, shower::Settings& shower) {
+template <>
+struct Words<shower::Preset> {
+  static constexpr Word<shower::Preset> list[] = {{shower::Preset::tuned, "tuned"},
+                                                  {shower::Preset::gaps, "gaps"}};
+};
+
+void add_shower_keys(KeyTable& table, shower::Preset& preset, shower::Settings& shower) {
+  table.key("preset", preset);
+  // It is read before the other keys, which override it.
+  table.keys.back().read = [&, read = table.keys.back().read](Value const& value) {
+    if (!read(value)) return false;
+    shower = shower::settings_of(preset);
+    return true;
+  };
   table.key("cutoff", shower.cutoff);
   table.key("alpha_s_mz", shower.alpha_s_mz);
   table.key("alpha_s_loops", shower.alpha_s_loops);

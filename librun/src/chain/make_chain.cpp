@@ -3,6 +3,7 @@
 
 #include "bookkeeping.hpp"
 #include "chain.hpp"
+#include "hadron_stages.hpp"
 #include "sample_record.hpp"
 #include "shower_refusals.hpp"
 #include "shower_stage.hpp"
@@ -27,6 +28,10 @@ Chain make_chain(Card const& card, physics::SampleInfo const& input,
   if (card.shower_enabled && !input.is_showered()) {
     warnings = check_shower_input(card, input, options);
     add(make_shower_stage(card.shower, pdf ? &*pdf : nullptr, options.shower_model, context, seed));
+  }
+  if (card.level == Level::hadrons && !is_hadronised(input)) {
+    check_hadron_input(card, input, options, warnings);
+    for (auto& stage : make_hadron_stages(card.hadrons, context)) add(std::move(stage));
   }
   auto const earlier = recorded_stages(input);
   for (StageMaker const& make : options.stages) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "chain/hadron_stages.hpp"
 #include "hard_process.hpp"
 #include "wellspring/core/text_input.hpp"
 #include "wellspring/core/version.hpp"
@@ -18,19 +19,25 @@ bool switches_shower(std::string_view change) {
 /// The card keeps the settings with which the events were showered.
 ShowerInput prepare_showered(physics::SampleInfo& sample, std::string const& path,
                              std::vector<std::string> changes) {
-  if (asks_for_shower(changes)) {
-    throw InputError(fmt::format(
-        "the events of '{}' are showered already; --set shower.enabled=false analyses them", path));
-  }
+  bool const is_asked = asks_for_shower(changes);
   std::erase_if(changes, switches_shower);
   std::string& stored = sample.provenance->card;
   ShowerInput input{continue_card(stored, "'" + path + "'", changes, RunStage::shower)};
+  bool const has_hadrons = is_hadronised(sample);
+  if (is_asked && (has_hadrons || input.card.level == Level::partons)) {
+    throw InputError(fmt::format(
+        "the events of '{}' are showered already; --set shower.enabled=false analyses them{}", path,
+        has_hadrons ? "" : ", and --set level=hadrons hadronises them"));
+  }
   auto const before = settings_of(continue_card(stored, "'" + path + "'", {}, RunStage::shower));
   auto const after = settings_of(input.card);
   for (std::size_t i = 0; i < before.size(); ++i) {
-    if (!before[i].name.starts_with("shower.") || before[i].value == after[i].value) continue;
-    throw InputError(fmt::format("--set cannot change {}: the events of '{}' were showered with {}",
-                                 before[i].name, path, before[i].value));
+    std::string const& name = before[i].name;
+    bool const is_used = name.starts_with("shower.") ||
+                         (has_hadrons && (name == "level" || name.starts_with("hadrons.")));
+    if (!is_used || before[i].value == after[i].value) continue;
+    throw InputError(fmt::format("--set cannot change {}: the events of '{}' were {} with {}", name,
+                                 path, name.starts_with("shower.") ? "showered" : "hadronised", before[i].value));
   }
   stored = sample.foreign ? to_foreign_toml(input.card) : to_toml(input.card);
   return input;
@@ -87,6 +94,19 @@ bool asks_for_shower(std::vector<std::string> const& changes) {
   auto switches = changes;
   std::erase_if(switches, [](std::string const& change) { return !switches_shower(change); });
   return parse_card("", "--set", switches).shower_enabled;
+}
+
+std::uint64_t inherited_seed(physics::SampleInfo const& sample) {
+  if (sample.is_showered()) return *sample.provenance->shower_seed;
+  return sample.foreign ? default_seed : sample.provenance->generation_seed;
+}
+
+void require_shower_seed(physics::SampleInfo const& sample, Card const& card, std::uint64_t seed) {
+  if (card.level == Level::partons || !sample.is_showered() || is_hadronised(sample)) return;
+  if (seed == inherited_seed(sample)) return;
+  throw InputError(fmt::format(
+      "the events were showered with the seed {}, which their hadrons take too; leave out --seed",
+      inherited_seed(sample)));
 }
 
 ShowerInput prepare_shower_input(physics::SampleInfo& sample, std::string const& path,

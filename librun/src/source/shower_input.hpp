@@ -25,4 +25,10 @@ bool asks_for_shower(std::vector<std::string> const& changes);
 ShowerInput prepare_shower_input(physics::SampleInfo& sample, std::string const& path,
                                  std::vector<std::string> const& changes);
 
+/// The seed of a run on these events, if it is given none.
+std::uint64_t inherited_seed(physics::SampleInfo const& sample);
+/// A file records one seed for all that follows its hard events. Throws InputError if showered
+/// events are to be hadronised with another.
+void require_shower_seed(physics::SampleInfo const& sample, Card const& card, std::uint64_t seed);
+
 }  // namespace wellspring::run

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "bookkeeping.hpp"
+#include "chain/hadron_stages.hpp"
 #include "sample_record.hpp"
 #include "stored_file.hpp"
 #include "wellspring/core/text_input.hpp"
@@ -98,7 +99,7 @@ void describe_parts(std::vector<SamplePart> const& parts, Card const& merged,
 Report describe_sample(physics::SampleInfo const& sample, std::string const& path,
                        std::string const& output, Comments comments, Options const& options) {
   Summary summary = summary_of(sample, options);
-  char const* const stage = sample.is_showered() ? ", showered" : sample.foreign ? "" : ", hard";
+  char const* const stage = is_hadronised(sample) ? ", hadronised" : sample.is_showered() ? ", showered" : sample.foreign ? "" : ", hard";
   comments.row("Events", fmt::format("{}{}", sample.events, stage));
   comments.row("Beams", beams_text(sample.beams));
   if (sample.pdf_id > 0) comments.row("PDF", fmt::format("LHAPDF number {}", sample.pdf_id));
@@ -118,7 +119,9 @@ Report describe_sample(physics::SampleInfo const& sample, std::string const& pat
 
   auto const& made = *sample.provenance;
   comments.row("Written by", "Wellspring " + made.version);
-  if (auto const stages = recorded_stages(sample); !stages.empty()) {
+  auto stages = recorded_stages(sample);
+  std::erase_if(stages, is_hadron_stage);
+  if (!stages.empty()) {
     comments.row("Own stages", listed(stages) + "; only their program makes the file again");
   }
   Card card = stored_card(made.card, "the card in '" + path + "'");

@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "wellspring/bases/integrate.hpp"
+#include "wellspring/hadrons/settings.hpp"
 #include "wellspring/processes/settings.hpp"
-#include "wellspring/shower/settings.hpp"
+#include "wellspring/shower/preset.hpp"
 #include "wellspring/spring/generator.hpp"
 
 namespace wellspring::run {
@@ -16,6 +17,9 @@ namespace wellspring::run {
 inline constexpr std::size_t max_card_bytes = 1 << 16;
 
 enum class RunStage { integration, generation, shower };
+
+/// How far events are taken.
+enum class Level { partons, hadrons };
 
 /// [merging]: see docs/merging.md.
 struct MergingSettings {
@@ -32,11 +36,15 @@ struct Card {
   processes::ProcessSettings process;
   bases::Options integration;
   spring::Options generation;
-  shower::Settings shower;
+  shower::Settings shower = shower::settings_of(shower::Preset::tuned);
   bool shower_enabled = true;
   /// The user's own words, which every output keeps.
   std::optional<std::string> title;
   MergingSettings merging = {};
+  /// Where `shower` started from. Reading the card's key sets both; setting this member does not.
+  wellspring::shower::Preset shower_preset = wellspring::shower::Preset::tuned;
+  Level level = Level::partons;
+  hadrons::Settings hadrons = {};
 };
 
 /// Reads TOML, and then makes each change, "section.key=value" or "section.key=default".

@@ -1,0 +1,15 @@
+#include "wellspring/shower/preset.hpp"
+
+namespace wellspring::shower {
+
+Settings settings_of(Preset preset) {
+  if (preset == Preset::gaps) return {};
+  return {.cutoff = 1,
+          .alpha_s_mz = 0.118,
+          .alpha_s_thresholds = true,
+          .cmw = true,
+          .massive_charm = true,
+          .massive_bottom = true};
+}
+
+}  // namespace wellspring::shower
