@@ -44,10 +44,10 @@ TEST(Hadronisation, TakesRingsOfGluonsOfAnyMass) {
 
 TEST(Hadronisation, GivesALightSingletMomentumFromAnother) {
   // The b quark and its two collinear partners weigh far less than a B meson.
-  auto const found = hadronised(
-      copies_of({parton(5, 1, 0, 0.1, 0, 10), parton(21, 2, 1, 0, 0, 1), parton(-2, 0, 2, -0.1, 0, 9),
-                 parton(2, 3, 0, 3, 0, -10), parton(-5, 0, 3, -3, 0, -10)},
-                statistics(500)));
+  auto const found = hadronised(copies_of(
+      {parton(5, 1, 0, 0.1, 0, 10), parton(21, 2, 1, 0, 0, 1), parton(-2, 0, 2, -0.1, 0, 9),
+       parton(2, 3, 0, 3, 0, -10), parton(-5, 0, 3, -3, 0, -10)},
+      statistics(500)));
   EXPECT_EQ(first_fault(found.events), "");
   EXPECT_EQ(found.report.failed_events, 0U);
   EXPECT_NEAR(found.yield(-521) + found.yield(-523), 1, 1e-12);
@@ -133,8 +133,14 @@ TEST(ClusterDecay, RespectsIsospinAndChargeConjugation) {
   for (int const id : {211, 213, 321, 313, 2212, 2112, 2224, 3122, 3222}) {
     expect_same_yield(from_up.yield(id), from_up.yield(-id), events);
   }
-  for (auto const& [id, mirror] : {std::pair{321, 311}, {323, 313}, {2212, 2112}, {2224, 1114},
-                                   {3222, 3112}, {3322, 3312}, {3122, 3122}, {111, 111}}) {
+  for (auto const& [id, mirror] : {std::pair{321, 311},
+                                   {323, 313},
+                                   {2212, 2112},
+                                   {2224, 1114},
+                                   {3222, 3112},
+                                   {3322, 3312},
+                                   {3122, 3122},
+                                   {111, 111}}) {
     expect_same_yield(from_up.yield(id), from_down.yield(mirror), events);
   }
   // An s s~ pair has isospin 0, so each multiplet is filled evenly.
@@ -152,8 +158,8 @@ TEST(ClusterDecay, SendsAHeavyHadronAfterItsQuarkInAnyDirection) {
   for (double const z : {0.8, -0.8}) {
     std::size_t const events = statistics(2000);
     Particle const quark = parton(4, 1, 0, 0.72, 0.96, 2 * z);
-    auto const found = hadronised(
-        copies_of({quark, parton(-2, 0, 1, -0.72, -0.96, -2 * z)}, events), settings);
+    auto const found =
+        hadronised(copies_of({quark, parton(-2, 0, 1, -0.72, -0.96, -2 * z)}, events), settings);
     double mean = 0;
     for (Particle const& line : found.events.pool) {
       if (!physics::pdg::has_quark(line.id, 4)) continue;

@@ -27,7 +27,8 @@ TEST(ShowerPreset, IsOverriddenBySingleKeysWhereverTheyStand) {
 
 TEST(ShowerPreset, ReplacesTheValuesThatAStoredCardSpellsOut) {
   std::string const stored = run::to_toml(z_pole({"shower.scale_factor=2"}));
-  auto const card = run::continue_card(stored, "file", {"shower.preset=gaps"}, run::RunStage::shower);
+  auto const card =
+      run::continue_card(stored, "file", {"shower.preset=gaps"}, run::RunStage::shower);
   EXPECT_EQ(run::to_toml(card),
             run::to_toml(z_pole({"shower.scale_factor=2", "shower.preset=gaps"})));
 }

@@ -103,8 +103,11 @@ HostEvents showered(HostEvents const& events) {
   physics::EventBatch in{device()}, out{device()};
   in.assign(events);
   double const energy = events.pool[0].momentum.e;
-  shower::Shower{device(), shower::settings_of(shower::Preset::tuned),
-                 {{-11, 11}, {energy, energy}}, nullptr, 1}
+  shower::Shower{device(),
+                 shower::settings_of(shower::Preset::tuned),
+                 {{-11, 11}, {energy, energy}},
+                 nullptr,
+                 1}
       .run(in, out);
   return out.to_host();
 }

@@ -67,8 +67,8 @@ TEST(Sandbox, ServesAWholeRun) {
     }
   };
   auto const summary =
-      run::run_chain(run::read_card("grids/ee_2j.toml", {"shower.preset=gaps"}), {.count = 500}, {.on_batch = count},
-                     {.device = device(), .shower_model = own_model()});
+      run::run_chain(run::read_card("grids/ee_2j.toml", {"shower.preset=gaps"}), {.count = 500},
+                     {.on_batch = count}, {.device = device(), .shower_model = own_model()});
   EXPECT_GT(summary.sample->emissions, 500U);
   EXPECT_EQ(quarks, 1000);
 }

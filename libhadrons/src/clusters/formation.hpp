@@ -114,8 +114,8 @@ class Singlet {
     double const cosine = 2 * rng.uniform() - 1;
     physics::FourVector const p =
         breakup_momentum(model_.gluon_mass, m, m) * direction_around_z(cosine, rng);
-    halves[0].momentum = boost_from_rest({model_.gluon_mass / 2, p.x, p.y, p.z},
-                                         slots_[i].momentum, model_.gluon_mass);
+    halves[0].momentum = boost_from_rest({model_.gluon_mass / 2, p.x, p.y, p.z}, slots_[i].momentum,
+                                         model_.gluon_mass);
     halves[1].momentum -= halves[0].momentum;
     halves[0].end = halves[1].end = {flavour, Origin::soft, slots_[i].ends[0].line};
   }
@@ -203,9 +203,9 @@ class ClusterFormation {
 
   WS_INLINE End end_of(int i) const {
     physics::Particle const& line = lines_[i];
-    bool const is_remnant =
-        line.mother1 > 0 && physics::pdg::magnitude(lines_[line.mother1 - 1].id) > 100 &&
-        lines_[line.mother1 - 1].status == physics::Status::incoming;
+    bool const is_remnant = line.mother1 > 0 &&
+                            physics::pdg::magnitude(lines_[line.mother1 - 1].id) > 100 &&
+                            lines_[line.mother1 - 1].status == physics::Status::incoming;
     return {line.id == physics::pdg::gluon ? down : flavour_of(line.id),
             is_remnant ? Origin::remnant : Origin::perturbative, static_cast<std::int16_t>(i)};
   }

@@ -218,9 +218,9 @@ class ClusterFrame {
     double const sign = axis_.z < 0 ? -1 : 1;
     double const across = p.x * axis_.x + p.y * axis_.y;
     double const along = p.z - across / (1 + sign * axis_.z);
-    return boost_from_rest({p.e, p.x + along * axis_.x, p.y + along * axis_.y,
-                            p.z * axis_.z - sign * across},
-                           momentum_, mass_);
+    return boost_from_rest(
+        {p.e, p.x + along * axis_.x, p.y + along * axis_.y, p.z * axis_.z - sign * across},
+        momentum_, mass_);
   }
 
  private:

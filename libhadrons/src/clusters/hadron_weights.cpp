@@ -17,8 +17,8 @@ double diagonal_share(int meson, int quark) {
   constexpr double strange_in_eta = 0.28;
   int const content = pdg::quark_digits(meson).second;
   if (content > pdg::strange || quark > pdg::strange) return content == quark ? 1 : 0;
-  double const strange_share = meson == eta            ? strange_in_eta
-                               : meson == eta_prime    ? 1 - strange_in_eta
+  double const strange_share = meson == eta              ? strange_in_eta
+                               : meson == eta_prime      ? 1 - strange_in_eta
                                : content == pdg::strange ? 1
                                                          : 0;
   return quark == pdg::strange ? strange_share : (1 - strange_share) / 2;
@@ -93,7 +93,8 @@ std::vector<WeightedHadron> hadrons_of(Flavour first, Flavour second,
   if (!is_diquark(first) && !is_diquark(second)) {
     add_mesons(number_of(first), number_of(second), settings, table, add);
   } else if (!is_diquark(first) || !is_diquark(second)) {
-    add_baryons(number_of(std::min(first, second)), Diquark{std::max(first, second)}, settings, add);
+    add_baryons(number_of(std::min(first, second)), Diquark{std::max(first, second)}, settings,
+                add);
   }
   return hadrons;
 }

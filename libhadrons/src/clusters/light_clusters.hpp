@@ -31,7 +31,8 @@ WS_HOST_DEVICE inline bool settle_light_clusters(ClusterModelView const& model,
     double smallest = infinity;
     for (int j = 0; j < count && single.id != 0; ++j) {
       double const joint2 = mass2(light.momentum + clusters[j].momentum);
-      if (j == i || joint2 >= smallest || joint2 <= square(single.mass + clusters[j].mass)) continue;
+      if (j == i || joint2 >= smallest || joint2 <= square(single.mass + clusters[j].mass))
+        continue;
       smallest = joint2;
       partner = j;
     }

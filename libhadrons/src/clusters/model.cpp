@@ -27,8 +27,7 @@ double flavour_weight(Flavour flavour, double strange_weight, ClusterSettings co
   Diquark const diquark{flavour};
   int const strange_quarks =
       (diquark.heavier == physics::pdg::strange) + (diquark.lighter == physics::pdg::strange);
-  return (diquark.spin == 1 ? 3 : 1) *
-         std::pow(settings.strange_diquark, strange_quarks);
+  return (diquark.spin == 1 ? 3 : 1) * std::pow(settings.strange_diquark, strange_quarks);
 }
 
 void set_flavours(double (&cumulative)[flavour_count], double strange_weight, double diquark_share,
@@ -52,7 +51,8 @@ class TableBuilder {
   TableBuilder(ClusterSettings const& settings, SpeciesTable const& table)
       : settings_{settings}, table_{table} {
     for (Flavour a = 0; a < flavour_count; ++a) {
-      for (Flavour b = 0; b < flavour_count; ++b) hadrons_[a][b] = hadrons_of(a, b, settings, table);
+      for (Flavour b = 0; b < flavour_count; ++b)
+        hadrons_[a][b] = hadrons_of(a, b, settings, table);
     }
     for (Flavour a = 0; a < flavour_count; ++a) {
       for (Flavour b = 0; b < flavour_count; ++b) pairs.push_back(describe(a, b));

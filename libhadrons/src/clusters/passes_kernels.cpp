@@ -93,8 +93,8 @@ struct Fragment {
   }
 
   /// One loop over the pieces of all clusters keeps the threads of a warp together.
-  WS_INLINE std::size_t make_hadrons(physics::EventHeader const& header, int clusters, Particle line,
-                                     Particle* target) const {
+  WS_INLINE std::size_t make_hadrons(physics::EventHeader const& header, int clusters,
+                                     Particle line, Particle* target) const {
     Rng fission_rng{view.seed, fission_stream, header.random_key()};
     Rng decay_rng{view.seed, cluster_decay_stream, header.random_key()};
     Fission fission;

@@ -64,8 +64,9 @@ bool may_differ(std::string_view key, bool is_showered) {
     if (key.starts_with(start)) return true;
   }
   return key == "title" || key == "process" || key == "beams.pdf" || key == "shower.record_size" ||
-         key == "shower.enabled" || 
-         ((key.starts_with("shower.") || key.starts_with("hadrons.") || key == "level") && !is_showered);
+         key == "shower.enabled" ||
+         ((key.starts_with("shower.") || key.starts_with("hadrons.") || key == "level") &&
+          !is_showered);
 }
 
 void require_same_settings(Card const& ours, Card const& theirs, MergeInput const& a,

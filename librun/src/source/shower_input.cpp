@@ -37,7 +37,8 @@ ShowerInput prepare_showered(physics::SampleInfo& sample, std::string const& pat
                          (has_hadrons && (name == "level" || name.starts_with("hadrons.")));
     if (!is_used || before[i].value == after[i].value) continue;
     throw InputError(fmt::format("--set cannot change {}: the events of '{}' were {} with {}", name,
-                                 path, name.starts_with("shower.") ? "showered" : "hadronised", before[i].value));
+                                 path, name.starts_with("shower.") ? "showered" : "hadronised",
+                                 before[i].value));
   }
   stored = sample.foreign ? to_foreign_toml(input.card) : to_toml(input.card);
   return input;

@@ -99,7 +99,10 @@ void describe_parts(std::vector<SamplePart> const& parts, Card const& merged,
 Report describe_sample(physics::SampleInfo const& sample, std::string const& path,
                        std::string const& output, Comments comments, Options const& options) {
   Summary summary = summary_of(sample, options);
-  char const* const stage = is_hadronised(sample) ? ", hadronised" : sample.is_showered() ? ", showered" : sample.foreign ? "" : ", hard";
+  char const* const stage = is_hadronised(sample)  ? ", hadronised"
+                            : sample.is_showered() ? ", showered"
+                            : sample.foreign       ? ""
+                                                   : ", hard";
   comments.row("Events", fmt::format("{}{}", sample.events, stage));
   comments.row("Beams", beams_text(sample.beams));
   if (sample.pdf_id > 0) comments.row("PDF", fmt::format("LHAPDF number {}", sample.pdf_id));

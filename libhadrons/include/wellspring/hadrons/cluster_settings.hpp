@@ -22,7 +22,7 @@ struct ClusterSettings {
 struct ClusterParameter {
   /// Its key in the card's [hadrons].
   char const* name;
-  double ClusterSettings::*member;
+  double ClusterSettings::* member;
   double tuned, lowest, highest;
 };
 
