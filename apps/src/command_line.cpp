@@ -30,8 +30,7 @@ std::optional<std::uint64_t> parse_count(std::string const& text) {
 
 constexpr char const* card_or_line =
     "The run card; or a process line in quotes, with usual settings";
-constexpr char const* any_events =
-    "Anyone's events: LHEH5, Les Houches or HepMC3, plain or gzipped";
+constexpr char const* any_events = "Anyone's events: LHEH5, Les Houches or HepMC, plain or gzipped";
 
 constexpr std::pair<char const*, Command> subcommands[] = {
     {"run", Command::run},     {"amplitude", Command::amplitude}, {"info", Command::info},
@@ -111,7 +110,7 @@ class CommandOptions {
   void declare_shower() {
     describe("Showers hard events, of spring or of another generator, and fills histograms.",
              "shower events.h5 -o showered.h5 --yoda histograms.yoda --set shower.cutoff=2");
-    input("EVENTS", "Hard events: LHEH5, Les Houches or HepMC3, plain or gzipped");
+    input("EVENTS", "Hard events: LHEH5, Les Houches or HepMC, plain or gzipped");
     path("--card", arguments_.card, "A run card with [shower] and beams.pdf; --set overrides it");
     events_output();
     yoda_output();
@@ -301,6 +300,10 @@ class CommandOptions {
                               "- is standard output; it gets HepMC3, as does a named pipe");
     app_.add_option("--format", arguments_.format, "Takes the place of the output's extension")
         ->type_name("h5|lhe[.gz]|hepmc[.gz]")
+        ->needs(output);
+    app_.add_flag_callback(
+            "--no-resonances", [&resonances = arguments_.resonances] { resonances = false; },
+            "Leaves decayed particles out of the event file, as Sherpa's LHEH5 reader needs")
         ->needs(output);
     return output;
   }

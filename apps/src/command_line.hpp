@@ -31,6 +31,7 @@ struct Arguments {
   std::string output;
   /// In place of the output's extension.
   std::string format;
+  bool resonances = true;
   std::string yoda;
   std::string json;
   std::uint64_t events = 0;

@@ -23,6 +23,7 @@
 #include "wellspring/hadrons/hadronisation.hpp"
 #include "wellspring/run/amplitude.hpp"
 #include "wellspring/run/leftovers.hpp"
+#include "wellspring/run/replacement.hpp"
 #include "wellspring/run/run.hpp"
 
 namespace wellspring::apps {
@@ -73,7 +74,8 @@ run::Summary run_stages(Arguments const& arguments, run::Options const& options,
   run::Outputs const outputs{.events = arguments.output,
                              .yoda = arguments.yoda,
                              .scan = scan_points(arguments.scans, arguments.yoda),
-                             .format = arguments.format};
+                             .format = arguments.format,
+                             .resonances = arguments.resonances};
   if (arguments.command == Command::bases) {
     if (arguments.output == "-") throw InputError("a grid cannot go to standard output");
     return run::run_bases(card_of(arguments, report), arguments.output, options);
@@ -105,7 +107,7 @@ run::Summary run_file_tool(Arguments const& arguments, run::Options const& optio
     if (arguments.json != "-") print_result(found.text);
     return found.summary;
   }
-  run::Target const target{arguments.output, arguments.format};
+  run::Target const target{arguments.output, arguments.format, arguments.resonances};
   auto summary = arguments.command == Command::convert
                      ? run::convert_events(inputs.front(), target, options)
                      : run::merge_files(inputs, target, arguments.merge_mode, options);
@@ -185,8 +187,12 @@ void run_command(Arguments const& arguments, processes::GeneratedProcess const* 
   check_paths(arguments);
   auto checkpointing = checkpointing_of(arguments, start);
   std::optional<AtomicFile> json;
-  if (is_root && !arguments.json.empty() && arguments.json != "-") json.emplace(arguments.json);
-  if (json) run::remove_leftovers(arguments.json);
+  if (is_root && !arguments.json.empty() && arguments.json != "-") {
+    run::require_replaceable(arguments.json, run::FileKind::summary,
+                             {.device = Device::cpu(1), .force = arguments.force});
+    json.emplace(arguments.json);
+    run::remove_leftovers(arguments.json);
+  }
   // A stage does this itself, once it has dealt with any old checkpoint.
   if (is_file_tool(command)) run::remove_leftovers(arguments.output);
 

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view first_line = "wellspring checkpoint\n";
 /// Raise it with any change to a `transfer` or a `visit_totals`.
-constexpr int layout = 2;
+constexpr int layout = 3;
 
 std::string version_line() { return fmt::format("{} layout {}\n", version(), layout); }
 std::string checksum_line(std::string_view bytes) {

@@ -152,7 +152,6 @@ Summary shower_file(std::string const& events_path, std::vector<std::string> con
   EventSink sink{outputs, options, summary};
   ShowerInput const input = prepare_shower_input(sample, events_path, changes);
   require_shower_seed(sample, input.card, summary.seed);
-  add_warnings(reader.file_warnings(), sample.warnings);
   add_warnings(input.warnings, sample.warnings);
   summary.card = sample.provenance->card;
   sink.set_up(sample, input.card, true, input.pdf);

@@ -30,9 +30,10 @@ class ForeignEvents : public testing::Test {
  protected:
   Summary shower(std::vector<std::string> const& changes = {}, Outputs outputs = {}) {
     outputs.on_batch = [this](physics::EventBatch const& batch) { showered = batch.to_host(); };
-    return run_shower(input, changes, outputs, {.device = test::device()});
+    return run_shower(input, changes, outputs, {.device = test::device(), .force = force});
   }
 
+  bool force = false;
   test::TemporaryFolder folder;
   test::ScopedVariable search_path{"LHAPDF_DATA_PATH", folder.path()};
   std::string input = folder / "input";
@@ -45,7 +46,7 @@ struct Sample {
   std::size_t events, particles;
   double sum_of_weights, cross_section;
   std::size_t weights = 1;
-  /// The matching that must be warned of.
+  /// The matching that must be warned of, or refused.
   char const* matching = nullptr;
   int negative_weights = 0;
 };
@@ -79,6 +80,10 @@ TEST_P(SampleFiles, AreShoweredWithTheirFiguresHoweverTheyAreSaved) {
   auto const hard = events_in(input);
   EXPECT_EQ(hard.pool.size(), sample.particles);
 
+  if (sample.matching != nullptr && std::string_view{sample.matching} != "POWHEG") {
+    EXPECT_INPUT_ERROR(shower(), sample.matching);
+    force = true;
+  }
   auto const summary = shower({}, {.events = folder / "out.lhe"});
   EXPECT_EQ(summary.sample->events, sample.events);
   EXPECT_EQ(summary.sample->failed_events, 0);
@@ -169,6 +174,7 @@ TEST_F(ForeignEvents, ShowerAlikeAfterAConversion) {
   test::write_file(input, FileText{.events = event + event, .header = "1 = ickkw\n"}.text());
   shower({"shower.enabled=false"}, {.events = folder / "hard.h5"});
   shower({"shower.enabled=false"}, {.events = folder / "hard.lhe.gz"});
+  force = true;
   shower();
   auto const direct = showered;
   for (char const* name : {"hard.h5", "hard.lhe.gz"}) {

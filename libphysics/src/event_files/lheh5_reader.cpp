@@ -157,7 +157,7 @@ Lheh5Reader::Lheh5Reader(std::string const& path, ReadFor purpose)
 
 Lheh5Reader::Lheh5Reader(std::string const& path, std::string const& unpacked, ReadFor purpose)
     : EventReader{path, "LHEH5", purpose},
-      file_{Hdf5File::open(unpacked)},
+      file_{Hdf5File::open(unpacked, path)},
       file_bytes_{std::filesystem::file_size(unpacked)} {
   for (char const* table : {"/events", "/particles", "/version", "/init", "/procInfo"}) {
     if (!file_.contains(table)) refuse(fmt::format("it is no event file, as it lacks {}", table));

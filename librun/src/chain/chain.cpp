@@ -165,6 +165,7 @@ physics::EventBatch& Chain::run_stages(std::size_t first, std::size_t end,
         throw Error(fmt::format("the stage '{}' made {} events of {}; to drop one, set `vetoed`",
                                 stage.name(), out.size(), in->size()));
       }
+      out.tags = in->tags;
       in = &out;
       if (stage.effect() == Effect::changes_rate) workspace.filter.apply(out);
     });

@@ -9,6 +9,7 @@
 #include "bookkeeping.hpp"
 #include "sample_record.hpp"
 #include "wellspring/analysis/yoda.hpp"
+#include "wellspring/core/state.hpp"
 #include "wellspring/run/replacement.hpp"
 
 namespace wellspring::run {
@@ -128,7 +129,11 @@ void EventSink::begin(physics::SampleInfo const& hard, EventSource& source) {
   physics::SampleInfo const& sample = branches_.front().sample;
   summary_.cross_section = {sample.cross_section, sample.error};
   warn(sample.warnings, options_, summary_);
-  if (writer_) writer_->begin(sample);
+  if (!writer_) return;
+  writer_->begin(sample);
+  omissions_ = source.omissions();
+  add_warnings(writer_->omissions(), omissions_);
+  warn(omissions_, options_, summary_);
 }
 
 physics::EventBatch const& EventSink::run_branch(Branch& branch, physics::EventBatch& hard,
@@ -158,10 +163,13 @@ void EventSink::write(physics::EventBatch const& events) {
   Team const& team = options_.team;
   timed("output", options_, summary_, [&] {
     if (!team.is_root()) {
-      auto const own = events.to_host();
+      auto own = events.to_host();
+      State tags;
+      tags(own.tags);
       team.send(0, own.headers);
       team.send(0, own.pool);
       team.send(0, own.weights);
+      team.send(0, tags.bytes());
       return;
     }
     if (events.size() > 0) writer_->write(events);
@@ -170,6 +178,9 @@ void EventSink::write(physics::EventBatch const& events) {
       team.receive(rank, theirs.headers);
       team.receive(rank, theirs.pool);
       team.receive(rank, theirs.weights);
+      std::string tags;
+      team.receive(rank, tags);
+      State{std::move(tags)}(theirs.tags);
       if (theirs.size() > 0) writer_->write(std::move(theirs));
     }
   });
@@ -222,8 +233,9 @@ void EventSink::finish(physics::Overweights const& overweights,
     texts.push_back(branch.analysis ? report_histograms(branch) : "");
   if (writer_) {
     auto const& all = own.sample.warnings;
-    timed("output", options_, summary_,
-          [&] { writer_->finish(overweights, {all.begin() + stored_warnings, all.end()}); });
+    std::vector<std::string> late{all.begin() + stored_warnings, all.end()};
+    add_warnings(omissions_, late);
+    timed("output", options_, summary_, [&] { writer_->finish(overweights, late); });
   }
   for (std::size_t i = 0; i < branches_.size(); ++i) {
     if (branches_[i].yoda) branches_[i].yoda->commit(texts[i]);

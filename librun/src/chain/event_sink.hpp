@@ -63,6 +63,8 @@ class EventSink {
   Options const& options_;
   Summary& summary_;
   std::optional<physics::BackgroundWriter> writer_;
+  /// What the input has and the event file lacks.
+  std::vector<std::string> omissions_;
   /// The run's own, and then the scan's.
   std::deque<Branch> branches_;
   ChainWorkspace workspace_;

@@ -5,11 +5,16 @@
 #include "bookkeeping.hpp"
 #include "card/process_names.hpp"
 #include "wellspring/core/text_input.hpp"
+#include "wellspring/physics/event_reader.hpp"
 
 namespace wellspring::run {
 
 std::vector<std::string> check_shower_input(Card const& card, physics::SampleInfo const& input,
                                             Options const& options) {
+  if (std::string const reason = physics::reason_not_to_shower(input); !reason.empty()) {
+    std::size_t const stop = reason.rfind(". ");
+    return {refuse_unless_forced(reason.substr(0, stop), reason.substr(stop + 2), options)};
+  }
   auto const& lines = card.process.lines;
   std::vector<ProcessNames> const names(lines.begin(), lines.end());
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -24,7 +29,6 @@ std::vector<std::string> check_shower_input(Card const& card, physics::SampleInf
           options)};
     }
   }
-  (void)input;
   return {};
 }
 

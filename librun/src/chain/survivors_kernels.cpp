@@ -98,6 +98,13 @@ void VetoFilter::apply(physics::EventBatch& events) {
          GatherSurvivor{all, kept, {headers_.span(), {}, weights_.span(), events.weight_count}});
   std::swap(headers_, events.headers);
   std::swap(weights_, events.weights);
+  if (events.tags.empty()) return;
+  std::vector<std::string> tags;
+  std::vector<std::uint8_t> const flags = flags_.to_host();
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    if (flags[i] != 0) tags.push_back(std::move(events.tags[i]));
+  }
+  events.tags = std::move(tags);
 }
 
 Refill::Refill(Device const& device)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <span>
 
 #include "bookkeeping.hpp"
 #include "merge_target.hpp"
@@ -28,14 +29,10 @@ class ProcessEvents {
 
   void move_next_to(physics::HostEvents& merged) {
     if (place_ == batch_.size()) read_batch();
-    auto const events = batch_.view();
-    auto const lines = events.particles(place_);
-    physics::EventHeader& header = merged.headers.emplace_back(events.headers[place_]);
-    header.process += process_.first_line;
-    header.first_particle = static_cast<std::uint32_t>(merged.pool.size());
-    merged.pool.insert(merged.pool.end(), lines.begin(), lines.end());
+    merged.append(batch_, place_);
+    merged.headers.back().process += process_.first_line;
     double const factor = process_.runs[opened_ - 1].factor;
-    for (double const weight : events.weights(place_)) merged.weights.push_back(factor * weight);
+    for (double& weight : std::span{merged.weights}.last(merged.weight_count)) weight *= factor;
     ++place_;
     if (++taken_ == process_.events) close_file();
   }
@@ -145,15 +142,16 @@ Summary merge_events(std::vector<std::string> const& paths, Target const& target
       target.path, writer_options(target.format, target.resonances, options))};
   std::vector<MergeInput> inputs;
   std::vector<physics::Overweights> overweights;
+  std::vector<std::string> omissions;
   for (auto const& path : paths) {
     auto const reader = open_events(path, "a merge of event files");
     physics::SampleInfo sample = reader->sample();
     if (sample.events == 0) throw InputError("'" + path + "' has no events");
     name_foreign_source(sample, reader->read(1));
-    for (auto const& warning : reader->file_warnings()) {
-      if (std::ranges::count(sample.warnings, warning) > 0) continue;
-      sample.warnings.push_back(fmt::format("in '{}', {}", path, warning));
+    if (!reader->sample().provenance) {
+      for (auto& warning : sample.warnings) warning = fmt::format("in '{}', {}", path, warning);
     }
+    add_warnings(reader->omissions(), omissions);
     inputs.emplace_back(path, std::move(sample));
     overweights.push_back(reader->overweights());
   }
@@ -163,7 +161,11 @@ Summary merge_events(std::vector<std::string> const& paths, Target const& target
   warn(plan.sample.warnings, options, summary);
 
   writer.begin(plan.sample);
-  auto const late_warnings = write_events(plan, writer, options, summary);
+  add_warnings(writer.omissions(), omissions);
+  add_warnings(plan.omissions, omissions);
+  warn(omissions, options, summary);
+  auto late_warnings = write_events(plan, writer, options, summary);
+  add_warnings(omissions, late_warnings);
   warn(late_warnings, options, summary);
   summary.sample->overweights = merged_overweights(plan, inputs.data(), overweights);
   writer.finish(summary.sample->overweights, late_warnings);

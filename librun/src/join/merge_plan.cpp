@@ -109,8 +109,8 @@ MergePlan::Process join(MergeGroup const& runs, physics::SampleInfo& merged) {
       auto const& part = sample.processes[line];
       auto& sum = merged.processes[process.first_line + line];
       sum = {sum.cross_section + shares[i] * part.cross_section,
-             std::hypot(sum.error, shares[i] * part.error),
-             std::max(sum.particles, part.particles)};
+             std::hypot(sum.error, shares[i] * part.error), std::max(sum.particles, part.particles),
+             i == 0 || sum.id == part.id ? part.id : std::nullopt};
     }
   }
   merged.events += process.events;
@@ -213,6 +213,34 @@ void set_provenance(MergePlan& plan, MergeGroup const& first_group) {
   if (!plan.keeps_numbers && !merged.foreign) made.generation_seed = fnv_hash(made.parts);
 }
 
+/// The merge has the first file's header, and the others' declarations of weights and tags too.
+void join_origins(std::vector<MergeInput> const& inputs, MergePlan& plan) {
+  if (!plan.sample.foreign) return;
+  physics::ForeignOrigin& origin = *plan.sample.foreign;
+  bool has_other_headers = false, has_ids = false;
+  for (MergeInput const& input : inputs) {
+    physics::ForeignOrigin const& own = *input.sample.foreign;
+    origin.weights.insert(own.weights.begin(), own.weights.end());
+    add_warnings(own.event_tags, origin.event_tags);
+    has_other_headers = has_other_headers || own.header != origin.header;
+    for (auto const& line : input.sample.processes) has_ids = has_ids || line.id;
+  }
+  if (has_other_headers) {
+    plan.omissions.push_back(
+        fmt::format("the files' headers differ, and only that of '{}' is kept, with its SLHA block",
+                    inputs.front().path));
+  }
+  std::set<int> ids;
+  for (auto const& line : plan.sample.processes) {
+    if (line.id) ids.insert(*line.id);
+  }
+  if (ids.size() == plan.sample.processes.size()) return;
+  for (auto& line : plan.sample.processes) line.id.reset();
+  if (!has_ids) return;
+  plan.omissions.emplace_back(
+      "the files' numbers for their processes (LPRUP) clash, so these are counted from 1");
+}
+
 /// Warnings with counts in them differ from file to file, so only some are kept. Marks of a forced
 /// run come first.
 std::vector<std::string> merged_warnings(std::vector<MergeInput> const& inputs,
@@ -255,6 +283,7 @@ MergePlan plan_merge(std::vector<MergeInput> const& inputs, MergeMode mode,
                                  plan.sample.processes.size(),
                                  physics::EventReader::max_processes));
   }
+  join_origins(inputs, plan);
   set_factors(plan);
   set_provenance(plan, groups.front());
   return plan;

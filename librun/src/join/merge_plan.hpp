@@ -36,6 +36,8 @@ struct MergePlan {
   physics::SampleInfo sample;
   /// For parts of one run. Otherwise events are numbered afresh, since numbers key the shower.
   bool keeps_numbers = false;
+  /// What other generators' event files say of themselves, and their merge cannot.
+  std::vector<std::string> omissions;
 };
 
 /// The inputs must outlive the plan. Throws InputError if they do not belong together.

@@ -10,6 +10,7 @@
 #include "wellspring/core/text_output.hpp"
 #include "wellspring/core/version.hpp"
 #include "wellspring/run/file_tools.hpp"
+#include "wellspring/run/replacement.hpp"
 
 namespace wellspring::run {
 namespace {
@@ -182,6 +183,7 @@ Summary plot_files(std::vector<std::string> const& paths, std::string const& pag
         fmt::format("a page is given {} files; it takes up to {} grids and {} YODA files",
                     paths.size(), max_plotted_files, max_plotted_files));
   }
+  require_replaceable(page, FileKind::page, options);
   TextOutput output{page};
   Page contents{settings, options};
   for (std::size_t i = 0; i < paths.size(); ++i) {

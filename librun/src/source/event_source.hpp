@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "wellspring/core/team.hpp"
 #include "wellspring/physics/event.hpp"
@@ -22,6 +24,8 @@ class EventSource {
   /// This rank's events of a round, counted from the run's first. Rounds only go forward.
   virtual void make(Team::Round const& round, physics::EventBatch& events) = 0;
   virtual void visit_totals(TotalsVisitor const& /*visit*/) {}
+  /// What its file has that its events lack, a sentence each.
+  virtual std::vector<std::string> omissions() const { return {}; }
 
   /// Events on which to measure what the stages veto: the whole of a file, or events of a grid that
   /// are in no sample. They do not count as a round.

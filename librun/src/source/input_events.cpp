@@ -13,6 +13,10 @@ physics::HostEvents followed_by(physics::HostEvents const& first, physics::HostE
   rest.headers.insert(rest.headers.begin(), first.headers.begin(), first.headers.end());
   rest.pool.insert(rest.pool.begin(), first.pool.begin(), first.pool.end());
   rest.weights.insert(rest.weights.begin(), first.weights.begin(), first.weights.end());
+  if (!first.tags.empty() || !rest.tags.empty()) {
+    rest.tags.resize(rest.size() - 1);
+    rest.tags.insert(rest.tags.begin(), first.tags.empty() ? "" : first.tags.front());
+  }
   return rest;
 }
 

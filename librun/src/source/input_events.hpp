@@ -17,6 +17,7 @@ class InputEvents final : public EventSource {
 
   physics::SampleInfo const& sample() const override { return reader_->sample(); }
   void make(Team::Round const& round, physics::EventBatch& events) override;
+  std::vector<std::string> omissions() const override { return reader_->omissions(); }
   Survey survey() override;
 
   physics::EventReader const& reader() const { return *reader_; }

@@ -6,8 +6,9 @@
 namespace wellspring::run {
 
 Summary convert_events(std::string const& path, Target const& target, Options const& options) {
-  physics::BackgroundWriter writer{
-      physics::make_event_writer(target.path, writer_options(target.format, target.resonances, options))};
+  require_replaceable(target.path, FileKind::events, options);
+  physics::BackgroundWriter writer{physics::make_event_writer(
+      target.path, writer_options(target.format, target.resonances, options))};
   auto const reader = open_events(path, "convert");
   physics::SampleInfo sample = reader->sample();
   physics::HostEvents batch = reader->read(1);

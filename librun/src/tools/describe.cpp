@@ -164,11 +164,12 @@ Report describe_events(std::string const& path, Comments comments, Options const
                  fmt::format("{} events, whose excess is {:.2g}% of the cross section",
                              overweights.events, 100 * overweights.share));
   }
-  char const* const extension = format == "LHEH5" ? "h5" : format == "HepMC3" ? "hepmc" : "lhe";
+  char const* const extension = format == "LHEH5"             ? "h5"
+                                : format.starts_with("HepMC") ? "hepmc"
+                                                              : "lhe";
   Report report = describe_sample(reader->sample(), path, fmt::format("-o events.{}", extension),
                                   std::move(comments), options);
   report.summary.sample->overweights = overweights;
-  warn(reader->file_warnings(), options, report.summary);
   return report;
 }
 
