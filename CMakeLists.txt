@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 # C is for FindHDF5 alone.
-project(Wellspring VERSION 0.1.0 LANGUAGES C CXX)
+project(Wellspring VERSION 0.2.0 LANGUAGES C CXX)
 
 set(WELLSPRING_CUDA AUTO CACHE STRING "Build the GPU back end: AUTO, ON or OFF")
 option(WELLSPRING_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -29,10 +29,10 @@ install(EXPORT Wellspring NAMESPACE wellspring:: FILE WellspringTargets.cmake
   DESTINATION ${package_folder})
 configure_file(cmake/WellspringConfig.cmake.in package/WellspringConfig.cmake @ONLY)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/WellspringConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY SameMajorVersion)
 install(FILES cmake/Kernels.cmake DESTINATION ${package_folder})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 
 install(DIRECTORY grids DESTINATION ${CMAKE_INSTALL_DATADIR}/wellspring)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/wellspring)
-install(FILES README.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/wellspring)
+install(FILES README.md CHANGELOG.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/wellspring)

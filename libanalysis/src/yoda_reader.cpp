@@ -7,6 +7,7 @@
 
 #include "wellspring/analysis/yoda.hpp"
 #include "wellspring/core/gzip_input.hpp"
+#include "wellspring/core/text_input.hpp"
 #include "yoda_objects.hpp"
 
 namespace wellspring::analysis {
@@ -152,7 +153,7 @@ bool is_yoda_file(std::string const& path) {
   if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return false;
   std::string start;
   GzipInput{path}.append(start, longest_comments);
-  if (start.starts_with("\xEF\xBB\xBF")) start.erase(0, 3);
+  start.erase(0, byte_order_mark_size(start));
   return TextLines{start, path}.next().value_or("").starts_with("BEGIN YODA_");
 }
 

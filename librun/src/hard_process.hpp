@@ -45,7 +45,7 @@ HardProcess process_of_grid(bases::Grid const& grid, std::string const& grid_pat
 
 /// For a card at NLO: refuses a shower that its subtraction does not match, and returns a warning
 /// for each setting that leaves some of the events' distributions unphysical.
-std::vector<std::string> check_matching(Card const& card, shower::Model const& own_model = {});
+std::vector<std::string> check_matching(Card const& card, shower::Model const& own_model);
 
 /// The card's PDF, if the shower needs one.
 std::optional<physics::Pdf> shower_pdf(Card const& card, physics::Beams const& beams);

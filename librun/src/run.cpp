@@ -80,6 +80,7 @@ bases::Grid integrate(HardProcess const& hard, Supervisor& supervisor, Options c
         result.calls));
   }
   grid.settings = hard.grid_settings();
+  timed("integration", options, summary, [&] { hard.check_result(grid, options.device); });
 
   auto found = hard.process().cross_sections(result);
   summary.cross_section = found.total;

@@ -4,6 +4,7 @@
 #include "bookkeeping.hpp"
 #include "chain.hpp"
 #include "hadron_stages.hpp"
+#include "hard_process.hpp"
 #include "sample_record.hpp"
 #include "shower_refusals.hpp"
 #include "shower_stage.hpp"
@@ -25,8 +26,9 @@ Chain make_chain(Card const& card, physics::SampleInfo const& input,
   };
 
   std::vector<std::string> warnings;
+  if (!input.is_showered()) warnings = check_matching(card, options.shower_model);
   if (card.shower_enabled && !input.is_showered()) {
-    warnings = check_shower_input(card, input, options);
+    add_warnings(check_shower_input(card, input, options), warnings);
     add(make_shower_stage(card.shower, pdf ? &*pdf : nullptr, options.shower_model, context, seed));
   }
   if (card.level == Level::hadrons && !is_hadronised(input)) {

@@ -50,7 +50,6 @@ ShowerInput prepare_own(physics::SampleInfo& sample, std::string const& path,
   // The card of a run that stopped at the hard events says false.
   changes.insert(changes.begin(), "shower.enabled=true");
   ShowerInput input{continue_card(provenance.card, "'" + path + "'", changes, RunStage::shower)};
-  input.warnings = check_matching(input.card);
   provenance.card = to_toml(input.card);
   if (input.card.shower_enabled) input.pdf = shower_pdf(input.card, sample.beams);
   if (input.pdf && provenance.pdf_hash != 0 && input.pdf->content_hash() != provenance.pdf_hash) {
