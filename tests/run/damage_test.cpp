@@ -125,7 +125,7 @@ TEST_F(Damage, IsNotWhatAnEditorDoesToLineEnds) {
 
 TEST_F(Damage, ThatIsMeantPassesWithoutTheMarksAndIsNamedByTheCheck) {
   std::string text = test::read_file(make_events("a.lhe"));
-  text.replace(text.find("mups="), 4, "MUPS");
+  text.insert(text.find("</event>"), "# A remark.\n");
   test::write_file(copy, text);
   EXPECT_INPUT_ERROR(physics::open_event_file(copy), "changed on purpose");
   EXPECT_THAT(*check_events(copy, {}, options).summary.faults,

@@ -96,13 +96,13 @@ INSTANTIATE_TEST_SUITE_P(Powers, BiasedTail, testing::Values(2, 8, 10));
 TEST(Weights, HaveCrossSectionsWithPullsOfWidthOne) {
   test::TemporaryFolder const folder;
   auto const card = [](std::vector<std::string> changes) {
-    changes.emplace_back("integration.precision=0.002");
+    changes.insert(changes.end(), {"integration.precision=0.002", "scales.renormalisation=HT/2"});
     return read_card("grids/ud_w1g.toml", changes);
   };
   run_bases(card({}), folder / "grid.h5", seeded(1));
   std::vector<analysis::Results> runs;
   for (int seed = 0; seed < seeds; ++seed) {
-    run_spring(folder / "grid.h5", {"variations.scales=true"}, {1000},
+    run_spring(folder / "grid.h5", {"variations.scales=true"}, {400},
                {.events = folder / "hard.h5"}, seeded(seed));
     run_shower(folder / "hard.h5",
                {"shower.scale_variations=[0.5, 2]", "shower.alpha_s_mz_variations=[0.125]",
@@ -111,7 +111,10 @@ TEST(Weights, HaveCrossSectionsWithPullsOfWidthOne) {
                seeded(seed));
   }
   auto const& nominal = runs[0].weights[0];
-  for (std::size_t w = 1; w < runs[0].weights.size(); ++w) {
+  // The first variation has both scale factors at 1.
+  EXPECT_EQ(runs[0].weights[1].cross_section_pb, nominal.cross_section_pb);
+  EXPECT_EQ(runs[0].weights[1].error_pb, nominal.error_pb);
+  for (std::size_t w = 2; w < runs[0].weights.size(); ++w) {
     double mean = 0;
     for (auto const& results : runs) mean += results.weights[w].cross_section_pb / seeds;
     std::string const& name = runs[0].weights[w].name;

@@ -66,9 +66,9 @@ TEST(Run, TakesAUsersOwnProcessThroughEveryStage) {
 }
 
 TEST(Run, ShowersLightSystemsAtExtremeRapidity) {
-  Card const card =
-      parse_card("process = 'p p > e+ e-'", "a card",
-                 {"beams.sqrt_s=1e5", "cuts.mll_min=4", "integration.precision=0.01"});
+  Card const card = parse_card("process = 'p p > e+ e-'", "a card",
+                               {"beams.sqrt_s=1e5", "cuts.mll_min=4",
+                                "scales.factorisation=sqrt_shat", "integration.precision=0.01"});
   int faulty = 0;
   auto const check = [&](physics::EventBatch const& batch) {
     auto const events = batch.to_host();

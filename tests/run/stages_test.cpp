@@ -161,7 +161,10 @@ TEST_F(Stages, BatchesRanksCheckpointsShardsAndTheGeneratorGiveTheSameEvents) {
 TEST_F(Stages, AFileLosesItsVetoedEventsAndKeepsItsNormalisation) {
   for (auto const& from : formats()) {
     run_spring(grid, {}, {count}, {.events = folder / ("hard." + from)}, plain());
+  }
+  for (auto const& from : formats()) {
     for (auto const& to : formats()) {
+      SCOPED_TRACE(testing::Message() << from << " to " << to);
       Options options = thinned();
       options.batch = 257;
       std::string const path = folder / ("out." + to);
@@ -170,7 +173,9 @@ TEST_F(Stages, AFileLosesItsVetoedEventsAndKeepsItsNormalisation) {
       expect_a_third(*summary.cross_section, count);
       expect_right(path, summary);
       // The events of a file are counted, so nothing but the overweights is left to chance.
-      EXPECT_NEAR(File{path}.own_cross_section / File{folder / ("hard." + from)}.own_cross_section,
+      // Text files have no trials, and so none of their noise.
+      EXPECT_NEAR(File{path}.own_cross_section /
+                      File{folder / ("hard." + (to == "h5" ? from : to))}.own_cross_section,
                   0.5 * static_cast<double>(summary.sample->events) / count, 1e-3);
     }
   }
