@@ -38,3 +38,5 @@ foreach(list ${lists})
   target_compile_options(test_${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
   gtest_discover_tests(test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST)
 endforeach()
+
+target_include_directories(test_decays PRIVATE ${PROJECT_SOURCE_DIR}/libhadrons/src)
