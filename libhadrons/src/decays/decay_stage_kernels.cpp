@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "clusters/model.hpp"
+#include "decays/decay_clusters.hpp"
 #include "decays/generation.hpp"
 #include "decays/record_writing.hpp"
 #include "wellspring/core/algorithms.hpp"
@@ -43,7 +44,7 @@ class DecayStage final : public physics::EventStage {
   DecayStage(Device const& device, SpeciesTable const& table, double stable_ctau_mm,
              physics::Beams const& beams, std::uint64_t seed)
       : device_{device},
-        clusters_{device, ClusterSettings{}, table},
+        clusters_{device, clusters_in_decays(), table},
         tree_{.table = clusters_.view().table, .stable_ctau_mm = stable_ctau_mm, .seed = seed},
         has_hadron_beam_{beams.has_hadron()} {}
 

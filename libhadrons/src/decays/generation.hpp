@@ -97,7 +97,7 @@ struct DecayParticles {
     }
 
     Rng rng{tree.seed, decay_stream, node.key};
-    Product products[Decays::max_products];
+    Product products[Decays::max_products] = {};
     int const size = decay(tree.table, channel, parent, products, rng);
     if (size == 0) tree.failures[node.event] = 1;
     if (helicity != 0 && !channel.has_quarks) {

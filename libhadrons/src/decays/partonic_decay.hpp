@@ -58,6 +58,25 @@ class PartonicDecay {
     return {sum, first.momentum, mass(sum), {{flavour_of(first.id)}, {flavour_of(second.id)}}};
   }
 
+  WS_INLINE FlavourPair const& flavours_of(Cluster const& cluster) const {
+    return model_.pair(cluster.ends[0].flavour, cluster.ends[1].flavour);
+  }
+
+  /// A light cluster becomes one hadron, with momentum from `partner`. False if that has too little.
+  WS_INLINE bool settle(Cluster& cluster, Cluster& partner, Rng& rng) const {
+    // A spectator's cluster is mostly below the threshold for two hadrons, and must still reach
+    // states above it. This range of limits around the threshold, in GeV, gives the yield of D*.
+    constexpr double lowest = -0.2, highest = 0.8;
+    FlavourPair const& pair = flavours_of(cluster);
+    if (cluster.mass > pair.single_limit) return true;
+    double const limit = pair.pair_threshold + lowest + (highest - lowest) * rng.uniform();
+    SingleHadron const single = draw_single_hadron(model_, pair, limit, rng);
+    if (single.id == 0 || single.mass + partner.mass >= mass_) return false;
+    trade_momentum(cluster, single.mass, partner);
+    cluster.hadron = single.id;
+    return true;
+  }
+
   /// Fails if one is too light for its hadrons.
   WS_INLINE bool make_clusters(Rng& rng) {
     int const size = channel_.size;
@@ -69,21 +88,15 @@ class PartonicDecay {
       clusters_[1] = cluster_of(partons_[1 - partner], is_crossed ? spectator : partons_[partner]);
       cluster_count_ = 2;
       colourless_count_ = 0;
-      return settle_light_clusters(model_, {clusters_, 2}, rng);
+      return settle(clusters_[0], clusters_[1], rng) && settle(clusters_[1], clusters_[0], rng);
     }
     Cluster& cluster = clusters_[0] = cluster_of(quark, spectator);
     cluster_count_ = 1;
     colourless_count_ = size - 2;
-    FlavourPair const& pair = model_.pair(cluster.ends[0].flavour, cluster.ends[1].flavour);
-    if (size == 2 || cluster.mass > pair.single_limit) return cluster.mass > pair.pair_threshold;
-
-    // The colourless products give the momentum that a single hadron needs.
+    if (size == 2) return cluster.mass > flavours_of(cluster).pair_threshold;
     physics::FourVector const before = physics::FourVector{mass_, 0, 0, 0} - cluster.momentum;
     Cluster others{.momentum = before, .mass = size == 3 ? partons_[0].mass : mass(before)};
-    SingleHadron const single = draw_single_hadron(model_, pair, cluster.mass, rng);
-    if (single.id == 0 || single.mass + others.mass >= mass_) return false;
-    trade_momentum(cluster, single.mass, others);
-    cluster.hadron = single.id;
+    if (!settle(cluster, others, rng)) return false;
     for (int i = 0; i < colourless_count_; ++i) {
       physics::FourVector& p = partons_[i].momentum;
       p = boost_from_rest(boost_to_rest(p, before, others.mass), others.momentum, others.mass);

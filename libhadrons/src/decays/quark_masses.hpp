@@ -9,8 +9,8 @@ namespace wellspring::hadrons {
 WS_INLINE double quark_mass_in_decay(int id) {
   auto const mass_of = [](int quark) {
     namespace pdg = physics::pdg;
-    if (quark >= pdg::charm) return quark == pdg::charm ? 1.5 : 4.8;
-    return quark == pdg::strange ? 0.4 : 0.25;
+    if (quark >= pdg::charm) return quark == pdg::charm ? 1.6 : 4.8;
+    return quark == pdg::strange ? 0.45 : 0.3;
   };
   int const number = physics::pdg::magnitude(id);
   return number < 10 ? mass_of(number) : mass_of(number / 1000) + mass_of(number / 100 % 10);
