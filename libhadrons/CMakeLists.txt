@@ -1,5 +1,5 @@
 wellspring_library(hadrons)
-target_link_libraries(wellspring_hadrons PUBLIC wellspring::physics PRIVATE fmt::fmt)
+target_link_libraries(wellspring_hadrons PUBLIC wellspring::physics wellspring::shower PRIVATE fmt::fmt)
 
 block()
   set(path ${PROJECT_SOURCE_DIR}/grids/decays/decays.txt)

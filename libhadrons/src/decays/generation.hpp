@@ -3,6 +3,7 @@
 #include "decays/decay_tree.hpp"
 #include "decays/matrix_elements.hpp"
 #include "decays/partonic_decay.hpp"
+#include "owner.hpp"
 
 // The kernels that make one generation of decay products from the one before.
 namespace wellspring::hadrons {
@@ -14,11 +15,7 @@ struct StartTrees {
 
   WS_HOST_DEVICE void operator()(std::size_t index) const {
     auto const place = static_cast<std::uint32_t>(index);
-    std::uint32_t event = 0;
-    for (auto end = static_cast<std::uint32_t>(tree.input.size()); end - event > 1;) {
-      std::uint32_t const middle = (event + end) / 2;
-      (tree.first_nodes[middle] <= place ? event : end) = middle;
-    }
+    std::uint32_t const event = owner_of(tree.first_nodes, place);
     physics::EventHeader const& header = tree.input.headers[event];
     physics::Particle const& line = tree.input_line(place, event);
     DecayNode node{.key = mix_bits(mix_bits(header.random_key()) + place - tree.first_nodes[event]),

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "owner.hpp"
+#include "underlying_event/scatter_table.hpp"
+#include "wellspring/core/hash.hpp"
+
+// The kernels that draw each event's further scatters, as small events of their own.
+namespace wellspring::hadrons {
+
+inline constexpr Stage overlap_stream{43}, scatter_stream{44};
+
+/// Whether a further scatter could be the same process, with only light partons and photons.
+WS_INLINE bool is_like_a_scatter(Span<physics::Particle const> lines) {
+  namespace pdg = physics::pdg;
+  bool is_like = true;
+  for (physics::Particle const& line : lines) {
+    is_like = is_like && (line.id == pdg::gluon || line.id == pdg::photon ||
+                          pdg::magnitude(line.id) <= pdg::bottom);
+  }
+  return is_like;
+}
+
+/// A hard event picks its impact parameter in proportion to the overlap. For a Gaussian one, the
+/// mean number of scatters is then uniform between 0 and twice its average.
+struct CountTrials {
+  physics::ConstEventsView events;
+  /// Averaged over the impact parameter.
+  double mean_trials;
+  double overlap_shape;
+  std::uint64_t seed;
+  /// One for each event, and a last 0.
+  Span<std::uint32_t> counts;
+
+  WS_HOST_DEVICE void operator()(std::size_t event) const {
+    counts[event] = 0;
+    if (event == events.size() || events.headers[event].failed) return;
+    Rng rng{seed, overlap_stream, events.headers[event].random_key()};
+    double rest = mean_trials * (1 + overlap_shape) * std::pow(rng.uniform(), overlap_shape);
+    while ((rest += std::log(rng.uniform())) > 0) ++counts[event];
+  }
+};
+
+/// A trial that is rejected becomes an empty event, marked as failed, which the shower passes over.
+struct DrawScatters {
+  static constexpr int max_threads = 128, lines = 4;
+
+  physics::ConstEventsView events;
+  /// Each event's first trial, and last their number.
+  Span<std::uint32_t const> first_trials;
+  ScatterModel model;
+  ScatterBoundView bound;
+  std::uint64_t seed;
+  physics::EventsView scatters;
+
+  WS_HOST_DEVICE void operator()(std::size_t trial) const {
+    std::size_t const event = owner_of(first_trials, static_cast<std::uint32_t>(trial));
+    physics::EventHeader const& hard = events.headers[event];
+    physics::EventHeader header{
+        .number = mix_bits(mix_bits(hard.random_key()) + trial - first_trials[event]),
+        .first_particle = static_cast<std::uint32_t>(trial * lines)};
+    Rng rng{seed, scatter_stream, header.number};
+    double point[3];
+    double const limit = bound.draw(point, rng);
+    Scatter const scatter{model, point[0], point[1], point[2]};
+    header.scale = scatter.pt();
+    header.failed = rng.uniform() * limit >= scatter.density() ||
+                    (scatter.pt() > hard.scale && is_like_a_scatter(events.particles(event)));
+    if (!header.failed) {
+      header.particle_count = lines;
+      scatter.write(&scatters.pool[header.first_particle], rng);
+    }
+    scatters.headers[trial] = header;
+    scatters.all_weights[trial] = 1;
+  }
+};
+
+}  // namespace wellspring::hadrons

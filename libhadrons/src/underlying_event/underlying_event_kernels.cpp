@@ -1,0 +1,186 @@
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "underlying_event/completion.hpp"
+#include "underlying_event/scatter_trials.hpp"
+#include "wellspring/core/algorithms.hpp"
+#include "wellspring/core/count_array.hpp"
+#include "wellspring/core/launch.hpp"
+#include "wellspring/hadrons/underlying_event.hpp"
+#include "wellspring/physics/pdf.hpp"
+#include "wellspring/shower/shower.hpp"
+
+namespace wellspring::hadrons {
+namespace {
+
+constexpr Stage remnant_stream{45};
+enum Counter : std::size_t { failed_events, scatters_kept, crowded_events, counter_count };
+
+struct CountLines {
+  physics::ConstEventsView events, scatters;
+  Span<std::uint32_t const> first_trials;
+  Span<std::uint64_t> room;
+
+  WS_HOST_DEVICE void operator()(std::size_t event) const {
+    // Each system's two incoming lines make way for the partners of two sea quarks.
+    std::uint32_t lines = events.headers[event].particle_count + 2 + Completion::valence_lines;
+    for (std::uint32_t i = first_trials[event]; i < first_trials[event + 1]; ++i) {
+      lines += scatters.headers[i].particle_count;
+    }
+    room[event] = lines;
+  }
+};
+
+struct CompleteEvents {
+  [[maybe_unused]] static constexpr int max_threads = 64;
+
+  CompletionModel model;
+  std::uint64_t seed;
+  physics::ConstEventsView events, scatters;
+  Span<std::uint32_t const> first_trials;
+  Span<std::uint64_t const> offsets;
+  physics::EventsView out;
+  CountArrayView counters;
+
+  WS_HOST_DEVICE void operator()(std::size_t event) const {
+    physics::EventHeader header = events.headers[event];
+    auto const hard = events.particles(event);
+    header.first_particle = static_cast<std::uint32_t>(offsets[event]);
+    physics::Particle* const lines = out.pool.data() + header.first_particle;
+    int const size = header.failed ? 0 : complete(event, lines);
+    if (size > 0) {
+      if (header.hard_id[0] == 0) header.remember_hard_partons(hard);
+      header.particle_count = size;
+    } else {
+      for (std::size_t i = 0; i < hard.size(); ++i) lines[i] = hard[i];
+      if (!header.failed) counters.add(failed_events, 1);
+      header.failed = true;
+    }
+    out.headers[event] = header;
+    for (std::size_t i = 0; i < out.weight_count; ++i) out.weights(event)[i] = events.weights(event)[i];
+  }
+
+  WS_INLINE int complete(std::size_t event, physics::Particle* lines) const {
+    Completion completion{model, events.particles(event)};
+    bool has_room = true;
+    for (std::uint32_t i = first_trials[event]; i < first_trials[event + 1]; ++i) {
+      // A scatter that the shower could not finish stays as it was drawn.
+      if (scatters.headers[i].particle_count == 0) continue;
+      has_room = completion.add_scatter(scatters.particles(i), scatters.headers[i].scale) && has_room;
+    }
+    Rng rng{seed, remnant_stream, events.headers[event].random_key()};
+    int const size = completion.write(lines, rng);
+    if (size > 0) counters.add(scatters_kept, completion.scatter_count());
+    if (!has_room) counters.add(crowded_events, 1);
+    return size;
+  }
+};
+
+class UnderlyingEventStage final : public physics::EventStage {
+ public:
+  UnderlyingEventStage(Device const& device, UnderlyingEventSettings const& settings,
+                       shower::Settings shower, physics::Beams const& beams, std::uint64_t seed)
+      : device_{device}, overlap_shape_{settings.overlap_shape}, seed_{seed} {
+    constexpr double reference_energy = 7000;
+    double const ratio = beams.sqrt_s() / reference_energy;
+    model_ = {{beams, host_pdf_.view(), host_pdf_.x_min(), square(host_pdf_.q_min()),
+               settings.pt0 * std::pow(ratio, settings.pt0_power)},
+              settings.intrinsic_kt * std::pow(ratio, settings.intrinsic_kt_power)};
+    if (settings.multiple_interactions && beams.are_hadrons() &&
+        beams.sqrt_s() > 4 * ScatterModel::min_pt) {
+      auto const bound = tabulate_scatter_bound(model_.scatters);
+      mean_trials_ = bound.back() / settings.sigma_eff_mb;
+      bound_.assign(bound);
+      shower.scale_variations.clear();
+      shower.alpha_s_mz_variations.clear();
+      shower_.emplace(device, shower, beams, &host_pdf_, mix_bits(seed + 1));
+    }
+    model_.scatters.pdf = pdf_.view();
+  }
+
+  std::string name() const override { return underlying_event_name; }
+  Effect effect() const override { return Effect::transforms; }
+
+  void run(physics::EventBatch const& in, physics::EventBatch& out) override {
+    draw_scatters(in);
+    auto const scatters = std::as_const(showered_).view();
+    offsets_.resize(in.size());
+    launch(device_, in.size(), CountLines{in.view(), scatters, first_trials_.span(), offsets_.span()});
+    out.resize(in.size(), exclusive_sum(device_, offsets_.span()), in.weight_count);
+    launch(device_, in.size(),
+           CompleteEvents{model_, seed_, in.view(), scatters, first_trials_.span(), offsets_.span(),
+                          out.view(), counters_.view()});
+  }
+
+  std::size_t bytes_per_event() const override {
+    constexpr double bytes_a_trial = 1600;
+    return 1000 + static_cast<std::size_t>(bytes_a_trial * mean_trials_);
+  }
+  void visit_totals(TotalsVisitor const& visit) override { counters_.visit_totals(visit); }
+
+  physics::StageReport report() const override {
+    auto const totals = counters_.totals();
+    physics::StageReport report{totals[failed_events], {{"scatters", totals[scatters_kept]}}};
+    if (totals[failed_events] > 0) {
+      report.warnings.push_back(
+          std::to_string(totals[failed_events]) +
+          " events have no beam remnants, and are marked as failed: a beam has too little momentum "
+          "left, or has given something other than a photon, a gluon or a coloured light quark");
+    }
+    if (totals[crowded_events] > 0) {
+      report.warnings.push_back(std::to_string(totals[crowded_events]) + " events have over " +
+                                std::to_string(max_systems - 1) +
+                                " further scatters, and lose the softest");
+    }
+    return report;
+  }
+
+ private:
+  void draw_scatters(physics::EventBatch const& in) {
+    first_trials_.resize(in.size() + 1);
+    launch(device_, in.size() + 1,
+           CountTrials{in.view(), mean_trials_, overlap_shape_, seed_, first_trials_.span()});
+    std::size_t const trials = exclusive_sum(device_, first_trials_.span());
+    if (trials == 0) return;
+    drawn_.resize(trials, trials * DrawScatters::lines, 1);
+    launch(device_, trials,
+           DrawScatters{in.view(), first_trials_.span(), model_.scatters, {bound_.span()}, seed_,
+                        drawn_.view()});
+    shower_->run(drawn_, showered_);
+  }
+
+  Device device_;
+  double overlap_shape_, mean_trials_ = 0;
+  std::uint64_t seed_;
+  /// With no folders to search, it is the set that is built in.
+  physics::Pdf host_pdf_{"cteq6l1", {}};
+  physics::DevicePdf pdf_{device_, host_pdf_};
+  CompletionModel model_;
+  std::optional<shower::Shower> shower_;
+  Buffer<double> bound_{device_};
+  Buffer<std::uint32_t> first_trials_{device_};
+  Buffer<std::uint64_t> offsets_{device_};
+  physics::EventBatch drawn_{device_}, showered_{device_};
+  CountArray counters_{device_, counter_count,
+                       copies_against_contention(device_, counter_count * sizeof(std::uint64_t))};
+};
+
+}  // namespace
+
+std::shared_ptr<physics::EventStage> make_underlying_event_stage(
+    Device const& device, UnderlyingEventSettings const& settings, shower::Settings const& shower,
+    physics::Beams const& beams, std::uint64_t seed) {
+  validate(settings);
+  for (int side = 0; side < 2; ++side) {
+    if (!beams.is_hadron(side) || physics::pdg::magnitude(beams.id[side]) == physics::pdg::proton) {
+      continue;
+    }
+    throw InputError("a beam is the particle " + std::to_string(beams.id[side]) +
+                     ", and only protons and antiprotons have remnants. Set level = \"partons\"");
+  }
+  WS_EXPECT(beams.has_hadron());
+  return std::make_shared<UnderlyingEventStage>(device, settings, shower, beams, seed);
+}
+
+}  // namespace wellspring::hadrons
