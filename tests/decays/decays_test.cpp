@@ -9,7 +9,7 @@
 #include <map>
 
 #include "decays/phase_space.hpp"
-#include "samples.hpp"
+#include "support/stage_samples.hpp"
 #include "support/events.hpp"
 #include "wellspring/physics/event_check.hpp"
 

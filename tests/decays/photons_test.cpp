@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "samples.hpp"
+#include "support/stage_samples.hpp"
 #include "support/events.hpp"
 #include "wellspring/physics/event_check.hpp"
 

@@ -46,10 +46,15 @@ class DecayStage final : public physics::EventStage {
       : device_{device},
         clusters_{device, clusters_in_decays(), table},
         tree_{.table = clusters_.view().table, .stable_ctau_mm = stable_ctau_mm, .seed = seed},
+        table_hash_{table.hash()},
         has_hadron_beam_{beams.has_hadron()} {}
 
   std::string name() const override { return decays_name; }
   Effect effect() const override { return Effect::transforms; }
+
+  void describe(physics::SampleInfo& sample) const override {
+    sample.provenance->notes["decay_table_hash"] = std::to_string(table_hash_);
+  }
 
   void run(physics::EventBatch const& in, physics::EventBatch& out) override {
     start_trees(in);
@@ -160,6 +165,7 @@ class DecayStage final : public physics::EventStage {
   Device device_;
   ClusterModel clusters_;
   DecayTreeView tree_;
+  std::uint64_t table_hash_;
   bool has_hadron_beam_;
   /// The first node of each generation, and last the number of all nodes.
   std::vector<std::uint32_t> generations_;

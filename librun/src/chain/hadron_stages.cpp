@@ -4,7 +4,10 @@
 
 #include "bookkeeping.hpp"
 #include "sample_record.hpp"
+#include "wellspring/hadrons/decays.hpp"
 #include "wellspring/hadrons/hadronisation.hpp"
+#include "wellspring/hadrons/photons.hpp"
+#include "wellspring/hadrons/underlying_event.hpp"
 
 namespace wellspring::run {
 
@@ -12,15 +15,13 @@ bool is_hadronised(physics::SampleInfo const& sample) {
   return std::ranges::count(recorded_stages(sample), hadrons::hadronisation_name) > 0;
 }
 
-bool is_hadron_stage(std::string const& name) { return name == hadrons::hadronisation_name; }
+bool is_hadron_stage(std::string const& name) {
+  return name == hadrons::photons_name || name == hadrons::underlying_event_name ||
+         name == hadrons::hadronisation_name || name == hadrons::decays_name;
+}
 
 void check_hadron_input(Card const& card, physics::SampleInfo const& input, Options const& options,
                         std::vector<std::string>& warnings) {
-  if (input.beams.has_hadron()) {
-    throw InputError(
-        "level = \"hadrons\" needs two lepton beams: there are no beam remnants for a hadron. Set "
-        "level = \"partons\", and hadronise the events with Pythia, as in docs/tool_chain.md");
-  }
   if (!card.shower_enabled && !input.is_showered()) {
     warnings.push_back(refuse_unless_forced(
         "level is \"hadrons\" and the shower is off, but the cluster model needs showered partons",
@@ -32,10 +33,23 @@ void check_hadron_input(Card const& card, physics::SampleInfo const& input, Opti
   }
 }
 
-Chain::Stages make_hadron_stages(hadrons::Settings const& settings, StageContext const& context) {
+Chain::Stages make_hadron_stages(Card const& card, StageContext const& context) {
+  hadrons::Settings const& settings = card.hadrons;
+  Device const& device = context.device;
+  physics::Beams const& beams = context.sample.beams;
   auto const table = hadrons::SpeciesTable::load(settings.decay_table);
-  return {hadrons::make_hadronisation_stage(context.device, settings.clusters, table,
-                                            context.sample.beams, context.seed)};
+  Chain::Stages stages{hadrons::make_photon_stage(device, table, settings.photons, context.seed)};
+  if (beams.has_hadron()) {
+    stages.push_back(hadrons::make_underlying_event_stage(device, settings.underlying_event,
+                                                          card.shower, beams, context.seed));
+  }
+  stages.push_back(
+      hadrons::make_hadronisation_stage(device, settings.clusters, table, beams, context.seed));
+  if (settings.decays) {
+    stages.push_back(
+        hadrons::make_decay_stage(device, table, settings.stable_ctau_mm, beams, context.seed));
+  }
+  return stages;
 }
 
 }  // namespace wellspring::run

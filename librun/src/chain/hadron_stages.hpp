@@ -17,6 +17,6 @@ void check_hadron_input(Card const& card, physics::SampleInfo const& input, Opti
                         std::vector<std::string>& warnings);
 
 /// The stages from showered partons to stable particles, in their order.
-Chain::Stages make_hadron_stages(hadrons::Settings const& settings, StageContext const& context);
+Chain::Stages make_hadron_stages(Card const& card, StageContext const& context);
 
 }  // namespace wellspring::run
