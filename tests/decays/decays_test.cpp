@@ -9,8 +9,8 @@
 #include <map>
 
 #include "decays/phase_space.hpp"
-#include "support/stage_samples.hpp"
 #include "support/events.hpp"
+#include "support/stage_samples.hpp"
 #include "wellspring/physics/event_check.hpp"
 
 namespace wellspring::hadrons {
@@ -30,7 +30,11 @@ SpeciesTable const& built_in() {
 
 Particle particle(int id, double pz = 0, double mass = -1) {
   if (mass < 0) mass = built_in().find(id)->mass;
-  return {.momentum = {std::hypot(mass, pz), 0, 0, pz}, .mass = mass, .id = id, .mother1 = 1, .mother2 = 2};
+  return {.momentum = {std::hypot(mass, pz), 0, 0, pz},
+          .mass = mass,
+          .id = id,
+          .mother1 = 1,
+          .mother2 = 2};
 }
 
 auto stage(double ctau, SpeciesTable const& table = built_in()) {
@@ -78,7 +82,8 @@ TEST(Decays, ConserveEverythingAtEveryVertexOfEveryParticle) {
   std::vector<Particle> parents;
   for (Species const& species : built_in().species()) {
     parents.push_back(particle(species.id, 2000, species.min_mass));
-    parents.push_back(particle(species.has_antiparticle ? -species.id : species.id, -3, species.max_mass));
+    parents.push_back(
+        particle(species.has_antiparticle ? -species.id : species.id, -3, species.max_mass));
   }
   auto const decay = stage(infinity);
   for (Particle const& parent : parents) {
@@ -134,11 +139,13 @@ TEST(Decays, LeaveAnEventAsItWasIfAParticleCannotDecay) {
 }
 
 TEST(Decays, FollowAUsersTable) {
-  SpeciesTable const table{test::replaced(SpeciesTable::built_in_text(), "0.988264  a a",
-                                          "0.488264 a a\n 0.5 e- e+"), "mine"};
+  SpeciesTable const table{
+      test::replaced(SpeciesTable::built_in_text(), "0.988264  a a", "0.488264 a a\n 0.5 e- e+"),
+      "mine"};
   auto const events = test::after(*stage(10, table), test::repeated({particle(111)}, 4000));
   test::Mean pairs;
-  for (std::size_t i = 0; i < events.size(); ++i) pairs.add(events.view().particles(i).size() == 5 && events.view().particles(i)[3].id == 11);
+  for (std::size_t i = 0; i < events.size(); ++i)
+    pairs.add(events.view().particles(i).size() == 5 && events.view().particles(i)[3].id == 11);
   EXPECT_MEAN(pairs, 0.5);
 }
 
@@ -167,12 +174,14 @@ TEST(Decays, TausFollowVMinusA) {
     auto const cosine = [](Particle const& p) { return p.momentum.z / norm3(p.momentum); };
     std::vector const leptons{11 * sign, -12 * sign, 16 * sign};
     auto const x = [&](int i) {
-      return mean_of(events, leptons, [&](auto const& p) { return 2 * p[i].momentum.e / tau.mass; });
+      return mean_of(events, leptons,
+                     [&](auto const& p) { return 2 * p[i].momentum.e / tau.mass; });
     };
     EXPECT_MEAN(x(0), 0.7);
     EXPECT_MEAN(x(1), 0.6);
     auto const electron = mean_of(events, leptons, [&](auto const& p) { return cosine(p[0]); });
-    auto const pion = mean_of(events, {16 * sign, -211 * sign}, [&](auto const& p) { return cosine(p[1]); });
+    auto const pion =
+        mean_of(events, {16 * sign, -211 * sign}, [&](auto const& p) { return cosine(p[1]); });
     EXPECT_MEAN(electron, 1.0 / 9);
     EXPECT_MEAN(pion, -1.0 / 3);
   }
@@ -225,7 +234,8 @@ TEST(PhaseSpace, IsFlatAndBoundedForAnyMasses) {
     double largest = 0;
     for (int i = 0; i < 1000; ++i) {
       double parent = 1;
-      for (int j = 0; j < size; ++j) parent += products[j].mass = std::pow(10, 6 * rng.uniform() - 4);
+      for (int j = 0; j < size; ++j)
+        parent += products[j].mass = std::pow(10, 6 * rng.uniform() - 4);
       PhaseSpace space{parent, products, size};
       for (int j = 0; j < 200; ++j) largest = std::max(largest, space.propose(rng));
     }
@@ -243,17 +253,17 @@ TEST(Decays, GiveTheInclusiveYieldsOfHeavyMesons) {
   };
   std::vector const b_mesons{511, -521};
   std::map<int, HostEvents> samples;
-  for (auto const& [parents, products, measured] : std::vector<Yield>{
-           {b_mesons, {211, -211}, 3.58},  {b_mesons, {111}, 2.35},
-           {b_mesons, {321, -321}, 0.789}, {b_mesons, {130, 310}, 0.64},
-           {{521}, {421, -421}, 0.872}, {{511}, {411, -411}, 0.39},
-           {b_mesons, {413, -413}, 0.225}, {b_mesons, {431, -431}, 0.106},
-           {b_mesons, {221}, 0.176},       {b_mesons, {2212, -2212}, 0.055},
-           {{421}, {-321}, 0.547},         {{421}, {310}, 0.208},
-           {{421}, {-11}, 0.0649},         {{411}, {-321}, 0.257},
-           {{411}, {310}, 0.331},          {{411}, {-11}, 0.161},
-           {{431}, {211}, 1.19},           {{431}, {321}, 0.289},
-           {{431}, {111}, 1.23},           {{4122}, {3122}, 0.382}}) {
+  for (auto const& [parents, products, measured] :
+       std::vector<Yield>{{b_mesons, {211, -211}, 3.58},  {b_mesons, {111}, 2.35},
+                          {b_mesons, {321, -321}, 0.789}, {b_mesons, {130, 310}, 0.64},
+                          {{521}, {421, -421}, 0.872},    {{511}, {411, -411}, 0.39},
+                          {b_mesons, {413, -413}, 0.225}, {b_mesons, {431, -431}, 0.106},
+                          {b_mesons, {221}, 0.176},       {b_mesons, {2212, -2212}, 0.055},
+                          {{421}, {-321}, 0.547},         {{421}, {310}, 0.208},
+                          {{421}, {-11}, 0.0649},         {{411}, {-321}, 0.257},
+                          {{411}, {310}, 0.331},          {{411}, {-11}, 0.161},
+                          {{431}, {211}, 1.19},           {{431}, {321}, 0.289},
+                          {{431}, {111}, 1.23},           {{4122}, {3122}, 0.382}}) {
     test::Mean yield;
     for (int const parent : parents) {
       if (!samples.contains(parent)) samples[parent] = decayed(particle(parent), 1e4);
@@ -266,7 +276,8 @@ TEST(Decays, GiveTheInclusiveYieldsOfHeavyMesons) {
         }));
       }
     }
-    test::report(fmt::format("{} -> {}: {:.3f}, measured {}", parents[0], products[0], yield.value(), measured));
+    test::report(fmt::format("{} -> {}: {:.3f}, measured {}", parents[0], products[0],
+                             yield.value(), measured));
     EXPECT_NEAR(yield.value(), measured, 0.2 * measured + 3 * yield.error()) << products[0];
   }
 }

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "support/stage_samples.hpp"
 #include "support/events.hpp"
+#include "support/stage_samples.hpp"
 #include "wellspring/physics/event_check.hpp"
 
 namespace wellspring::hadrons {
@@ -18,7 +18,12 @@ physics::HostEvents boson_decays(int boson, int first, int second, double mass, 
                                  std::size_t count) {
   double const e = std::hypot(mass, pz);
   return test::repeated(
-      {{.momentum = {e, 0, 0, pz}, .mass = mass, .id = boson, .status = physics::Status::resonance, .mother1 = 1, .mother2 = 2},
+      {{.momentum = {e, 0, 0, pz},
+        .mass = mass,
+        .id = boson,
+        .status = physics::Status::resonance,
+        .mother1 = 1,
+        .mother2 = 2},
        {.momentum = {e / 2, mass / 2, 0, pz / 2}, .id = first, .mother1 = 3, .mother2 = 3},
        {.momentum = {e / 2, -mass / 2, 0, pz / 2}, .id = second, .mother1 = 3, .mother2 = 3}},
       count);
@@ -50,8 +55,8 @@ TEST(Photons, KeepTheBosonAndTheMassShells) {
 TEST(Photons, HaveTheFirstOrderSpectrum) {
   constexpr double mass = 90;
   for (bool const is_w : {false, true}) {
-    auto const events = test::after(
-        *stage(), boson_decays(is_w ? -24 : 23, 13, is_w ? -14 : -13, mass, 0, test::irreducible(2e5)));
+    auto const events = test::after(*stage(), boson_decays(is_w ? -24 : 23, 13, is_w ? -14 : -13,
+                                                           mass, 0, test::irreducible(2e5)));
     for (auto const& [low, high] : {std::pair{1e-4, 1e-2}, {0.01, 0.1}, {0.1, 0.9}}) {
       if (is_w && high > 0.1) continue;
       double expected = 0;
@@ -63,7 +68,8 @@ TEST(Photons, HaveTheFirstOrderSpectrum) {
       }
       test::Mean count;
       for (std::size_t i = 0; i < events.size(); ++i) {
-        count.add(std::ranges::count_if(events.view().particles(i), [&, a = low, b = high](auto const& line) {
+        count.add(std::ranges::count_if(events.view().particles(i), [&, a = low,
+                                                                     b = high](auto const& line) {
           return line.id == 22 && line.momentum.e > a * mass / 2 && line.momentum.e < b * mass / 2;
         }));
       }

@@ -74,7 +74,10 @@ std::pair<int, int> imbalance(Span<Particle const> lines) {
   for (Particle const& line : lines) {
     int const sign = line.status == Status::resonance ? 0 : static_cast<int>(line.status);
     auto const digits = pdg::quark_digits(line.id);
-    int const count = pdg::is_quark(line.id) ? 1 : digits.first == 0 ? 0 : digits.third == 0 ? 2 : 3;
+    int const count = pdg::is_quark(line.id) ? 1
+                      : digits.first == 0    ? 0
+                      : digits.third == 0    ? 2
+                                             : 3;
     charge += sign * pdg::any_three_charge(line.id);
     quarks += sign * (line.id > 0 ? count : -count);
   }
@@ -86,7 +89,8 @@ void expect_complete(HostEvents const& events, Beams const& beams) {
   for (std::size_t event = 0; event < events.size(); ++event) {
     auto const lines = events.view().particles(event);
     ASSERT_FALSE(events.headers[event].failed) << event;
-    physics::FourVector left{beams.energy[0] + beams.energy[1], 0, 0, beams.energy[0] - beams.energy[1]};
+    physics::FourVector left{beams.energy[0] + beams.energy[1], 0, 0,
+                             beams.energy[0] - beams.energy[1]};
     std::map<int, std::pair<int, int>> ends;
     for (Particle const& line : lines) {
       if (line.status != Status::outgoing) continue;
@@ -129,7 +133,8 @@ TEST(UnderlyingEvent, CompletesAnyCollisionWithItsBeams) {
     auto events = test::after(*stage(beams), showered.to_host());
     expect_complete(events, beams);
     events = test::after(*make_hadronisation_stage(test::device(), {}, table, beams, 1), events);
-    expect_complete(test::after(*make_decay_stage(test::device(), table, 10, beams, 1), events), beams);
+    expect_complete(test::after(*make_decay_stage(test::device(), table, 10, beams, 1), events),
+                    beams);
   }
 }
 
@@ -208,7 +213,8 @@ test::Mean direct_cross_section(ScatterModel const& model) {
     double sum = 0;
     for (int a = -5; a <= 5; ++a) {
       for (int b = -5; b <= 5; ++b) {
-        sum += first[a] * second[b] * (combridge(a, b, t, u, flavours) + combridge(a, b, u, t, flavours));
+        sum += first[a] * second[b] *
+               (combridge(a, b, t, u, flavours) + combridge(a, b, u, t, flavours));
       }
     }
     double const scale2 = pt2 + square(model.pt0);
@@ -223,7 +229,8 @@ TEST(UnderlyingEvent, HasTheCrossSectionOfADirectIntegral) {
   UnderlyingEventSettings settings;
   settings.pt0 = 2.085 * std::pow(13000.0 / 1800, 0.19);
   settings.pt0_power = 0;
-  ScatterModel const model{lhc, cteq().view(), cteq().x_min(), square(cteq().q_min()), settings.pt0};
+  ScatterModel const model{lhc, cteq().view(), cteq().x_min(), square(cteq().q_min()),
+                           settings.pt0};
   auto const cumulative = tabulate_scatter_bound(model);
   ScatterBoundView const bound{{cumulative.data(), cumulative.size()}};
   Rng rng{1, Stage::user, 1};
@@ -237,7 +244,8 @@ TEST(UnderlyingEvent, HasTheCrossSectionOfADirectIntegral) {
   }
   auto const direct = direct_cross_section(model);
   test::report(fmt::format("{:.1f} +- {:.1f} mb, with a bound of {:.1f}; directly {:.1f} +- {:.1f}",
-                           sigma.value(), sigma.error(), cumulative.back(), direct.value(), direct.error()));
+                           sigma.value(), sigma.error(), cumulative.back(), direct.value(),
+                           direct.error()));
   EXPECT_NEAR(sigma.value(), direct.value(), 4 * std::hypot(sigma.error(), direct.error()));
   EXPECT_NEAR(sigma.value(), 263, 0.05 * 263);
   EXPECT_LT(excess.value(), 1e-3 * sigma.value());
@@ -248,7 +256,8 @@ TEST(UnderlyingEvent, HasTheCrossSectionOfADirectIntegral) {
   auto const underlying = stage(lhc, settings);
   std::size_t const events = test::irreducible(20'000);
   test::after(*underlying, z_events(events));
-  EXPECT_NEAR(1.0 * underlying->report().counts.at("scatters") / events, 1, 4 * std::sqrt(4.0 / 3 / events));
+  EXPECT_NEAR(1.0 * underlying->report().counts.at("scatters") / events, 1,
+              4 * std::sqrt(4.0 / 3 / events));
 }
 
 }  // namespace

@@ -203,9 +203,8 @@ class ClusterFormation {
 
   WS_INLINE End end_of(int i) const {
     physics::Particle const& line = lines_[i];
-    bool const is_remnant = line.mother1 > 0 &&
-                            physics::pdg::magnitude(lines_[line.mother1 - 1].id) > 100 &&
-                            lines_[line.mother1 - 1].status == physics::Status::incoming;
+    bool const is_remnant = line.mother1 > 0 && line.mother2 == 0 &&
+                            physics::pdg::is_hadron(lines_[line.mother1 - 1].id);
     return {line.id == physics::pdg::gluon ? down : flavour_of(line.id),
             is_remnant ? Origin::remnant : Origin::perturbative, static_cast<std::int16_t>(i)};
   }

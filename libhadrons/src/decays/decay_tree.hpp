@@ -96,7 +96,8 @@ struct DecayTreeView {
     auto const channels = table.channels_of(species);
     if (species.is_broad() || mass != species.mass) {
       double open = 0;
-      for (Channel const& channel : channels) open += channel.threshold < mass ? channel.fraction : 0;
+      for (Channel const& channel : channels)
+        open += channel.threshold < mass ? channel.fraction : 0;
       r *= open;
     }
     int choice = -1;

@@ -95,9 +95,10 @@ WS_INLINE void many_body_decay(DecayModel model, double parent, Product* product
     phase_space.draw(rng);
     if (model == DecayModel::phase_space) return;
     int const first = model == DecayModel::weak_down ? 1 : 0;
-    double const weight = model == DecayModel::p_wave ? p_wave_weight(parent, products)
-                                                      : weak_weight(parent, products[first],
-                                                                    products[1 - first], products[2]);
+    double const weight =
+        model == DecayModel::p_wave
+            ? p_wave_weight(parent, products)
+            : weak_weight(parent, products[first], products[1 - first], products[2]);
     if (rng.uniform() < weight) return;
   }
 }

@@ -62,7 +62,8 @@ class PartonicDecay {
     return model_.pair(cluster.ends[0].flavour, cluster.ends[1].flavour);
   }
 
-  /// A light cluster becomes one hadron, with momentum from `partner`. False if that has too little.
+  /// A light cluster becomes one hadron, with momentum from `partner`. False if that has too
+  /// little.
   WS_INLINE bool settle(Cluster& cluster, Cluster& partner, Rng& rng) const {
     // A spectator's cluster is mostly below the threshold for two hadrons, and must still reach
     // states above it. This range of limits around the threshold, in GeV, gives the yield of D*.

@@ -64,7 +64,8 @@ class PhaseSpace {
       Product system{.mass = systems_[i - 1]};
       two_body_decay(systems_[i], system, products_[i], rng);
       for (int j = 0; j < i; ++j) {
-        products_[j].momentum = boost_from_rest(products_[j].momentum, system.momentum, system.mass);
+        products_[j].momentum =
+            boost_from_rest(products_[j].momentum, system.momentum, system.mass);
       }
     }
   }

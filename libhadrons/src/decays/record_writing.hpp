@@ -20,7 +20,8 @@ struct CountDescendants {
   WS_HOST_DEVICE void operator()(std::size_t index) const {
     DecayNode& node = tree.nodes[first_node + index];
     std::uint32_t count = node.daughters;
-    for (int i = 0; i < node.daughters; ++i) count += tree.nodes[node.first_daughter + i].descendants;
+    for (int i = 0; i < node.daughters; ++i)
+      count += tree.nodes[node.first_daughter + i].descendants;
     count = smaller(count, max_record_lines + 1);
     if (count > 0) node.descendants = static_cast<std::uint16_t>(count);
     if (first_node == 0) lengths[index] = 1 + count;

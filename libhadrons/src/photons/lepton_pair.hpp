@@ -70,7 +70,8 @@ class LeptonPair {
   }
 
   WS_INLINE ClusterFrame frame_along(int line) const {
-    return ClusterFrame{Cluster{.momentum = total_, .first = lines_[line]->momentum, .mass = mass_}};
+    return ClusterFrame{
+        Cluster{.momentum = total_, .first = lines_[line]->momentum, .mass = mass_}};
   }
 
   /// One keeps its direction, with odds of its squared energy. That gives the exact angles to the

@@ -90,7 +90,8 @@ struct RadiatePhotons {
   }
 
   WS_INLINE double mass_of(Particle const& line) const {
-    return is_final_lepton(line) ? masses[(pdg::magnitude(line.id) - pdg::electron) / 2] : line.mass;
+    return is_final_lepton(line) ? masses[(pdg::magnitude(line.id) - pdg::electron) / 2]
+                                 : line.mass;
   }
 
   WS_INLINE static bool are_siblings(Particle const& a, Particle const& b) {
@@ -112,7 +113,8 @@ struct RadiatePhotons {
       if (lines[i].id == -id && rank-- == 0) return i;
       if (pdg::is_charged_lepton(lines[i].id)) continue;
       bool const is_its_neutrino = lines[i].id == (id > 0 ? -id - 1 : -id + 1);
-      double const merit = is_its_neutrino ? infinity : dot(lines[lepton].momentum, lines[i].momentum);
+      double const merit =
+          is_its_neutrino ? infinity : dot(lines[lepton].momentum, lines[i].momentum);
       if (merit > best) best = merit, partner = i;
     }
     return partner;
@@ -148,7 +150,9 @@ class PhotonStage final : public physics::EventStage {
   }
 
   std::size_t bytes_per_event() const override { return sizeof(std::uint32_t); }
-  void visit_totals(TotalsVisitor const& visit) override { wellspring::visit_totals(counts_, visit); }
+  void visit_totals(TotalsVisitor const& visit) override {
+    wellspring::visit_totals(counts_, visit);
+  }
 
   physics::StageReport report() const override {
     auto const counts = counts_.to_host();

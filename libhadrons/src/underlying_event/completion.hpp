@@ -11,8 +11,8 @@ WS_INLINE double light_cone(physics::FourVector const& p, int side) {
   return side == 0 ? p.e + p.z : p.e - p.z;
 }
 
-/// The Lorentz transformation that adds `slope` times light_cone(p, side) to each pT. It leaves that
-/// component and the other beam's direction as they are, so it gives one incoming parton a kT.
+/// The Lorentz transformation that adds `slope` times light_cone(p, side) to each pT. It leaves
+/// that component and the other beam's direction as they are, so it gives one incoming parton a kT.
 WS_INLINE physics::FourVector tilt(physics::FourVector const& p, int side, TransverseVector slope) {
   double const along = light_cone(p, side);
   double const half_change =
@@ -188,7 +188,8 @@ class Completion {
         left -= line.momentum;
         if (takes_recoil(line)) moving += line.momentum;
       }
-      double const width = kt_factor * kt_width(i, mass(system.lines[0].momentum + system.lines[1].momentum));
+      double const width =
+          kt_factor * kt_width(i, mass(system.lines[0].momentum + system.lines[1].momentum));
       system.slopes[0] = system.slopes[1] = {};
       for (int side = 0; side < 2; ++side) {
         if (!beams_.is_hadron(side)) continue;
@@ -204,7 +205,8 @@ class Completion {
     }
     // The rounding of the events' own pT.
     int const first_hadron = beams_.is_hadron(0) ? 0 : 1;
-    recoils[first_hadron] = {left.x - recoils[1 - first_hadron].x, left.y - recoils[1 - first_hadron].y};
+    recoils[first_hadron] = {left.x - recoils[1 - first_hadron].x,
+                             left.y - recoils[1 - first_hadron].y};
 
     if (!beams_.are_hadrons()) left += moving;
     double mt2[2];
@@ -214,11 +216,12 @@ class Completion {
     }
     // Two bodies share what is left along the beams.
     double const room = light_cone(left, 0) * light_cone(left, 1);
-    double const excess = room - mt2[0] - mt2[1], discriminant = square(excess) - 4 * mt2[0] * mt2[1];
+    double const excess = room - mt2[0] - mt2[1],
+                 discriminant = square(excess) - 4 * mt2[0] * mt2[1];
     if (!(light_cone(left, 0) > 0 && excess > 0 && discriminant > 0)) return false;
     for (int side = 0; side < 2; ++side) {
-      forward_[side] = (excess + 2 * mt2[side] + std::sqrt(discriminant)) /
-                       (2 * light_cone(left, 1 - side));
+      forward_[side] =
+          (excess + 2 * mt2[side] + std::sqrt(discriminant)) / (2 * light_cone(left, 1 - side));
       if (beams_.is_hadron(side)) continue;
       double const stretch = forward_[side] / light_cone(moving, side);
       boost_ = side == 0 ? stretch : 1 / stretch;

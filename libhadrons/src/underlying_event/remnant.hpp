@@ -51,8 +51,8 @@ class ColourLinks {
   int size_ = 0;
 };
 
-/// In colour, the hadron is a chain from its valence quark through gluons to its diquark. A sea quark
-/// and its partner count as a gluon.
+/// In colour, the hadron is a chain from its valence quark through gluons to its diquark. A sea
+/// quark and its partner count as a gluon.
 class Remnant {
  public:
   /// Its new colour tags are above `tag`, by at most this.
@@ -126,8 +126,9 @@ class Remnant {
 
   WS_INLINE int size() const { return size_; }
 
-  /// `momentum` is E + |pz| of the whole, along the beam of that `side`. Partners of sea quarks have
-  /// the collision as their mother, since they are no more soft or forward than its other partons.
+  /// `momentum` is E + |pz| of the whole, along the beam of that `side`. Partners of sea quarks
+  /// have the collision as their mother, since they are no more soft or forward than its other
+  /// partons.
   WS_INLINE physics::Particle line(int i, int side, double momentum) const {
     Parton const& parton = partons_[i];
     double const along = parton.share * momentum, against = parton.mt2() / along;
@@ -178,7 +179,8 @@ class Remnant {
     double x = 0;
     for (int attempt = 0; attempt < most_tries; ++attempt) {
       x = square(rng.uniform());
-      double const shape = square(1 - x) * (id == physics::pdg::up ? (1 - x) * std::sqrt(1 - x) : 1);
+      double const shape =
+          square(1 - x) * (id == physics::pdg::up ? (1 - x) * std::sqrt(1 - x) : 1);
       if (rng.uniform() < shape) break;
     }
     return x;
@@ -197,7 +199,8 @@ class Remnant {
   }
 
   int sign_ = 1, size_ = 0, octet_count_ = 0, first_valence_ = 0;
-  /// The flavour, in a proton, of the valence quark that is not in the diquark; 0 until it is known.
+  /// The flavour, in a proton, of the valence quark that is not in the diquark; 0 until it is
+  /// known.
   int valence_ = 0;
   std::int32_t valence_tag_ = 0, last_tag_ = 0;
   Parton partons_[max_systems + 2];

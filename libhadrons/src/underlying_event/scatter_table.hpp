@@ -7,7 +7,8 @@
 namespace wellspring::hadrons {
 
 /// An upper bound on the density of scatters, which is constant in each cell of the unit cube.
-/// Trials that follow it, and are accepted with the ratio, are a Poisson process with the true rate.
+/// Trials that follow it, and are accepted with the ratio, are a Poisson process with the true
+/// rate.
 struct ScatterBoundView {
   static constexpr int side = 24, cell_count = side * side * side;
 

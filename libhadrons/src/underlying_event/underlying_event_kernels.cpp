@@ -58,7 +58,8 @@ struct CompleteEvents {
       header.failed = true;
     }
     out.headers[event] = header;
-    for (std::size_t i = 0; i < out.weight_count; ++i) out.weights(event)[i] = events.weights(event)[i];
+    for (std::size_t i = 0; i < out.weight_count; ++i)
+      out.weights(event)[i] = events.weights(event)[i];
   }
 
   WS_INLINE int complete(std::size_t event, physics::Particle* lines) const {
@@ -67,7 +68,8 @@ struct CompleteEvents {
     for (std::uint32_t i = first_trials[event]; i < first_trials[event + 1]; ++i) {
       // A scatter that the shower could not finish stays as it was drawn.
       if (scatters.headers[i].particle_count == 0) continue;
-      has_room = completion.add_scatter(scatters.particles(i), scatters.headers[i].scale) && has_room;
+      has_room =
+          completion.add_scatter(scatters.particles(i), scatters.headers[i].scale) && has_room;
     }
     Rng rng{seed, remnant_stream, events.headers[event].random_key()};
     int const size = completion.write(lines, rng);
@@ -106,7 +108,8 @@ class UnderlyingEventStage final : public physics::EventStage {
     draw_scatters(in);
     auto const scatters = std::as_const(showered_).view();
     offsets_.resize(in.size());
-    launch(device_, in.size(), CountLines{in.view(), scatters, first_trials_.span(), offsets_.span()});
+    launch(device_, in.size(),
+           CountLines{in.view(), scatters, first_trials_.span(), offsets_.span()});
     out.resize(in.size(), exclusive_sum(device_, offsets_.span()), in.weight_count);
     launch(device_, in.size(),
            CompleteEvents{model_, seed_, in.view(), scatters, first_trials_.span(), offsets_.span(),
@@ -145,7 +148,11 @@ class UnderlyingEventStage final : public physics::EventStage {
     if (trials == 0) return;
     drawn_.resize(trials, trials * DrawScatters::lines, 1);
     launch(device_, trials,
-           DrawScatters{in.view(), first_trials_.span(), model_.scatters, {bound_.span()}, seed_,
+           DrawScatters{in.view(),
+                        first_trials_.span(),
+                        model_.scatters,
+                        {bound_.span()},
+                        seed_,
                         drawn_.view()});
     shower_->run(drawn_, showered_);
   }
