@@ -47,7 +47,7 @@ struct Resonance {
 
 /// Those of a channel, each before any that it decays to. Of neighbours with the same legs, only
 /// the first that fits gets a line.
-using Resonances = std::array<Resonance, 2 * max_outgoing>;
+using Resonances = std::array<Resonance, 2 * (max_generated_legs - 2)>;
 
 /// Gives accepted points their flavours, colour flow and weights, and writes them as events.
 class EventBuilder {

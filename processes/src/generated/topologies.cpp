@@ -9,7 +9,7 @@ namespace wellspring::processes::generated {
 namespace {
 
 /// A bit for each set of legs that has a propagator.
-using Shape = std::bitset<1 << max_legs>;
+using Shape = std::bitset<1 << max_generated_legs>;
 
 Shape shape_of(Topology const& topology) {
   Shape shape;
@@ -88,7 +88,7 @@ std::vector<Family> best_families(std::vector<Family> left, std::size_t most) {
 
 LegSet Exchange::operator()(LegSet set) const {
   LegSet image = 0;
-  for (int leg = 0; leg < max_legs; ++leg) image |= (set >> leg & 1) << places[leg];
+  for (int leg = 0; leg < max_generated_legs; ++leg) image |= (set >> leg & 1) << places[leg];
   return image;
 }
 

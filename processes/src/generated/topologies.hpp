@@ -13,7 +13,7 @@ using Topology = std::map<LegSet, std::vector<Pole>>;
 
 /// Where each leg goes when identical particles change places.
 struct Exchange {
-  std::array<int, max_legs> places;
+  std::array<int, max_generated_legs> places;
 
   LegSet operator()(LegSet set) const;
 };

@@ -6,7 +6,7 @@
 
 namespace wellspring::processes::generated {
 
-inline constexpr int max_nodes = 2 * max_outgoing - 1;
+inline constexpr int max_nodes = 2 * (max_generated_legs - 2) - 1;
 
 /// A system of outgoing legs: a single one, or two smaller systems.
 struct Node {
@@ -32,7 +32,7 @@ struct Tree {
   Node nodes[max_nodes];
   int node_count = 0;
   /// The nodes whose masses are free, in the order in which they are drawn.
-  std::uint8_t draws[max_outgoing - 1] = {};
+  std::uint8_t draws[max_generated_legs - 3] = {};
   int draw_count = 0;
   /// Whether the beams have changed roles.
   bool is_flipped = false;

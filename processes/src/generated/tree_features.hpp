@@ -28,7 +28,7 @@ struct DescribeByTree {
     FeatureWriter add{features, slot};
     add(point.state.weight);
     add(point.scales.renormalisation);
-    physics::FourVector legs[max_legs];
+    physics::FourVector legs[max_generated_legs];
     for (int i = 0; i < 2; ++i) {
       int const leg = tree.is_flipped ? 1 - i : i;
       legs[i] = point.hard.momenta[leg];

@@ -5,8 +5,10 @@
 
 namespace wellspring::processes {
 
-inline constexpr int max_outgoing = 6;
+inline constexpr int max_outgoing = 10;
 inline constexpr int max_legs = 2 + max_outgoing;
+/// Of a process from MadGraph.
+inline constexpr int max_generated_legs = 8;
 
 /// What kind of particles a group of subprocesses has, after the two incoming ones.
 struct FinalState {
@@ -21,6 +23,10 @@ struct FinalState {
   unsigned massive = 0;
   /// Coloured particles that are not jets, such as top quarks.
   int heavy = 0;
+  /// For a top and an antitop that have decayed, a bit for each momentum of their products.
+  unsigned top_products[2] = {};
+  /// Whether momentum 0 is a lepton that scatters off a parton, and becomes `colourless(0)`.
+  bool is_dis = false;
 };
 
 /// A phase-space point as cuts and scales see it: in the laboratory frame, with no flavours yet.
@@ -60,6 +66,8 @@ struct HardPoint {
     return sum;
   }
   WS_INLINE double shat() const { return 2 * physics::dot(momenta[0], momenta[1]); }
+  /// In deep inelastic scattering.
+  WS_INLINE double q2() const { return 2 * physics::dot(momenta[0], colourless(0)); }
 
   /// 0 if there is no jet.
   WS_INLINE double leading_jet_pt() const {

@@ -15,7 +15,8 @@ enum class Order {
   nlo,  ///< In alpha_s, and matched to the shower: see docs/nlo.md.
 };
 
-enum class BeamType { pp, ppbar, ee };
+/// With ep, the lepton is beam 1.
+enum class BeamType { pp, ppbar, ee, ep };
 
 /// [beams]. The card's `sqrt_s` gives each beam half of it.
 struct BeamSettings {
@@ -79,6 +80,10 @@ struct ModelSettings {
   /// In the Z's vector couplings.
   std::optional<double> sin2_theta_w;
   std::optional<CkmMatrix> ckm;
+  std::optional<double> top_mass;
+  /// Of tops that decay. Those that do not have none.
+  std::optional<double> top_width;
+  std::optional<double> tau_mass;
   /// The massless quarks in `p` and `j`: 4 or 5.
   int flavours = 5;
   Arithmetic arithmetic = Arithmetic::doubles;
@@ -126,6 +131,9 @@ struct CutSettings {
   std::optional<double> photon_eta;
   /// From each jet, charged lepton and other photon.
   std::optional<double> photon_dr;
+  /// With ep beams: of the boson that the lepton exchanges, in GeV^2.
+  std::optional<double> q2_min = {};
+  std::optional<double> q2_max = {};
 };
 
 enum class BiasVariable { none, boson_pt, leading_jet_pt };

@@ -17,7 +17,7 @@ struct DiagramBatch {
   /// [slot * stride + places[leg]]
   FourVector const* momenta;
   int stride;
-  std::uint8_t places[max_legs];
+  std::uint8_t places[max_generated_legs];
   std::uint32_t const* slots;
   std::uint32_t points;
   /// Each holds the states of all legs, with leg 0 in the lowest bits.
