@@ -1,4 +1,4 @@
-#include "amplitude/amplitude_set.hpp"
+#include "built_in/amplitude/amplitude_set.hpp"
 #include "rows.hpp"
 #include "wellspring/core/random.hpp"
 #include "wellspring/core/stopwatch.hpp"

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/line_shape.hpp"
 #include "nlo/flavour_terms.hpp"
-#include "phase_space/line_shape.hpp"
 #include "runs.hpp"
 #include "support/environment.hpp"
 #include "wellspring/physics/dipole_kernels.hpp"

@@ -8,7 +8,7 @@
 #include <sstream>
 #include <utility>
 
-#include "amplitude/amplitude_set.hpp"
+#include "built_in/amplitude/amplitude_set.hpp"
 #include "processes/simulation.hpp"
 #include "support/environment.hpp"
 #include "wellspring/run/card.hpp"

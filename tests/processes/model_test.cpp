@@ -1,7 +1,7 @@
 // The measured inputs against what was measured.
 #include <gmock/gmock.h>
 
-#include "model.hpp"
+#include "built_in/model.hpp"
 #include "processes/simulation.hpp"
 #include "support/environment.hpp"
 

@@ -5,9 +5,9 @@
 #include <set>
 #include <sstream>
 
-#include "amplitude/amplitude_set.hpp"
+#include "built_in/amplitude/amplitude_set.hpp"
+#include "built_in/subprocesses.hpp"
 #include "processes/simulation.hpp"
-#include "subprocesses.hpp"
 #include "support/environment.hpp"
 
 namespace wellspring::processes {

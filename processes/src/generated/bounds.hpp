@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cuts.hpp"
+#include "common/cuts.hpp"
 #include "groups.hpp"
 
 namespace wellspring::processes::generated {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bounds.hpp"
-#include "event_builder.hpp"
+#include "common/event_builder.hpp"
 #include "tree.hpp"
 
 namespace wellspring::processes::generated {

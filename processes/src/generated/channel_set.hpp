@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "channel_plan.hpp"
-#include "process_view.hpp"
+#include "common/process_view.hpp"
 
 namespace wellspring::processes::generated {
 

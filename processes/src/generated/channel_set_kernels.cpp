@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "channel_set.hpp"
-#include "map_points.hpp"
+#include "common/map_points.hpp"
 #include "tree_features.hpp"
 #include "tree_mapping.hpp"
 #include "wellspring/core/launch.hpp"

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "common/process_view.hpp"
 #include "groups.hpp"
-#include "process_view.hpp"
 #include "wellspring/processes/generated/diagram_kernel.hpp"
 
 namespace wellspring::processes::generated {

@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "colour_sum.hpp"
+#include "common/flavour_choice.hpp"
 #include "diagram_set.hpp"
-#include "flavour_choice.hpp"
 
 namespace wellspring::processes::generated {
 namespace {

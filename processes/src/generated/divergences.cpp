@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "setting_checks.hpp"
+#include "common/setting_checks.hpp"
 #include "wellspring/core/error.hpp"
 
 namespace wellspring::processes::generated {

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <optional>
 
+#include "common/given_points.hpp"
 #include "diagram_set.hpp"
-#include "given_points.hpp"
 #include "wellspring/core/text_input.hpp"
 #include "wellspring/processes/from_madgraph.hpp"
 

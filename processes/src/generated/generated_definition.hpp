@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "channel_plan.hpp"
-#include "process_tables.hpp"
+#include "common/process_tables.hpp"
 
 namespace wellspring::processes::generated {
 

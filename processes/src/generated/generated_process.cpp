@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "channel_set.hpp"
+#include "common/flow_tables.hpp"
+#include "common/tree_process.hpp"
 #include "diagram_set.hpp"
-#include "flow_tables.hpp"
 #include "generated_definition.hpp"
-#include "tree_process.hpp"
 #include "wellspring/processes/from_madgraph.hpp"
 
 namespace wellspring::processes {

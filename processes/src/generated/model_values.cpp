@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "common/setting_checks.hpp"
 #include "parameter_card.hpp"
-#include "setting_checks.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/text_input.hpp"
 #include "wellspring/processes/from_madgraph.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "phase_space/mapping.hpp"
+#include "common/mapping.hpp"
 
 namespace wellspring::processes::generated {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "flavour_choice.hpp"
-#include "point_features.hpp"
+#include "common/flavour_choice.hpp"
+#include "common/point_features.hpp"
 #include "tree.hpp"
 
 namespace wellspring::processes::generated {

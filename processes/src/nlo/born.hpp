@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../model.hpp"
+#include "built_in/model.hpp"
 #include "wellspring/physics/four_vector.hpp"
 
 // The squared Born amplitude of a quark pair and a boson or lepton pair, as a product of couplings

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../scales.hpp"
+#include "common/scales.hpp"
 #include "matched_view.hpp"
 #include "real_emission.hpp"
 

@@ -6,8 +6,8 @@
 #include <map>
 #include <utility>
 
-#include "../definition.hpp"
-#include "../estimates.hpp"
+#include "built_in/definition.hpp"
+#include "common/estimates.hpp"
 #include "flavour_terms.hpp"
 #include "requirements.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include "../event_builder.hpp"
-#include "../process_view.hpp"
-#include "../scale_range.hpp"
 #include "born.hpp"
+#include "common/event_builder.hpp"
+#include "common/process_view.hpp"
+#include "common/scale_range.hpp"
 
 // A process at NLO as its kernels see it.
 namespace wellspring::processes::nlo {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "../process_line.hpp"
+#include "built_in/process_line.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/physics/particle_id.hpp"
 

@@ -1,6 +1,6 @@
-#include "map_points.hpp"
-#include "phase_space/cascade_mapping.hpp"
-#include "phase_space/collider_mapping.hpp"
+#include "built_in/phase_space/cascade_mapping.hpp"
+#include "built_in/phase_space/collider_mapping.hpp"
+#include "common/map_points.hpp"
 #include "wellspring/core/launch.hpp"
 
 namespace wellspring::processes {

@@ -6,9 +6,9 @@
 #include <iterator>
 #include <map>
 
-#include "amplitude/electroweak.hpp"
-#include "phase_space/channels.hpp"
-#include "setting_checks.hpp"
+#include "built_in/amplitude/electroweak.hpp"
+#include "built_in/phase_space/channels.hpp"
+#include "common/setting_checks.hpp"
 
 namespace wellspring::processes {
 namespace {

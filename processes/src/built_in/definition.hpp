@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "process_tables.hpp"
+#include "common/process_tables.hpp"
 
 namespace wellspring::processes {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "subprocesses.hpp"
+#include "built_in/subprocesses.hpp"
 #include "wellspring/processes/hard_point.hpp"
 
 namespace wellspring::processes {

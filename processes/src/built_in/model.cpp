@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "setting_checks.hpp"
+#include "common/setting_checks.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/math.hpp"
 #include "wellspring/physics/particle_id.hpp"

@@ -1,6 +1,6 @@
-#include "point_features.hpp"
+#include "common/point_features.hpp"
 
-#include "flavour_choice.hpp"
+#include "common/flavour_choice.hpp"
 #include "wellspring/core/launch.hpp"
 
 namespace wellspring::processes {

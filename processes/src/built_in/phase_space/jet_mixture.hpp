@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../cuts.hpp"
-#include "mapping.hpp"
+#include "common/cuts.hpp"
+#include "common/mapping.hpp"
 
 // The densities of single jets in the collider mapping, in the frame where the boson has no
 // rapidity. Their widths and shares follow the largest weights of W + 2 and 3 jets at the LHC.

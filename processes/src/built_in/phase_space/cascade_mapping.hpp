@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../cuts.hpp"
-#include "mapping.hpp"
+#include "common/cuts.hpp"
+#include "common/mapping.hpp"
 
 namespace wellspring::processes {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "../model.hpp"
+#include "built_in/model.hpp"
 #include "spec.hpp"
 #include "table.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "amplitude/plan.hpp"
+#include "built_in/amplitude/plan.hpp"
 #include "cuts.hpp"
-#include "phase_space/mapping.hpp"
+#include "mapping.hpp"
 #include "wellspring/physics/beams.hpp"
 #include "wellspring/physics/pdf_view.hpp"
 #include "wellspring/processes/user_stage.hpp"

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../process_line.hpp"
+#include "built_in/process_line.hpp"
 #include "line_shape.hpp"
 #include "wellspring/bases/integrand.hpp"
 #include "wellspring/physics/four_vector.hpp"

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "../cuts.hpp"
-#include "mapping.hpp"
+#include "common/cuts.hpp"
+#include "common/mapping.hpp"
 
 namespace wellspring::processes {
 

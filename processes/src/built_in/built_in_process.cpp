@@ -1,11 +1,11 @@
 #include <utility>
 
-#include "amplitude/amplitude_set.hpp"
+#include "built_in/amplitude/amplitude_set.hpp"
+#include "common/flow_tables.hpp"
+#include "common/point_features.hpp"
+#include "common/tree_process.hpp"
 #include "definition.hpp"
-#include "flow_tables.hpp"
 #include "nlo/matched_process.hpp"
-#include "point_features.hpp"
-#include "tree_process.hpp"
 #include "wellspring/processes/built_in.hpp"
 
 namespace wellspring::processes {

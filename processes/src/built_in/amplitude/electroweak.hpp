@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "../model.hpp"
+#include "built_in/model.hpp"
 #include "spec.hpp"
 #include "table.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "amplitude/spec.hpp"
+#include "built_in/amplitude/spec.hpp"
 #include "model.hpp"
 #include "process_line.hpp"
 

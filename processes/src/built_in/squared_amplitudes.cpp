@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "amplitude/amplitude_set.hpp"
+#include "built_in/amplitude/amplitude_set.hpp"
+#include "common/given_points.hpp"
+#include "common/setting_checks.hpp"
 #include "definition.hpp"
-#include "given_points.hpp"
-#include "setting_checks.hpp"
 #include "wellspring/processes/built_in.hpp"
 
 namespace wellspring::processes {
