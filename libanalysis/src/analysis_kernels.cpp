@@ -24,9 +24,9 @@ struct CardObservables {
       if (!std::isfinite(weight)) return;
       if (is_profile && (std::isnan(value) || !std::isfinite(averaged))) return;
       // A profile's second histogram has the bins of the first, and the moments of the average.
-      for (std::size_t i = 0; i < (is_profile ? 2 : 1); ++i) {
-        event.fill_cell(event.histograms.locate(histogram + i, value), i == 0 ? value : averaged,
-                        weight);
+      std::size_t const last = histogram + (is_profile ? 1 : 0);
+      for (double moment = value; histogram <= last; ++histogram, moment = averaged) {
+        event.fill_cell(event.histograms.locate(histogram, value), moment, weight);
       }
     };
     physics::evaluate<vocabulary>(program, {objects, event.entries, event.clusters}, fill);
@@ -55,7 +55,7 @@ struct Analysis::Resident {
 
 Analysis::Analysis(Device const& device, physics::Beams const& beams,
                    std::vector<std::string> weight_names, Settings const& settings) {
-  Plan plan{settings, beams.are_hadrons()};
+  Plan plan{settings, beams.has_hadron()};
   plan.objects.beams = beams;
   if (plan.program.needs_beams() && !(beams.energy[0] > 0 && beams.energy[1] > 0)) {
     throw InputError("the beams have energies " + std::to_string(beams.energy[0]) + " and " +
@@ -76,7 +76,19 @@ void Analysis::fill(physics::EventBatch const& events) {
   }
 }
 
-Results Analysis::results() const { return resident_->histograms.results(); }
+Results Analysis::results() const {
+  Results results = resident_->histograms.results();
+  results.labels = resident_->plan.labels;
+  std::size_t const first = resident_->plan.first_profile;
+  for (WeightResults& weight : results.weights) {
+    auto& histograms = weight.histograms;
+    for (std::size_t i = first; i < histograms.size(); i += 2) {
+      weight.profiles.push_back({std::move(histograms[i]), std::move(histograms[i + 1])});
+    }
+    histograms.resize(first);
+  }
+  return results;
+}
 
 void Analysis::visit_totals(TotalsVisitor const& visit) {
   resident_->histograms.visit_totals(visit);

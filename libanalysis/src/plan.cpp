@@ -7,6 +7,7 @@
 #include <set>
 
 #include "presets.hpp"
+#include "wellspring/analysis/yoda.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/text_input.hpp"
 
@@ -131,6 +132,24 @@ void add_statements(HistogramSettings const& histogram, std::string const& key, 
   statements.push_back(std::move(fill));
 }
 
+/// An expression as it was written, with its unit.
+std::string label_of(std::string const& text, physics::Term const& number) {
+  int const power = physics::mass_dimension(number).value_or(0);
+  return power == 0 ? text : text + (power == 1 ? " [GeV]" : fmt::format(" [GeV$^{{{}}}$]", power));
+}
+
+/// `fill` is the histogram's statement. With no label for y, a plot makes it from that for x.
+Labels labels_of(HistogramSettings const& histogram, Statement const& fill) {
+  std::string const members = histogram.each ? " of " + *histogram.each : "";
+  std::string const y =
+      histogram.profile  ? label_of("Mean of " + *histogram.profile, *fill.values[2])
+      : histogram.weight ? fmt::format("{} $\\times\\ d\\sigma/dx$ in pb", *histogram.weight)
+                         : "";
+  return {histogram.title.value_or(histogram.name),
+          histogram.x_label.value_or(label_of(histogram.value + members, *fill.values[0])),
+          histogram.y_label.value_or(y), histogram.reference.value_or("")};
+}
+
 }  // namespace
 
 Plan::Plan(Settings const& given, bool hadronic) {
@@ -161,6 +180,7 @@ Plan::Plan(Settings const& given, bool hadronic) {
     add_statements(histogram, key, static_cast<int>(specs.size()), parser, statements);
     HistogramSpec const spec{fmt::format("/{}/{}", folder, histogram.name),
                              axis_of(histogram, key)};
+    labels[spec.name] = labels_of(histogram, statements.back());
     std::size_t const copies = histogram.profile ? 2 : 1;
     specs.insert(specs.end(), copies, spec);
     if (!histogram.profile) first_profile = specs.size();
@@ -172,6 +192,12 @@ Plan::Plan(Settings const& given, bool hadronic) {
   program = physics::compile_observables(
       statements, parser.parse(settings.jet_particles.value_or("visible - leptons - tops"),
                                ValueType::collection, "analysis.jet_particles"));
+}
+
+std::map<std::string, Labels> built_in_labels() {
+  auto labels = Plan{{}, true}.labels;
+  labels.merge(Plan{{}, false}.labels);
+  return labels;
 }
 
 void check(Settings const& settings, bool hadronic) { Plan const plan{settings, hadronic}; }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "wellspring/analysis/results.hpp"
 #include "wellspring/analysis/settings.hpp"
 #include "wellspring/core/histogram.hpp"
 #include "wellspring/physics/detail/event_objects.hpp"
@@ -22,6 +23,7 @@ struct Plan {
   physics::ObservableProgram program;
   std::vector<HistogramSpec> specs;
   std::size_t first_profile = 0;
+  std::map<std::string, Labels> labels;
 };
 
 }  // namespace wellspring::analysis

@@ -13,6 +13,8 @@ struct PresetCard {
 
 /// The cards of grids/analyses.
 std::vector<PresetCard> preset_cards();
+/// The YODA files there.
+std::vector<PresetCard> preset_data();
 
 /// The settings on top of their preset, if they have one. Throws InputError for an unknown one.
 Settings with_preset(Settings const& settings, bool hadronic);

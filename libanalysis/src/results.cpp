@@ -38,6 +38,15 @@ void add_scaled(HistogramCell& sum, HistogramCell const& cell, double factor) {
   sum.entries += cell.entries;
 }
 
+double Profile::mean(std::size_t cell) const { return y.cell(cell).sum_wx / y.cell(cell).sum_w; }
+
+double Profile::error(std::size_t cell) const {
+  HistogramCell const& sums = y.cell(cell);
+  double const entries = square(sums.sum_w) / sums.sum_w2;
+  if (sums.entries < 2 || !(entries > 1)) return std::nan("");
+  return std::sqrt(std::abs(sums.sum_wx2 / sums.sum_w - square(mean(cell))) / (entries - 1));
+}
+
 std::vector<Histogram> WeightResults::shares() const {
   double const factor = share_per_weight();
   std::vector<Histogram> scaled = histograms;

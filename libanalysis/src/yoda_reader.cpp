@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <filesystem>
 #include <map>
 
+#include "presets.hpp"
 #include "wellspring/analysis/yoda.hpp"
 #include "wellspring/core/gzip_input.hpp"
 #include "wellspring/core/text_input.hpp"
@@ -55,6 +57,21 @@ std::string leading_comments(std::string_view text) {
   return comments;
 }
 
+/// The oldest files have their BEGIN and END lines as comments.
+void uncomment_keywords(std::string& text) {
+  for (std::string const keyword : {"# BEGIN YODA_", "# END YODA_"}) {
+    for (auto at = text.find(keyword); at != std::string::npos; at = text.find(keyword, at + 1)) {
+      if (at == 0 || text[at - 1] == '\n') text[at] = ' ';
+    }
+  }
+}
+
+bool has_one_axis(std::string_view kind) {
+  if (kind == "SCATTER2D" || kind == "ESTIMATE1D") return true;
+  return kind.starts_with("BINNED") &&
+         (kind.ends_with("<I>") || kind.ends_with("<S>") || kind.ends_with("<D>"));
+}
+
 class YodaReader {
  public:
   YodaReader(std::string_view text, std::string const& source) : objects_{text, source} {}
@@ -62,7 +79,9 @@ class YodaReader {
   YodaFile read() && {
     while (objects_.next()) read_object();
     auto const is_whole = [&](WeightResults const& weight) {
-      return weight.histograms.size() == results_.weights.front().histograms.size();
+      WeightResults const& nominal = results_.weights.front();
+      return weight.histograms.size() == nominal.histograms.size() &&
+             weight.profiles.size() == nominal.profiles.size();
     };
     bool const is_ours = !places_.empty() && places_.contains("") && places_.at("") == 0 &&
                          own_counters_ == places_.size() && cross_sections_ == places_.size();
@@ -77,19 +96,45 @@ class YodaReader {
     std::string_view const kind = objects_.kind();
     auto const [path, weight] = split_weight_name(objects_.path());
     bool const is_raw = path.starts_with("/RAW/");
-    if (kind == "HISTO1D" && is_raw) {
-      auto& histogram = results_of(weight).histograms.emplace_back(objects_.histogram());
-      histogram.spec.name = unescaped(path.substr(raw_folder.size()));
-    } else if (kind == "HISTO1D") {
-      file_.histograms.push_back(objects_.histogram());
-    } else if ((kind == "SCATTER2D" || kind == "ESTIMATE1D") && !is_raw) {
-      if (auto estimate = objects_.estimate()) file_.estimates.push_back(std::move(*estimate));
+    if (kind == "HISTO1D" || kind == "PROFILE1D") {
+      read_bins(is_raw);
+    } else if (has_one_axis(kind) && !is_raw) {
+      using enum Points::Kind;
+      file_.points.push_back({std::string{objects_.path()},
+                              kind.starts_with("BINNEDHISTO")     ? sums
+                              : kind.starts_with("BINNEDPROFILE") ? means
+                                                                  : values,
+                              objects_.points(), objects_.labels()});
     } else if ((kind == "SCATTER1D" || kind == "ESTIMATE0D") && path == "/_XSEC") {
       read_cross_section(weight);
     } else if (kind == "COUNTER" && path == "/RAW/_EVTCOUNT") {
       read_counter(results_of(weight));
     } else {
+      bool const is_hidden = is_raw || path.find("/_") != std::string_view::npos || !weight.empty();
+      if (!is_hidden && kind != "COUNTER") file_.left_out.emplace_back(path);
       objects_.skip();
+    }
+  }
+
+  void read_bins(bool is_raw) {
+    auto const [path, weight] = split_weight_name(objects_.path());
+    bool const is_profile = objects_.kind() == "PROFILE1D";
+    auto bins = objects_.bins();
+    Labels const labels = objects_.labels();
+    if (!is_raw) {
+      file_.points.push_back({bins.sums.x.spec.name,
+                              is_profile ? Points::Kind::means : Points::Kind::sums,
+                              points_of(bins), labels});
+      if (!is_profile) file_.histograms.push_back(std::move(bins.sums.x));
+      return;
+    }
+    std::string const name = unescaped(path.substr(raw_folder.size()));
+    bins.sums.x.spec.name = bins.sums.y.spec.name = name;
+    if (!(labels.title + labels.x + labels.y).empty()) results_.labels[name] = labels;
+    if (is_profile) {
+      results_of(weight).profiles.push_back(std::move(bins.sums));
+    } else {
+      results_of(weight).histograms.push_back(std::move(bins.sums.x));
     }
   }
 
@@ -101,14 +146,14 @@ class YodaReader {
 
   void read_cross_section(std::string_view name) {
     auto const found = objects_.value();
-    if (!found) return;
+    if (!found || std::isnan(found->value)) return;
     WeightResults& weight = results_of(name);
     weight.cross_section_pb = found->value;
-    weight.error_pb = found->error;
+    weight.error_pb = (found->down + found->up) / 2;
     ++cross_sections_;
     if (!name.empty()) return;
     file_.cross_section_pb = found->value;
-    file_.error_pb = found->error;
+    file_.error_pb = weight.error_pb;
   }
 
   void read_counter(WeightResults& weight) {
@@ -142,10 +187,18 @@ class YodaReader {
 }  // namespace
 
 YodaFile read_yoda(std::string const& path) {
-  std::string const text = read_text(path);
+  std::string text = read_text(path);
+  uncomment_keywords(text);
   YodaFile file = YodaReader{text, path}.read();
   file.settings = leading_comments(text);
   return file;
+}
+
+std::optional<YodaFile> built_in_data(std::string_view name) {
+  for (auto const& data : preset_data()) {
+    if (data.name == name) return YodaReader{data.text, std::string{name}}.read();
+  }
+  return std::nullopt;
 }
 
 bool is_yoda_file(std::string const& path) {
@@ -154,6 +207,7 @@ bool is_yoda_file(std::string const& path) {
   std::string start;
   GzipInput{path}.append(start, longest_comments);
   start.erase(0, byte_order_mark_size(start));
+  uncomment_keywords(start);
   return TextLines{start, path}.next().value_or("").starts_with("BEGIN YODA_");
 }
 

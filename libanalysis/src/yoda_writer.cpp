@@ -9,6 +9,7 @@
 
 #include "wellspring/analysis/yoda.hpp"
 #include "wellspring/core/text_output.hpp"
+#include "wellspring/core/toml.hpp"
 
 // Version 2 of the text format, which YODA 1.7 and all later ones read. Numbers have the fewest
 // digits that give the same double again.
@@ -56,6 +57,33 @@ std::vector<std::string> path_suffixes(std::vector<WeightResults> const& weights
   return suffixes;
 }
 
+/// The lines of a plot's labels, whose keys rivet-mkhtml knows too.
+std::string label_lines(Results const& results, WeightResults const& weight, Histogram const& of) {
+  auto const found = results.labels.find(of.spec.name);
+  if (&weight != &results.weights.front() || found == results.labels.end()) return "Title: ~\n";
+  std::string lines;
+  auto const& [title, x, y, reference] = found->second;
+  for (auto const& [key, text] :
+       {std::pair{"Title", title}, {"XLabel", x}, {"YLabel", y}, {"Reference", reference}}) {
+    if (text.empty()) continue;
+    std::string const quoted = toml_string(text);  // which is YAML too
+    lines += fmt::format("{}: ", key);
+    for (std::size_t i = 0; i < quoted.size(); ++i) {
+      bool const is_plain =
+          quoted[i] != '#' && !starts_with_keyword(std::string_view{quoted}.substr(i));
+      lines += is_plain ? std::string{quoted[i]} : fmt::format("\\u{:04X}", int{quoted[i]});
+    }
+    lines += '\n';
+  }
+  return lines;
+}
+
+HistogramCell total_of(Histogram const& histogram) {
+  HistogramCell total;
+  for (auto const& cell : histogram.cells) add_scaled(total, cell, 1);
+  return total;
+}
+
 class YodaText {
  public:
   void comment(std::string_view text) {
@@ -83,20 +111,37 @@ class YodaText {
         results.sum_abs_w, weight.sum_w_nominal, weight.total_weight);
   }
 
-  void histogram(Histogram const& histogram, std::string const& path,
+  void histogram(Histogram const& histogram, std::string const& path, std::string const& labels,
                  std::optional<double> scaled_by) {
     print("BEGIN YODA_HISTO1D_V2 {0}\nPath: {0}\n", path);
     if (scaled_by) print("ScaledBy: {}\n", *scaled_by);
-    print("Title: ~\nType: Histo1D\n---\n# ID\tID\tsumw\tsumw2\tsumwx\tsumwx2\tnumEntries\n");
-    HistogramCell total;
-    for (auto const& cell : histogram.cells) add_scaled(total, cell, 1);
-    row("Total\tTotal", total);
+    print("{}Type: Histo1D\n---\n# ID\tID\tsumw\tsumw2\tsumwx\tsumwx2\tnumEntries\n", labels);
+    row("Total\tTotal", total_of(histogram));
     row("Underflow\tUnderflow", histogram.cells.front());
     row("Overflow\tOverflow", histogram.cells.back());
     print("# xlow\txhigh\tsumw\tsumw2\tsumwx\tsumwx2\tnumEntries\n");
     auto const& bins = bin_labels(histogram.spec.x.edges);
     for (std::size_t i = 0; i < bins.size(); ++i) row(bins[i], histogram.cell(i + 1));
     print("END YODA_HISTO1D_V2\n\n");
+  }
+
+  void profile(Profile const& profile, std::string const& path, std::string const& labels) {
+    constexpr std::string_view columns = "sumw\tsumw2\tsumwx\tsumwx2\tsumwy\tsumwy2\tnumEntries";
+    print("BEGIN YODA_PROFILE1D_V2 {0}\nPath: {0}\n{2}Type: Profile1D\n---\n# ID\tID\t{1}\n", path,
+          columns, labels);
+    auto const print_row = [&](std::string_view label, HistogramCell const& x,
+                               HistogramCell const& y) {
+      print("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\n", label, x.sum_w, x.sum_w2, x.sum_wx, x.sum_wx2,
+            y.sum_wx, y.sum_wx2, x.entries);
+    };
+    auto const &x = profile.x.cells, &y = profile.y.cells;
+    print_row("Total\tTotal", total_of(profile.x), total_of(profile.y));
+    print_row("Underflow\tUnderflow", x.front(), y.front());
+    print_row("Overflow\tOverflow", x.back(), y.back());
+    print("# xlow\txhigh\t{}\n", columns);
+    auto const& bins = bin_labels(profile.x.spec.x.edges);
+    for (std::size_t i = 0; i < bins.size(); ++i) print_row(bins[i], x[i + 1], y[i + 1]);
+    print("END YODA_PROFILE1D_V2\n\n");
   }
 
   std::string followed_by(YodaText const& rest) const {
@@ -148,7 +193,12 @@ YodaText raw_sums(Results const& results, std::vector<std::string> const& suffix
                        "/RAW/_XSEC" + suffixes[i]);
     text.counter(results, weight, "/RAW/_EVTCOUNT" + suffixes[i]);
     for (auto const& histogram : weight.histograms) {
-      text.histogram(histogram, "/RAW" + path_of(histogram) + suffixes[i], std::nullopt);
+      text.histogram(histogram, "/RAW" + path_of(histogram) + suffixes[i],
+                     label_lines(results, weight, histogram), std::nullopt);
+    }
+    for (auto const& profile : weight.profiles) {
+      text.profile(profile, "/RAW" + path_of(profile.x) + suffixes[i],
+                   label_lines(results, weight, profile.x));
     }
   }
   return text;
@@ -167,8 +217,12 @@ std::string to_yoda(Results const& results, std::string_view settings) {
     text.cross_section(weight.cross_section_pb, weight.error_pb, "/_XSEC" + suffixes[i]);
     text.counter(results, weight, "/_EVTCOUNT" + suffixes[i]);
     for (auto const& histogram : weight.shares()) {
-      text.histogram(histogram, path_of(histogram) + suffixes[i], weight.share_per_weight());
+      text.histogram(histogram, path_of(histogram) + suffixes[i],
+                     label_lines(results, weight, histogram), weight.share_per_weight());
     }
+    for (auto const& profile : weight.profiles)
+      text.profile(profile, path_of(profile.x) + suffixes[i],
+                   label_lines(results, weight, profile.x));
   }
   return text.followed_by(raw.get());
 }

@@ -410,7 +410,7 @@ TEST(Yoda, DamagedFilesAreRefused) {
   };
   std::string const start = "BEGIN YODA_HISTO1D_V2 /a\n---\n0 1 1 1 1 1 1\n";
   EXPECT_INPUT_ERROR(read(start), "line 3: /a has no END line");
-  EXPECT_INPUT_ERROR(read(start + "2 3 1 1 1 1 1\n"), "a bin that rises from 1");
+  EXPECT_INPUT_ERROR(read(start + "0.5 3 1 1 1 1 1\n"), "a bin that rises from 1");
   EXPECT_INPUT_ERROR(read(start + "1 2 1,5 1 1 1 1\n"), "found '1,5'");
   EXPECT_INPUT_ERROR(read(start + "1 2 1 1\n"), "line 4");
   EXPECT_INPUT_ERROR(read("BEGIN YODA_HISTO1D_V4 /a\n"), "YODA_HISTO1D_V4 is not supported");

@@ -6,6 +6,7 @@
 
 #include "analysis/test_event.hpp"
 #include "support/environment.hpp"
+#include "wellspring/physics/event_filter.hpp"
 
 namespace wellspring::physics {
 namespace {
@@ -165,11 +166,76 @@ TEST(Observables, CollectionsOfAnEventWithAHistory) {
       {"pt(jet1)", 70},
       {"pt(jet2)", 40},
       {"count(bjets)", 1},
+      {"pt(b_hadron1) + count(b_hadrons) + count(c_hadrons)", 61},
+      {"count(entries[abs(id) == 6])", 2},
       {"pt(bjet1)", 40},
       {"ht(jets - bjets)", 70},
       {"pt(jets[abs(eta) < 1.5][1])", 40},
       {"ht(jets[dr(this, charged[charge > 0]) > 0.4])", 70}};
   for (auto const& [text, value] : expected) EXPECT_NEAR(event[text], value, 1e-9) << text;
+
+  // In a long event, prompt particles are sought only as far as the last of them.
+  TestEvent longer = event;
+  for (int i = 0; i < 50; ++i) longer.add(22, {}, longer.add(111, {}));
+  for (char const* text :
+       {"pt(lepton1)", "ht(photons)", "ht(neutrinos)", "pt(top1)", "pt(boson)"}) {
+    EXPECT_EQ(longer[text], event[text]) << text;
+  }
+}
+
+TEST(Observables, DeepInelasticScatteringWithEitherBeamFirst) {
+  for (int const side : {1, -1}) {
+    TestEvent event;
+    event.objects.beams =
+        side == 1 ? Beams{{-11, 2212}, {27.5, 920}} : Beams{{2212, -11}, {920, 27.5}};
+    event.add(11, momentum_at(90, 0, 1));
+    event.add(-11, momentum_at(2, 0, 2));
+    event.add(-12, {25, 15, 0, 20.0 * side});
+    // The electron method: Q^2 = 2 E E' (1 - cos) and y = 1 - E' (1 + cos) / (2 E), with cos = 0.8.
+    EXPECT_NEAR(event["q2"], 275, 1e-9);
+    EXPECT_NEAR(event["y_dis"], 1 - 45 / 55.0, 1e-12);
+    EXPECT_NEAR(event["x_bj * y_dis * sqrt_s^2"], 275, 1e-9);
+  }
+  EXPECT_TRUE(event_with_history().lacks("q2"));
+}
+
+TEST(Observables, UnitsFollowFromTheTerms) {
+  std::map<std::string, std::optional<int>> const powers{{"ht(jets) / 2 + 10", 1},
+                                                         {"sqrt(q2)", 1},
+                                                         {"sum(jets, pt^2)", 2},
+                                                         {"1 / pt(jet1)", -1},
+                                                         {"x_bj", 0},
+                                                         {"if(y23 > 0, abs(pz(jet1)))", 1},
+                                                         {"sqrt(pt(jet1))", {}},
+                                                         {"pt(jet1) + y23", {}},
+                                                         {"log(mass(boson))", 0}};
+  for (auto const& [text, power] : powers) {
+    EXPECT_EQ(mass_dimension(*ExpressionParser{}.parse(text, ValueType::number, "")), power)
+        << text;
+  }
+}
+
+TEST(EventFilter, VetoesTheEventsThatFailACondition) {
+  HostEvents events;
+  for (double const pt : {10, 24, 30}) {
+    TestEvent event;
+    event.add(11, momentum_at(pt, 0, 0));
+    event.add(22, momentum_at(2, 0.05, 0));
+    events.headers.push_back(
+        {.first_particle = static_cast<std::uint32_t>(events.pool.size()), .particle_count = 4});
+    events.pool.insert(events.pool.end(), event.entries.begin(), event.entries.end());
+    events.weights.push_back(1);
+  }
+  EventBatch batch{test::device()};
+  for (double const dressing : {0.0, 0.1}) {
+    batch.assign(events);
+    EventFilter{batch.pool.device(), {}, {"count(leptons) == 1", "pt(lepton1) > 25"}, "", dressing}
+        .veto(batch);
+    auto const headers = batch.headers.to_host();
+    EXPECT_EQ((std::vector{headers[0].vetoed, headers[1].vetoed, headers[2].vetoed}),
+              (std::vector{true, dressing == 0, false}));
+  }
+  EXPECT_FALSE(EventFilter::can_test("dr(jets, leptons) > 0.4"));
 }
 
 TEST(Observables, MothersInACycleDoNotHang) {
@@ -191,6 +257,9 @@ TEST(Observables, ShapesOfMomentaAlongThreeAxes) {
   EXPECT_NEAR(event["thrust"], std::sqrt(14) / 6, 1e-12);
   EXPECT_NEAR(event["sphericity"], 1.5 * 5 / 14, 1e-12);
   EXPECT_NEAR(event["aplanarity"], 1.5 / 14, 1e-12);
+  EXPECT_NEAR(event["abs(along(particles[energy > 8][1], sphericity_axis))"], 9, 1e-9);
+  EXPECT_NEAR(event["max(particles, along(this, sphericity_major_axis))"], 6, 1e-9);
+  EXPECT_NEAR(event["sum(particles, across(this, sphericity_minor_axis))"], 30, 1e-9);
   EXPECT_NEAR(event["c_parameter"], 3 * 11.0 / 36, 1e-12);
   EXPECT_NEAR(event["d_parameter"], 27 * 6.0 / 216, 1e-12);
   EXPECT_NEAR(event["thrust(charged[charge > 0 and energy > 4])"], std::sqrt(13) / 5, 1e-12);
@@ -224,7 +293,48 @@ TEST(Observables, ThrustMajorAndMinorAgreeWithAScanOfDirections) {
       best = along(i * pi / 20'000) > along(best) ? i * pi / 20'000 : best;
     EXPECT_NEAR(event["thrust_major"], along(best), 1e-7) << count;
     EXPECT_NEAR(event["thrust_minor"], along(best + pi / 2), 1e-4) << count;
+    for (std::string const shape : {"thrust", "thrust_major", "thrust_minor"}) {
+      if (count == 2 || (count == 3 && shape == "thrust_minor")) continue;
+      EXPECT_NEAR(event["sum(particles, abs(along(this, " + shape + "_axis)))"] / total,
+                  event[shape], 1e-12);
+    }
   }
+}
+
+TEST(Observables, TheThrustOfManyParticlesIsThatOfASearchOverAllPlanes) {
+  std::mt19937_64 random{8};
+  std::normal_distribution<> normal;
+  for (int count = 13; count < 90; ++count) {
+    // From two narrow jets to a sphere, and every fifth in a plane.
+    double const width = 0.05 * (1 + count % 4) * (1 + count % 7);
+    std::vector<Cluster> particles;
+    double total = 0;
+    for (int i = 0; i < count; ++i) {
+      FourVector p{0, normal(random), width * normal(random),
+                   count % 5 > 0 ? width * normal(random) : 0};
+      p = std::exp(normal(random)) * p;
+      total += p.e = norm3(p);
+      particles.push_back({p});
+    }
+    Span<Cluster> const all{particles.data(), particles.size()};
+    double longest = 0;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      for (std::size_t j = i + 1; j < all.size(); ++j) {
+        longest = std::max(longest, norm3(detail::longest_sum_near_plane(all, i, j)));
+      }
+    }
+    EXPECT_EQ(event_shapes(all).thrust, longest / total) << count;
+  }
+}
+
+TEST(Observables, JetsOfManyParticlesOutliveMomentaThatAreNoNumbers) {
+  TestEvent event;
+  for (int i = 0; i < 100; ++i) {
+    event.add(211, i % 10 == 0   ? EventObjects::absent()
+                   : i % 10 == 1 ? FourVector{5, 0, 0, 5}
+                                 : momentum_at(1, 0, 0));
+  }
+  EXPECT_NEAR(event["sum(jets[pt > 0], pt)"], 80, 1e-9);
 }
 
 TEST(Observables, JetsOutliveTheShapesAndShareAProgramOfAnySize) {

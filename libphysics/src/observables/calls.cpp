@@ -139,9 +139,9 @@ Expression Calls::call(Function const& function, std::size_t place,
                   is_pair || function.op == Op::mt ? 2 : 1);
   Parsed const &first = arguments.front(), &last = arguments.back();
   if (function.form == Form::of_number) return make_term(function.op, number, {as(number, first)});
-  if (function.form == Form::shape) {
-    return make_term(Op::part, number, {make_term(function.op, number, {as(collection, first)})},
-                     function.part);
+  if (function.form == Form::shape || function.form == Form::axis) {
+    return make_term(Op::part, function.form == Form::axis ? object : number,
+                     {make_term(function.op, number, {as(collection, first)})}, function.part);
   }
   if (arguments.size() == 1) return quantity(function, first);
   auto const side = [&](Parsed const& value) {

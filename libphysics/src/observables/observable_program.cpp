@@ -18,7 +18,7 @@ using Operand = Listing::Operand;
 bool is_shape(Op op) { return op >= Op::thrust_shapes && op <= Op::durham_rates; }
 
 int registers_for(Op op) {
-  if (is_shape(op)) return shape_registers;
+  if (is_shape(op)) return shape_registers(op);
   bool const is_object =
       (op >= Op::fill_object && op <= Op::loop) || (op >= Op::boson && op <= Op::nth_jet);
   return is_object ? object_registers : 1;
@@ -166,7 +166,7 @@ void append(Graph const& graph, std::span<Lowered const> statements, ObservableP
 
 bool ObservableProgram::needs_beams() const {
   return has_shapes || std::ranges::any_of(instructions, [](Instruction const& step) {
-           return step.op == Op::beam || step.op == Op::energy_fraction ||
+           return step.op == Op::beam || step.op == Op::q2 || step.op == Op::energy_fraction ||
                   step.op == Op::momentum_fraction;
          });
 }

@@ -211,7 +211,7 @@ class Parser {
             nested(&Parser::disjunction, ranges ? Calls::member_of(arguments[0].term) : member_));
       } while (scanner_.take(","));
       expect(")");
-    } else if (function.form == Form::shape) {
+    } else if (function.form == Form::shape || function.form == Form::axis) {
       arguments.push_back({find_value("visible"), place});
     } else if (function.form == Form::of_object && member_) {
       arguments.push_back({member_, place});

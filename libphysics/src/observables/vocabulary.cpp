@@ -32,6 +32,8 @@ constexpr Function function_table[] = {
     {"charge", of_object, Op::charge},
 
     {"dot", of_pair, Op::dot},
+    {"along", of_pair, Op::along},
+    {"across", of_pair, Op::across},
     {"dr", distance, Op::dr},
     {"dr_y", distance, Op::dr_y},
     {"dphi", distance, Op::dphi},
@@ -47,8 +49,8 @@ constexpr Function function_table[] = {
     {"narrow_broadening", shape, Op::thrust_shapes, narrow_broadening_part},
     {"total_broadening", shape, Op::thrust_shapes, total_broadening_part},
     {"hemisphere_count", shape, Op::thrust_shapes, hemisphere_count_part},
-    {"thrust_major", shape, Op::transverse_shapes, 0},
-    {"thrust_minor", shape, Op::transverse_shapes, 1},
+    {"thrust_major", shape, Op::transverse_shapes, major_part},
+    {"thrust_minor", shape, Op::transverse_shapes, minor_part},
     {"c_parameter", shape, Op::tensor_shapes, c_parameter_part},
     {"d_parameter", shape, Op::tensor_shapes, d_parameter_part},
     {"sphericity", shape, Op::tensor_shapes, sphericity_part},
@@ -60,6 +62,12 @@ constexpr Function function_table[] = {
     {"y67", shape, Op::durham_rates, 4},
     {"y78", shape, Op::durham_rates, 5},
     {"y89", shape, Op::durham_rates, 6},
+    {"thrust_axis", axis, Op::thrust_shapes, thrust_axis_part},
+    {"thrust_major_axis", axis, Op::transverse_shapes, major_axis_part},
+    {"thrust_minor_axis", axis, Op::transverse_shapes, minor_axis_part},
+    {"sphericity_axis", axis, Op::tensor_axes, 0},
+    {"sphericity_major_axis", axis, Op::tensor_axes, object_registers},
+    {"sphericity_minor_axis", axis, Op::tensor_axes, 2 * object_registers},
 
     {"abs", of_number, Op::abs},
     {"sqrt", of_number, Op::sqrt},
@@ -86,7 +94,8 @@ constexpr std::pair<char const*, Source> sources[] = {
     {"tops", Source::tops},           {"partons", Source::partons},
     {"particles", Source::particles}, {"visible", Source::visible},
     {"invisible", Source::invisible}, {"charged", Source::charged},
-    {"hadronic", Source::hadronic}};
+    {"hadronic", Source::hadronic},   {"entries", Source::entries},
+    {"b_hadrons", Source::b_hadrons}, {"c_hadrons", Source::c_hadrons}};
 
 Expression number(Op op, std::vector<Expression> arguments) {
   return make_term(op, ValueType::number, std::move(arguments));
@@ -119,6 +128,16 @@ ExpressionParser::Names make_names() {
   Expression const half_s = number(Op::dot, {first, second});
   names["x1"] = number(Op::divide, {number(Op::dot, {incoming, second}), half_s});
   names["x2"] = number(Op::divide, {number(Op::dot, {incoming, first}), half_s});
+
+  // Deep inelastic scattering, by the leptons' momenta k and k', the hadron's P, and q = k - k'.
+  Expression const k = make_term(Op::beam, ValueType::object, {}, lepton_beam);
+  Expression const p = make_term(Op::beam, ValueType::object, {}, hadron_beam);
+  Expression const k_out = make_term(Op::scattered_lepton, ValueType::object);
+  Expression const p_q = number(Op::dot, {p, make_term(Op::minus, ValueType::object, {k, k_out})});
+  names["scattered_lepton"] = k_out;
+  names["q2"] = number(Op::q2, {});
+  names["x_bj"] = number(Op::divide, {names["q2"], number(Op::add, {p_q, p_q})});
+  names["y_dis"] = number(Op::divide, {p_q, half_s});
   return names;
 }
 

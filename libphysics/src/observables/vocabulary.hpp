@@ -15,6 +15,7 @@ enum class Form {
   of_pair,    ///< f(object, object)
   distance,   ///< The same, or the smallest over the members of one or two collections
   shape,      ///< f(collection), or the bare name for the visible particles
+  axis,       ///< The same, for a direction
   special,    ///< Several forms: see Calls::special.
 };
 

@@ -46,6 +46,7 @@ std::string describe(Value const& value) {
   if (auto const* flag = std::get_if<bool>(&value.data)) return fmt::format("{}", *flag);
   if (auto const* real = std::get_if<double>(&value.data)) return fmt::format("{}", *real);
   if (auto const* whole = std::get_if<std::int64_t>(&value.data)) return std::to_string(*whole);
+  if (std::holds_alternative<Value::Table>(value.data)) return "a table";
   return std::get<Value::Other>(value.data).is_section ? "a section" : "a date or time";
 }
 
@@ -95,18 +96,29 @@ void apply(std::string_view change, std::vector<Key> const& keys, std::vector<En
   if (text != "default") entries.push_back(std::move(entry));
 }
 
-void read_entry(std::vector<Key> const& keys, Entry const& entry) {
-  auto const key = std::ranges::find(keys, entry.name, &Key::name);
-  if (key == keys.end()) {
-    auto const* other = std::get_if<Value::Other>(&entry.value.data);
-    if (other == nullptr || !other->is_section || !split_name(entry.name).first.empty()) {
-      refuse_unknown(keys, entry);
-    }
-    check_empty_section(keys, entry);
-  } else if (!key->read(entry.value)) {
-    throw InputError(fmt::format("{}: {} is {}; it must be {}", entry.place, entry.name,
-                                 describe(entry.value), key->wanted));
+std::string toml_of(std::vector<Key> const& keys) {
+  std::string text;
+  std::string current_section;
+  for (Key const& key : keys) {
+    if (!key.write) continue;
+    auto const [section, name] = split_name(key.name);
+    if (section != current_section) text += fmt::format("\n[{}]\n", section);
+    current_section = section;
+    std::string const value = key.write();
+    text += value.empty() ? fmt::format("# {} is not set\n", name)
+                          : fmt::format("{} = {}\n", name, value);
   }
+  return text;
+}
+
+/// Outputs store the card with every setting written out, and must be able to read it again.
+void require_storable(std::vector<Key> const& keys, std::string const& source) {
+  constexpr std::size_t room = 4096;  // for what later stages and merges add
+  std::size_t const size = toml_of(keys).size();
+  if (size + room <= max_card_bytes) return;
+  throw InputError(
+      fmt::format("with all its settings written out, {} has {} bytes; the limit is {}", source,
+                  size, max_card_bytes - room));
 }
 
 Card card_of(std::vector<Entry> entries, std::string const& source,
@@ -132,21 +144,6 @@ Card card_of(std::vector<Entry> entries, std::string const& source,
         fmt::format("{}: ee beams need {} or {}", source, total_energy, beam_energies));
   }
   return card;
-}
-
-std::string toml_of(std::vector<Key> const& keys) {
-  std::string text;
-  std::string current_section;
-  for (Key const& key : keys) {
-    if (!key.write) continue;
-    auto const [section, name] = split_name(key.name);
-    if (section != current_section) text += fmt::format("\n[{}]\n", section);
-    current_section = section;
-    std::string const value = key.write();
-    text += value.empty() ? fmt::format("# {} is not set\n", name)
-                          : fmt::format("{} = {}\n", name, value);
-  }
-  return text;
 }
 
 bool applies_to_foreign_events(Key const& key) {
@@ -180,11 +177,38 @@ std::vector<Entry> entries_in_file(std::string const& path) {
   return entries;
 }
 
+/// A mistake in [analysis] must show before the integration, whether or not this run has
+/// histograms.
+Card checked(Card card, std::string const& source) {
+  if (card.analysis == analysis::Settings{} && card.process.cuts.require.empty()) return card;
+  require_storable(keys_of(card), source);
+  analysis::check(card.analysis, card.process.beams.type != processes::BeamType::ee);
+  return card;
+}
+
 }  // namespace
+
+void read_entry(std::vector<Key> const& keys, Entry const& entry) {
+  auto const key = std::ranges::find(keys, entry.name, &Key::name);
+  if (key == keys.end()) {
+    auto const* other = std::get_if<Value::Other>(&entry.value.data);
+    if (other == nullptr || !other->is_section || !split_name(entry.name).first.empty()) {
+      refuse_unknown(keys, entry);
+    }
+    return check_empty_section(keys, entry);
+  }
+  try {
+    if (key->read(entry.value)) return;
+  } catch (ValueError const& error) {
+    throw InputError(fmt::format("{}: {} {}", entry.place, entry.name, error.problem));
+  }
+  throw InputError(fmt::format("{}: {} is {}; it must be {}", entry.place, entry.name,
+                               describe(entry.value), key->wanted));
+}
 
 Card parse_card(std::string_view text, std::string const& source,
                 std::vector<std::string> const& changes) {
-  return card_of(entries_in_text(text, source), source, changes);
+  return checked(card_of(entries_in_text(text, source), source, changes), source);
 }
 
 Card stored_card(std::string_view text, std::string const& source) {
@@ -192,7 +216,7 @@ Card stored_card(std::string_view text, std::string const& source) {
 }
 
 Card read_card(std::string const& path, std::vector<std::string> const& changes) {
-  return card_of(entries_in_file(path), path, changes);
+  return checked(card_of(entries_in_file(path), path, changes), path);
 }
 
 std::string to_toml(Card card) { return toml_of(keys_of(card)); }
@@ -220,12 +244,14 @@ Card foreign_card(std::string const& pdf, std::vector<std::string> const& change
   put_preset_first(entries);
   for (Entry const& entry : entries) {
     if (!applies_to_foreign_events(*std::ranges::find(keys, entry.name, &Key::name))) {
-      throw InputError(fmt::format(
-          "{} cannot be set for another program's events; only beams.pdf and [shower] can",
-          entry.name));
+      throw InputError(
+          fmt::format("{} cannot be set for another program's events; only beams.pdf, [shower] and "
+                      "[analysis] can",
+                      entry.name));
     }
     read_entry(keys, entry);
   }
+  require_storable(keys, "the card");
   return card;
 }
 
@@ -235,7 +261,10 @@ std::vector<std::string> changes_in_card(std::string const& path) {
   std::vector<std::string> changes;
   for (Key const& key : keys_of(card)) {
     auto const sets_it = [&](Entry const& entry) { return same_setting(entry.name, key.name); };
-    if (!key.write || std::ranges::none_of(entries, sets_it)) continue;
+    // An analysis replaces the stored one as a whole, whose selection would not fit it.
+    bool const is_replaced =
+        key.name.starts_with("analysis.") && card.analysis != analysis::Settings{};
+    if (!key.write || (std::ranges::none_of(entries, sets_it) && !is_replaced)) continue;
     std::string& change = changes.emplace_back(key.name + "=");
     // With a bare '#', a change is plain text, and its quotes would be part of it.
     for (char const c : key.write().empty() ? "default" : key.write()) {
@@ -267,7 +296,7 @@ Card continue_card(std::string_view stored, std::string const& source,
                     key.name, source, key.write().empty() ? "none" : key.write(),
                     key.stage == RunStage::integration ? "bases" : "spring"));
   }
-  return after;
+  return checked(after, source);
 }
 
 }  // namespace wellspring::run

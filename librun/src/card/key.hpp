@@ -12,12 +12,17 @@
 #include <utility>
 #include <vector>
 
-#include "entries.hpp"
 #include "wellspring/core/text_input.hpp"
+#include "wellspring/core/toml.hpp"
 #include "wellspring/run/card.hpp"
 
 // How each type of setting is read from a card and written back.
 namespace wellspring::run {
+
+/// What is wrong with a value, to follow the key's name in a message.
+struct ValueError {
+  std::string problem;
+};
 
 /// One setting of a Card, which it refers to.
 struct Key {
@@ -27,7 +32,7 @@ struct Key {
   RunStage stage;
   /// Says what a value must be, to end the sentence "it must be ...".
   std::string wanted;
-  /// False if the value is not what is wanted.
+  /// False if the value is not what is wanted. It throws ValueError where it can say more.
   std::function<bool(Value const&)> read;
   /// As TOML; empty if it is not set. Null for a shorthand, which another key writes.
   std::function<std::string()> write;
@@ -39,6 +44,10 @@ inline std::pair<std::string_view, std::string_view> split_name(std::string_view
   if (dot == std::string_view::npos) return {"", name};
   return {name.substr(0, dot), name.substr(dot + 1)};
 }
+
+/// Reads an entry into the key of its name. Throws InputError, with the entry's place, if there is
+/// none or the value is not what it wants.
+void read_entry(std::vector<Key> const& keys, Entry const& entry);
 
 /// Every key, in the order of a written card.
 std::vector<Key> keys_of(Card& card);

@@ -22,6 +22,11 @@ class KeyTable {
   void key(char const* name, T& setting) {
     keys.push_back(make_key(prefix_ + name, stage_, setting));
   }
+  /// For a list that counts as not set while it is empty.
+  void list(char const* name, std::vector<std::string>& items) {
+    key(name, items);
+    keys.back().write = [&items] { return items.empty() ? "" : write_items(items); };
+  }
 
   std::vector<Key> keys;
 
@@ -35,5 +40,6 @@ void add_process_keys(KeyTable& table, processes::ProcessSettings& process);
 void add_shower_keys(KeyTable& table, shower::Preset& preset, shower::Settings& shower);
 Key level_key(Level& level);
 void add_hadron_keys(KeyTable& table, hadrons::Settings& settings);
+void add_analysis_keys(KeyTable& table, analysis::Settings& analysis);
 
 }  // namespace wellspring::run

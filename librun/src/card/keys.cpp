@@ -60,6 +60,7 @@ std::vector<Key> keys_of(Card& card) {
   table.key("enabled", card.shower_enabled);
   add_shower_keys(table, card.shower_preset, card.shower);
   add_hadron_keys(table, card.hadrons);
+  add_analysis_keys(table, card.analysis);
   return std::move(table.keys);
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "entries.hpp"
+#include "wellspring/core/toml.hpp"
 
 namespace wellspring::run {
 

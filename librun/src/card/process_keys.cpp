@@ -1,6 +1,7 @@
 #include <span>
 
 #include "key_table.hpp"
+#include "wellspring/physics/expression.hpp"
 
 namespace wellspring::run {
 
@@ -61,23 +62,56 @@ struct Words<Mapping> {
       {Mapping::automatic, "auto"}, {Mapping::collider, "collider"}, {Mapping::cascade, "cascade"}};
 };
 
+namespace {
+
+/// Reads a word of the enumeration, or else an expression. A number in quotes is a slip.
+template <class Enum>
+bool read_word_or_expression(Value const& value, Enum& kind, std::string& expression) {
+  expression.clear();
+  if (Spelling<Enum>::read(value, kind)) return true;
+  if (!Spelling<std::string>::read(value, expression) || parse_real(expression)) return false;
+  try {
+    physics::ExpressionParser{}.parse(expression, physics::ValueType::number, "as an expression");
+  } catch (InputError const& error) {
+    throw ValueError{fmt::format("is not {}; and {}", Spelling<Enum>::wanted(), error.what())};
+  }
+  kind = Enum::expression;
+  return true;
+}
+
+}  // namespace
+
 template <>
 struct Spelling<Scale> {
   static std::string wanted() {
-    return Spelling<double>::wanted() + ", or " + Spelling<Scale::Kind>::wanted();
+    return Spelling<double>::wanted() + ", an expression, or " + Spelling<Scale::Kind>::wanted();
   }
   static bool read(Value const& value, Scale& scale) {
     scale = {.kind = Scale::Kind::fixed};
     return Spelling<double>::read(value, scale.fixed_value) ||
-           Spelling<Scale::Kind>::read(value, scale.kind);
+           read_word_or_expression(value, scale.kind, scale.expression);
   }
   static std::string write(Scale const& scale) {
+    if (scale.kind == Scale::Kind::expression) return toml_string(scale.expression);
     return scale.kind == Scale::Kind::fixed ? Spelling<double>::write(scale.fixed_value)
                                             : Spelling<Scale::Kind>::write(scale.kind);
   }
 };
 
 namespace {
+
+Key bias_variable_key(processes::BiasSettings& bias) {
+  return {"bias.variable", RunStage::integration,
+          "an expression, or " + Spelling<BiasVariable>::wanted(),
+          [&bias](Value const& value) {
+            return read_word_or_expression(value, bias.variable, bias.expression);
+          },
+          [&bias] {
+            return bias.variable == BiasVariable::expression
+                       ? toml_string(bias.expression)
+                       : Spelling<BiasVariable>::write(bias.variable);
+          }};
+}
 
 Key total_energy_key(std::array<double, 2>& energies) {
   return {"beams.sqrt_s", RunStage::integration, "a positive number, without quotes",
@@ -165,9 +199,10 @@ void add_process_keys(KeyTable& table, processes::ProcessSettings& process) {
   table.key("photon_pt", cuts.photon_pt);
   table.key("photon_eta", cuts.photon_eta);
   table.key("photon_dr", cuts.photon_dr);
+  table.list("require", cuts.require);
 
   table.section("bias", RunStage::integration);
-  table.key("variable", process.bias.variable);
+  table.keys.push_back(bias_variable_key(process.bias));
   table.key("power", process.bias.power);
   table.key("scale", process.bias.scale);
 

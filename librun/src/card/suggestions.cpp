@@ -4,26 +4,13 @@
 #include <numeric>
 #include <utility>
 
+#include "wellspring/core/edit_distance.hpp"
 #include "wellspring/core/text_input.hpp"
 
 namespace wellspring::run {
 namespace {
 
 using NameWords = std::vector<std::string>;
-
-/// Levenshtein's.
-std::size_t distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (char const letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      std::size_t const replaced = diagonal + (letter != b[j - 1] ? 1 : 0);
-      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
-}
 
 NameWords words_of(std::string_view name) {
   NameWords words(1);
@@ -45,10 +32,10 @@ std::string joined(NameWords const& words) {
 /// only have their letters swapped or doubled, or take a plural.
 bool is_slip_for(std::string const& typed, std::string const& word) {
   if (typed == word || typed == word + 's') return true;
-  if (distance(typed, word) <= 2 && std::ranges::is_permutation(typed, word)) return true;
+  if (edit_distance(typed, word) <= 2 && std::ranges::is_permutation(typed, word)) return true;
   if (word.size() > 3) {
     bool const has_digit = typed.find_first_of("0123456789") != std::string::npos;
-    return !has_digit && distance(typed, word) <= (word.size() > 7 ? 2U : 1U);
+    return !has_digit && edit_distance(typed, word) <= (word.size() > 7 ? 2U : 1U);
   }
   auto const without_doubles = [](std::string text) {
     text.erase(std::ranges::unique(text).begin(), text.end());
@@ -96,7 +83,7 @@ std::string intended_key(std::vector<Key> const& keys, std::string_view name) {
         !(is_at_home && is_other_form_of(words, words_of(within)))) {
       continue;
     }
-    std::pair const rank{!is_at_home, distance(typed_key, within)};
+    std::pair const rank{!is_at_home, edit_distance(typed_key, within)};
     if (rank >= best_rank) continue;
     best = key.name;
     best_rank = rank;
@@ -115,8 +102,9 @@ std::string intended_section(std::vector<Key> const& keys, std::string_view name
 
 bool is_madgraph_card(std::string_view text) {
   std::string const lower = lower_case(text);
-  for (std::string_view line : lines_of(lower)) {
-    if (trimmed(line).starts_with('#')) continue;
+  TextLines lines{lower, ""};
+  while (auto const next = lines.next()) {
+    std::string_view line = *next;
     for (char const* const key : {"nevents", "ebeam1", "lpp1", "run_tag", "pdlabel", "ptj"}) {
       if (sets_madgraph_key(line, key)) return true;
     }

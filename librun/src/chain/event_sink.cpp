@@ -103,7 +103,8 @@ void EventSink::add_analyses() {
                                  weights, max_histogram_weights));
   }
   for (Branch& branch : branches_ | std::views::drop(first)) {
-    branch.analysis.emplace(options_.device, branch.sample.beams, weight_names(branch.sample));
+    branch.analysis.emplace(options_.device, branch.sample.beams, weight_names(branch.sample),
+                            branch.card.analysis);
   }
 }
 

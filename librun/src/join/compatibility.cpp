@@ -58,9 +58,11 @@ void require_same_kind(MergeInput const& a, MergeInput const& b) {
   }
 }
 
-/// These change the random numbers or the speed, but no distribution. The PDF goes by its hash.
+/// These change the random numbers or the speed, but no distribution. The PDF goes by its hash,
+/// and a merge of histograms compares the analyses itself.
 bool may_differ(std::string_view key, bool is_showered) {
-  for (char const* start : {"integration.", "generation.", "phase_space.", "variations."}) {
+  for (char const* start :
+       {"integration.", "generation.", "phase_space.", "variations.", "analysis."}) {
     if (key.starts_with(start)) return true;
   }
   return key == "title" || key == "process" || key == "beams.pdf" || key == "shower.record_size" ||

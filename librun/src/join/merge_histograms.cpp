@@ -55,13 +55,24 @@ physics::SampleInfo sample_without_record(Results const& results) {
   return sample;
 }
 
+/// The histograms, and both halves of each profile.
+template <class Weight>
+auto all_histograms(Weight& weight) {
+  std::vector<decltype(&weight.histograms.front())> all;
+  all.reserve(weight.histograms.size() + 2 * weight.profiles.size());
+  for (auto& histogram : weight.histograms) all.push_back(&histogram);
+  for (auto& profile : weight.profiles) all.insert(all.end(), {&profile.x, &profile.y});
+  return all;
+}
+
 /// `factors` has one for each weight. The cross sections are left to the caller.
 void add(Results& sum, Results const& part, std::vector<double> const& factors,
          std::string const& path) {
-  auto const have_same_bins = [](Histogram const& a, Histogram const& b) {
-    return a.spec.name == b.spec.name && a.spec.x.edges == b.spec.x.edges;
+  auto const have_same_bins = [](Histogram const* a, Histogram const* b) {
+    return a->spec.name == b->spec.name && a->spec.x.edges == b->spec.x.edges;
   };
   bool const is_first = sum.weights.empty();
+  if (is_first) sum.labels = part.labels;
   sum.events += part.events;
   sum.failed_events += part.failed_events;
   sum.trials += part.trials;
@@ -69,22 +80,24 @@ void add(Results& sum, Results const& part, std::vector<double> const& factors,
   for (std::size_t w = 0; w < part.weights.size(); ++w) {
     WeightResults const& from = part.weights[w];
     if (is_first) {
-      sum.weights.push_back({.name = from.name, .histograms = from.histograms});
-      for (auto& histogram : sum.weights[w].histograms) {
-        std::ranges::fill(histogram.cells, HistogramCell{});
+      sum.weights.push_back(
+          {.name = from.name, .histograms = from.histograms, .profiles = from.profiles});
+      for (Histogram* histogram : all_histograms(sum.weights[w])) {
+        std::ranges::fill(histogram->cells, HistogramCell{});
       }
     }
     WeightResults& to = sum.weights.at(w);
-    if (!std::ranges::equal(to.histograms, from.histograms, have_same_bins)) {
+    auto const sums = all_histograms(to);
+    auto const terms = all_histograms(from);
+    if (!std::ranges::equal(sums, terms, have_same_bins)) {
       throw InputError("cannot merge '" + path + "': its histograms are not the other files'");
     }
     to.sum_w += factors[w] * from.sum_w;
     to.sum_w2 += square(factors[w]) * from.sum_w2;
     to.sum_w_nominal += factors[w] * factors[0] * from.sum_w_nominal;
-    for (std::size_t h = 0; h < to.histograms.size(); ++h) {
-      auto& cells = to.histograms[h].cells;
-      for (std::size_t i = 0; i < cells.size(); ++i) {
-        analysis::add_scaled(cells[i], from.histograms[h].cells[i], factors[w]);
+    for (std::size_t h = 0; h < sums.size(); ++h) {
+      for (std::size_t i = 0; i < sums[h]->cells.size(); ++i) {
+        analysis::add_scaled(sums[h]->cells[i], terms[h]->cells[i], factors[w]);
       }
     }
   }
@@ -157,6 +170,9 @@ Summary merge_histograms(std::vector<std::string> const& paths, Target const& ta
     auto const file = read_own(path);
     auto sample = sample_of(file, path);
     inputs.emplace_back(path, sample ? std::move(*sample) : sample_without_record(*file.results));
+    if (inputs.back().card.analysis != inputs.front().card.analysis) {
+      refuse_merge(inputs.front(), inputs.back(), "their cards differ in [analysis]");
+    }
   }
   MergePlan const plan = plan_merge(inputs, mode, options);
   require_merge_at(target.path, plan, options);

@@ -71,7 +71,6 @@ HistogramSource source_of(std::string const& label, analysis::YodaFile file) {
     }
     source.is_in_pb = true;
   }
-  source.histograms.insert(source.histograms.end(), file.estimates.begin(), file.estimates.end());
   return source;
 }
 
@@ -100,7 +99,7 @@ class Page {
 
   void add_histograms(std::string const& path) {
     auto file = analysis::read_yoda(path);
-    if (file.histograms.empty() && file.estimates.empty()) {
+    if (file.points.empty()) {
       throw InputError("'" + path + "' has no histogram of one dimension");
     }
     std::optional<Card> card;

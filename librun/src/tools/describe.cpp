@@ -175,8 +175,7 @@ Report describe_events(std::string const& path, Comments comments, Options const
 
 Report describe_histograms(std::string const& path, Comments comments, Options const& options) {
   auto const file = analysis::read_yoda(path);
-  comments.row("Holds", fmt::format("{} histograms, in the YODA format",
-                                    file.histograms.size() + file.estimates.size()));
+  comments.row("Holds", fmt::format("{} histograms, in the YODA format", file.points.size()));
   if (auto const sample = sample_of(file, path)) {
     return describe_sample(*sample, path, "--yoda histograms.yoda", std::move(comments), options);
   }

@@ -45,8 +45,6 @@ void add_line(Definition& definition, ProcessLine const& line,
         fmt::format("'{}' adds nothing: its elements of model.ckm are 0", line.text));
   }
   for (auto const& group : groups) {
-    require_finite(definition.view.cuts, group, definition.order, line.text,
-                   description.beams.sqrt_s());
     require_resolved_width(group, definition.model, description.beams.sqrt_s());
     for (auto const& member : group.members) {
       auto const [place, is_new] =
@@ -124,7 +122,13 @@ Definition::Definition(ProcessSettings const& settings)
     throw InputError(fmt::format("the cross section of '{}' is 0: its elements of model.ckm are 0",
                                  lines.front().text));
   }
-  for (auto const& group : groups) add_tables(*this, group);
+  std::vector<FinalState> states;
+  std::ranges::transform(groups, std::back_inserter(states), final_state_of);
+  imply_cuts(states);
+  for (auto const& group : groups) {
+    require_finite(view.cuts, group, order, lines[group.line].text, view.beams.sqrt_s());
+    add_tables(*this, group);
+  }
 
   complete(settings);
   std::ranges::move(model_warnings(settings.model), std::back_inserter(description.warnings));

@@ -73,7 +73,8 @@ std::vector<double> squared_amplitudes(Device const& device, ProcessSettings con
   auto const ordered = ordered_points(momenta, places_in_line(line, group.members.front()),
                                       masses_of(group.amplitude.ids, model));
   auto squares = AmplitudeSet{device, {group.amplitude}, model}.evaluate(ordered);
-  auto const alpha_s = strong_couplings(settings, final_state_of(group), ordered);
+  auto const alpha_s =
+      strong_couplings(settings, final_state_of(group), group.members.front().ids, ordered);
   for (std::size_t point = 0; point < squares.size(); ++point) {
     squares[point] *= std::pow(alpha_s[point], strong_power(group.amplitude)) *
                       group.members.front().coupling / symmetry_factor(group.amplitude.ids);

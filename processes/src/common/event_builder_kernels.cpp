@@ -44,7 +44,7 @@ struct BuildEvents {
     events.headers[slot] = header;
 
     Span<double> const weights = events.weights(slot);
-    weights[0] = accepted.weights[slot] / bias_of(process.bias, point.hard);
+    weights[0] = accepted.weights[slot] / point.bias();
     if (variations.empty()) return;
     double const nominal = varying_factor(point, subprocess, {});
     for (std::size_t i = 0; i < variations.size(); ++i) {

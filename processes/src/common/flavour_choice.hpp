@@ -13,6 +13,7 @@ struct LivePoint {
   /// With the card's factors.
   HardScales scales;
   double const* square_terms;
+  double const* bias_variable;
 
   WS_INLINE LivePoint(ProcessView const& of, BatchView const& batch, std::size_t slot)
       : process{of},
@@ -21,7 +22,10 @@ struct LivePoint {
         state{batch.states[slot]},
         scales{batch.hard.scales[slot].renormalisation * of.scale_factors.renormalisation,
                batch.hard.scales[slot].factorisation * of.scale_factors.factorisation},
-        square_terms{batch.squares + slot * batch.most_terms} {}
+        square_terms{batch.squares + slot * batch.most_terms},
+        bias_variable{batch.bias_variables != nullptr ? batch.bias_variables + slot : nullptr} {}
+
+  WS_INLINE double bias() const { return bias_of(process.bias, hard, bias_variable); }
 
   /// The beam of an incoming leg; and equally, the leg of a beam.
   WS_INLINE int beam_of(int leg) const { return state.swapped ? 1 - leg : leg; }

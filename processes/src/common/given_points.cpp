@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "expressions/card_expressions.hpp"
 #include "scales.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/physics/pdf.hpp"
@@ -54,14 +55,25 @@ std::vector<FourVector> ordered_points(std::vector<FourVector> const& momenta,
 }
 
 std::vector<double> strong_couplings(ProcessSettings const& settings, FinalState const& state,
+                                     std::vector<int> const& ids,
                                      std::vector<FourVector> const& momenta) {
   std::size_t const legs = 2 + state.jets + state.colourless + state.heavy;
   std::vector<double> alpha_s(momenta.size() / legs, settings.model.alpha_s.value_or(0));
   if (settings.model.alpha_s) return alpha_s;
   physics::Pdf const pdf{settings.beams.pdf};
   ScaleSettings const scales = complete_scales(settings);
+  Scale const& wanted = *scales.renormalisation;
+  CardExpressions const expressions{settings};
+  physics::Beams const beams{.energy = {settings.beams.energies[0], settings.beams.energies[1]}};
   for (std::size_t i = 0; i < alpha_s.size(); ++i) {
-    double const scale = scale_of(*scales.renormalisation, {state, &momenta[i * legs]});
+    HardPoint const point{state, &momenta[i * legs]};
+    double const scale = wanted.kind == Scale::Kind::expression
+                             ? expressions.evaluate(beams, point, ids.data() + 2 + state.jets)
+                                   .outputs[renormalisation_output]
+                             : scale_of({wanted.kind, wanted.fixed_value}, point);
+    if (!HardValues::is_scale(scale)) {
+      throw InputError(fmt::format("point {}: scales.renormalisation is not positive", i + 1));
+    }
     alpha_s[i] = pdf.view().alpha_s(square(scale * scales.renormalisation_factor));
   }
   return alpha_s;

@@ -18,7 +18,9 @@ std::vector<physics::FourVector> ordered_points(std::vector<physics::FourVector>
                                                 std::vector<double> const& masses);
 
 /// The card's fixed alpha_s, or its PDF set's at the renormalisation scale, at each ordered point.
+/// `ids` are the PDG numbers of its legs.
 std::vector<double> strong_couplings(ProcessSettings const& settings, FinalState const& state,
+                                     std::vector<int> const& ids,
                                      std::vector<physics::FourVector> const& momenta);
 
 void refuse_poles(std::vector<double> const& squares);

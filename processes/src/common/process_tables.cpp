@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "expressions/expression_checks.hpp"
+#include "expressions/implied_cuts.hpp"
 #include "setting_checks.hpp"
 #include "wellspring/processes/built_in.hpp"
 
@@ -26,9 +28,12 @@ physics::Beams make_beams(BeamSettings const& settings, std::array<int, 2> lepto
   return beams;
 }
 
-Scale checked(Scale scale, std::string_view key) {
-  if (scale.kind == Scale::Kind::fixed) require_positive(key, scale.fixed_value);
-  return scale;
+/// An expression that is a constant, such as "91.2 / 2", is a fixed scale.
+ScaleView checked(Scale const& scale, physics::Expression const& term, std::string_view key) {
+  ScaleView view{scale.kind, scale.fixed_value};
+  if (term && term->op == physics::Op::constant) view = {Scale::Kind::fixed, term->number};
+  if (view.kind == Scale::Kind::fixed) require_positive(key, view.fixed_value);
+  return view;
 }
 
 Mapping choose_mapping(Mapping asked, bool hadronic) {
@@ -85,7 +90,8 @@ void add_warnings(ProcessTables& tables, ProcessSettings const& settings) {
     if (bias.power != BiasSettings{}.power || bias.scale != BiasSettings{}.scale) {
       warnings.emplace_back("bias.power and bias.scale do nothing without bias.variable");
     }
-  } else if (bias.variable == BiasVariable::boson_pt
+  } else if (bias.variable == BiasVariable::expression ? !has_bias_variable(tables)
+             : bias.variable == BiasVariable::boson_pt
                  ? std::ranges::none_of(tables.final_states, has_recoiling_boson)
                  : std::ranges::max(tables.final_states, {}, &FinalState::jets).jets == 0) {
     warnings.emplace_back("bias.variable does nothing: it is 0 in every event of this process");
@@ -114,21 +120,45 @@ void ProcessTables::set_view(ProcessSettings const& settings, std::array<int, 2>
   require_within("bias.power", settings.bias.power, -10, 10);
   require_positive("bias.scale", settings.bias.scale);
   description.beams = beams;
+  expressions = CardExpressions{settings};
   view = {.beams = beams,
           .cuts = make_cuts(settings.cuts, beams.are_hadrons()),
           .mapping = choose_mapping(settings.phase_space.mapping, beams.are_hadrons()),
-          .renormalisation = checked(*scales.renormalisation, "scales.renormalisation"),
-          .factorisation = checked(*scales.factorisation, "scales.factorisation"),
+          .renormalisation =
+              checked(*scales.renormalisation, expressions.outputs[renormalisation_output].term,
+                      "scales.renormalisation"),
+          .factorisation =
+              checked(*scales.factorisation, expressions.outputs[factorisation_output].term,
+                      "scales.factorisation"),
           .scale_factors = {require_positive("scales.renormalisation_factor",
                                              scales.renormalisation_factor),
                             require_positive("scales.factorisation_factor",
                                              scales.factorisation_factor)},
-          .bias = settings.bias,
+          .bias = {settings.bias.variable, settings.bias.power, settings.bias.scale},
           .alpha_qed = alpha_qed,
           .fixed_alpha_s = settings.model.alpha_s.value_or(0)};
 }
 
+void ProcessTables::imply_cuts(std::vector<FinalState> const& states) {
+  Multiplicities most;
+  for (FinalState const& state : states) most.include(state);
+  std::vector<physics::Expression> conditions;
+  conditions.reserve(expressions.conditions.size());
+  for (auto const& condition : expressions.conditions) conditions.push_back(condition.term);
+  add_implied_cuts(conditions, most, view.beams.sqrt_s(), view.cuts);
+  if (view.cuts.mll_min < view.cuts.mll_max) return;
+  throw InputError(
+      fmt::format("no point passes the cuts: with cuts.require, the leptons' mass must be above {} "
+                  "and below {}",
+                  view.cuts.mll_min, view.cuts.mll_max));
+}
+
 void ProcessTables::complete(ProcessSettings const& settings) {
+  for (GroupView const& group : group_views) {
+    int const* const ids = subprocess_views[group.subprocesses[0]].ids;
+    std::copy(ids + 2 + group.channel.jets, ids + group.legs(), other_ids.emplace_back().ids);
+  }
+  check_expressions(*this);
   if (view.beams.are_hadrons() || !settings.model.alpha_s) {
     pdf.emplace(settings.beams.pdf);
     description.pdf = pdf->name() + (pdf->member() > 0 ? fmt::format("/{}", pdf->member()) : "");

@@ -5,6 +5,7 @@
 #include "built_in/amplitude/plan.hpp"
 #include "cuts.hpp"
 #include "mapping.hpp"
+#include "scales.hpp"
 #include "wellspring/physics/beams.hpp"
 #include "wellspring/physics/pdf_view.hpp"
 #include "wellspring/processes/user_stage.hpp"
@@ -41,9 +42,9 @@ struct ProcessView {
   physics::Beams beams;
   Cuts cuts;
   Mapping mapping;
-  Scale renormalisation, factorisation;
+  ScaleView renormalisation, factorisation;
   HardScales scale_factors;
-  BiasSettings bias;
+  BiasView bias;
   double alpha_qed;
   /// 0 for the PDF set's running coupling.
   double fixed_alpha_s;
@@ -77,6 +78,8 @@ struct BatchView {
   /// The terms of the squared amplitude at alpha_s = 1: [slot * most_terms + term].
   double* squares;
   int most_terms;
+  /// By slot, if the bias variable is an expression; else null.
+  double* bias_variables = nullptr;
 };
 
 /// Turns a built-in process's coordinates into momenta, and applies the card's cuts and scales.

@@ -31,7 +31,7 @@ ScaleRange find_scale_range(ProcessTables const& tables, ProcessSettings const& 
   if (!tables.pdf) return range;
   ProcessView const& view = tables.view;
   double const room = varies_scales(tables) ? 2 : 1;
-  auto const limit = [&](char const* name, Scale const& scale, double HardScales::* which) {
+  auto const limit = [&](char const* name, ScaleView const& scale, double HardScales::* which) {
     range.low.*which = tables.pdf->q_min() * room;
     range.high.*which = tables.pdf->q_max() / room;
     bool const is_fixed = scale.kind == Scale::Kind::fixed;

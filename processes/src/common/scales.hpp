@@ -7,11 +7,23 @@
 // The scales and the bias of a point.
 namespace wellspring::processes {
 
+/// A Scale without its expression, which a kernel of its own evaluates.
+struct ScaleView {
+  Scale::Kind kind = Scale::Kind::half_ht;
+  double fixed_value = 0;
+};
+
+/// Likewise for BiasSettings.
+struct BiasView {
+  BiasVariable variable = BiasVariable::none;
+  double power = 0, scale = 1;
+};
+
 WS_INLINE double transverse_mass2(physics::FourVector const& p) {
   return larger((p.e - p.z) * (p.e + p.z), 0.0);
 }
 
-WS_HOST_DEVICE inline double scale_of(Scale const& scale, HardPoint const& point) {
+WS_HOST_DEVICE inline double scale_of(ScaleView const& scale, HardPoint const& point) {
   if (scale.kind == Scale::Kind::fixed) return scale.fixed_value;
   if (scale.kind == Scale::Kind::sqrt_shat) return std::sqrt(point.shat());
   double sum = 0;
@@ -53,10 +65,13 @@ WS_HOST_DEVICE inline double shower_scale(HardPoint const& point, bool hadronic)
   return std::sqrt(least);
 }
 
-WS_HOST_DEVICE inline double bias_of(BiasSettings const& bias, HardPoint const& point) {
+/// `given` points to the variable, if that is an expression.
+WS_HOST_DEVICE inline double bias_of(BiasView const& bias, HardPoint const& point,
+                                     double const* given) {
   if (bias.variable == BiasVariable::none) return 1;
-  double const variable =
-      bias.variable == BiasVariable::boson_pt ? physics::pt(point.boson()) : point.leading_jet_pt();
+  double const variable = bias.variable == BiasVariable::expression ? *given
+                          : bias.variable == BiasVariable::boson_pt ? physics::pt(point.boson())
+                                                                    : point.leading_jet_pt();
   return std::pow(1 + variable / bias.scale, bias.power);
 }
 

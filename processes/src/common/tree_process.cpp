@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "estimates.hpp"
+#include "expressions/device_expressions.hpp"
 #include "result_checks.hpp"
 #include "weigh_points.hpp"
 
@@ -41,6 +42,9 @@ struct TreeProcess::Resident {
     view.groups = groups.data();
     view.subprocesses = subprocesses.data();
     if (tables.pdf) view.pdf = pdf.emplace(on, *tables.pdf).view();
+    if (!tables.expressions.program.empty()) {
+      expressions.emplace(on, tables.expressions, tables.other_ids);
+    }
   }
 
   BatchView batch_of(bases::PointsView const& points) {
@@ -66,6 +70,7 @@ struct TreeProcess::Resident {
   Buffer<SubprocessView> subprocesses;
   std::optional<physics::DevicePdf> pdf;
   std::unique_ptr<Engine> engine;
+  std::optional<DeviceExpressions> expressions;
   std::optional<EventBuilder> builder;
 
   Buffer<std::uint32_t> components{device};
@@ -208,8 +213,9 @@ CrossSections TreeProcess::cross_sections(bases::Result const& result) const {
 
 BatchView TreeProcess::map_and_cut(bases::PointsView const& points) {
   Resident& resident = *resident_;
-  BatchView const batch = resident.batch_of(points);
+  BatchView batch = resident.batch_of(points);
   resident.engine->map(resident.view, batch);
+  if (resident.expressions) resident.expressions->apply(resident.view, batch);
   for (auto const& stage : user_stages_) stage->apply(resident.device, batch.hard);
   return batch;
 }

@@ -1,5 +1,4 @@
 #include "flavour_choice.hpp"
-#include "scales.hpp"
 #include "weigh_points.hpp"
 #include "wellspring/core/launch.hpp"
 
@@ -23,7 +22,7 @@ struct WeighPoints {
     Rng choices = choice_stream(batch.points, slot);
     int const chosen = luminosities.choose(choices.uniform());
     double const luminosity = std::copysign(luminosities.total(), luminosities.term(chosen));
-    double const bias = bias_of(process.bias, point.hard);
+    double const bias = point.bias();
     double const scale = point.scales.renormalisation;
     results.values[slot] = point.state.weight * point.square_at(process.pdf, scale) * luminosity *
                            bias * point.strong_factor(process.pdf, scale);

@@ -89,7 +89,9 @@ std::vector<double> squared_amplitudes(Device const& device, GeneratedProcess co
   diagrams.square({0, points.data(), group.leg_count(), slots.span()}, sums.data(), term_count);
   auto const terms = sums.to_host();
 
-  auto const alpha_s = strong_couplings(settings, group.final_state(), ordered);
+  std::vector<int> ids(places.size());
+  std::ranges::transform(group.legs, ids.begin(), [](auto const& leg) { return leg.species->id; });
+  auto const alpha_s = strong_couplings(settings, group.final_state(), ids, ordered);
   std::vector<double> squares(numbers.size());
   for (std::size_t i = 0; i < terms.size(); ++i) {
     std::size_t const point = i / term_count;

@@ -111,6 +111,9 @@ GeneratedDefinition::GeneratedDefinition(GeneratedProcess const& process,
            values.constants[process.alpha_qed].real());
   description.warnings = values.warnings;
   description.particles.resize(lines.size());
+  std::vector<FinalState> states(candidates.size());
+  std::ranges::transform(candidates, states.begin(), &Group::final_state);
+  imply_cuts(states);
 
   for (Group const& group : candidates) {
     int const line =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/scales.hpp"
+#include "expressions/evaluate_hard.hpp"
 #include "matched_view.hpp"
 #include "real_emission.hpp"
 
@@ -115,8 +116,8 @@ class MatchedPoint {
     momenta.partons[1] = {energy, 0, 0, -energy};
     boson.place(contribution.channel, {boson_mass, 0, 0, 0}, momenta.colourless);
     if (contribution.part == Part::standard) {
-      scales = offer(process.born, contribution.state, momenta,
-                     momenta.born_along(momenta.partons[0], 0));
+      scales =
+          offer(process, contribution.state, momenta, momenta.born_along(momenta.partons[0], 0));
       convolution = coordinates.next();
     } else {
       emit_from_beam(process, contribution, coordinates);
@@ -155,33 +156,54 @@ class MatchedPoint {
         both_emit ? initial_state_gluon(momenta) : incoming_gluon(momenta, emitter);
     FinalState with_jet = contribution.state;
     with_jet.jets = 1;
-    scales = offer(process.born, with_jet, momenta, terms.exact);
+    scales = offer(process, with_jet, momenta, terms.exact);
     InitialStateEmission const emission{momenta};
     for (int leg = 0; leg < 2; ++leg) {
       if (!both_emit && leg != emitter) continue;
-      offer(process.born, contribution.state, emission.before(leg), -1.0 * terms.dipoles[leg]);
+      offer(process, contribution.state, emission.before(leg), -1.0 * terms.dipoles[leg]);
     }
     if (process.h_start == HardStart::kt) start = boson_mass * std::sqrt(point.kt2);
   }
 
   /// Adds the term of an event with hadron beams if its leptons pass the cuts. Returns its scales.
-  WS_HOST_DEVICE HardScales offer(ProcessView const& born, FinalState const& state,
+  WS_HOST_DEVICE HardScales offer(MatchedView const& process, FinalState const& state,
                                   Momenta const& event, Angular const& term) {
-    physics::FourVector lines[5] = {{}, {}, event.emitted};
-    for (int i = 0; i < 2; ++i) {
-      lines[2 + state.jets + i] =
-          boost_along_z(event.colourless[i], boost_to_laboratory(born.beams));
-    }
-    HardScales const its_scales = scales_of(born, {state, lines});
+    ProcessView const& born = process.born;
+    double const boost = boost_to_laboratory(born.beams);
+    physics::FourVector lines[5] = {{}, {}, boost_along_z(event.emitted, boost)};
+    for (int i = 0; i < 2; ++i)
+      lines[2 + state.jets + i] = boost_along_z(event.colourless[i], boost);
+    HardScales its_scales = scales_of(born, {state, lines});
     FinalState leptons = state;
     leptons.jets = 0;
-    if (born.cuts.pass({leptons, lines + state.jets})) add({term, its_scales});
+    bool passes = born.cuts.pass({leptons, lines + state.jets});
+    if (!process.expressions.empty()) {
+      HardValues const values = evaluate_hard<physics::Vocabulary::jets, 5>(
+          process.expressions, born.beams, {state, lines}, state.colourless_ids);
+      passes = passes && values.passes;
+      if (born.renormalisation.kind == Scale::Kind::expression) {
+        its_scales.renormalisation = usable(
+            values.outputs[renormalisation_output] * born.scale_factors.renormalisation, passes);
+      }
+      if (born.factorisation.kind == Scale::Kind::expression) {
+        its_scales.factorisation =
+            usable(values.outputs[factorisation_output] * born.scale_factors.factorisation, passes);
+      }
+    }
+    if (passes) add({term, its_scales});
     return its_scales;
+  }
+
+  /// A term whose scale is not positive makes the weight undefined, which the integrator reports.
+  WS_INLINE double usable(double scale, bool counts) {
+    if (HardValues::is_scale(scale)) return scale;
+    if (counts) weight = physics::undefined;
+    return boson_mass;
   }
 
   /// Here "sqrt_shat" is the boson's mass, which no emission changes.
   WS_INLINE HardScales scales_of(ProcessView const& born, HardPoint const& event) const {
-    auto const value = [&](Scale const& scale) {
+    auto const value = [&](ScaleView const& scale) {
       return scale.kind == Scale::Kind::sqrt_shat ? boson_mass : scale_of(scale, event);
     };
     return {value(born.renormalisation) * born.scale_factors.renormalisation,

@@ -9,6 +9,7 @@
 #include "built_in/definition.hpp"
 #include "common/estimates.hpp"
 #include "flavour_terms.hpp"
+#include "infrared_safety.hpp"
 #include "requirements.hpp"
 
 namespace wellspring::processes::nlo {
@@ -35,6 +36,7 @@ class MatchedProcess final : public Process {
         flavour_count_{settings.model.flavours},
         h_start_{settings.matching.h_start},
         before_batch_{std::move(before_batch)} {
+    require_safe_expressions(born_);
     for (std::size_t i = 0; i < born_.groups.size(); ++i) {
       add_group(born_.groups[i], born_.group_views[i].channel);
     }
@@ -123,7 +125,9 @@ class MatchedProcess final : public Process {
           contributions{on, process.contributions_},
           flavours{on, process.flavours_},
           variations{on, process.born_.variations},
-          view{process.born_.view, process.h_start_, contributions.data(), flavours.data()} {
+          expressions{on, process.born_.expressions.program},
+          view{process.born_.view, process.h_start_, contributions.data(), flavours.data(),
+               expressions.span()} {
       if (process.born_.pdf) view.born.pdf = pdf.emplace(on, *process.born_.pdf).view();
     }
 
@@ -131,6 +135,7 @@ class MatchedProcess final : public Process {
     Buffer<Contribution> contributions;
     Buffer<Flavours> flavours;
     Buffer<Variation> variations;
+    Buffer<physics::Instruction> expressions;
     MatchedView view;
     std::optional<physics::DevicePdf> pdf;
     std::optional<physics::DevicePdfSet> members;
@@ -143,7 +148,9 @@ class MatchedProcess final : public Process {
 
   double least_factorisation_scale() const {
     Cuts const& cuts = born_.view.cuts;
-    Scale const& scale = born_.view.factorisation;
+    ScaleView const& scale = born_.view.factorisation;
+    // For an expression, only the check of the result can tell.
+    if (scale.kind == Scale::Kind::expression) return infinity;
     // Without the photon's pole, next to none of the cross section is at a low mass.
     double least = cuts.mll_min > 0 ? cuts.mll_min : born_.model.w_mass;
     if (scale.kind == Scale::Kind::fixed) {

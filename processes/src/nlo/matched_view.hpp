@@ -6,6 +6,7 @@
 #include "common/event_builder.hpp"
 #include "common/process_view.hpp"
 #include "common/scale_range.hpp"
+#include "wellspring/physics/detail/instruction.hpp"
 
 // A process at NLO as its kernels see it.
 namespace wellspring::processes::nlo {
@@ -50,6 +51,8 @@ struct MatchedView {
   HardStart h_start;
   Contribution const* contributions;
   Flavours const* flavours;
+  /// The program of the card's expressions, which may be empty.
+  Span<physics::Instruction const> expressions = {};
 };
 
 /// If `results` wants an observable, it is the boson's mass.

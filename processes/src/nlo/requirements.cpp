@@ -60,7 +60,7 @@ void check_lepton_beams(ProcessSettings const& settings) {
   for (auto const& [key, scale] : {NamedScale{"renormalisation", settings.scales.renormalisation},
                                    {"factorisation", settings.scales.factorisation}}) {
     if (scale && scale->kind != Scale::Kind::fixed && scale->kind != Scale::Kind::sqrt_shat) {
-      refuse(fmt::format("an HT in scales.{} and ee beams", key),
+      refuse(fmt::format("an HT or an expression in scales.{} and ee beams", key),
              R"(give a number, or "sqrt_shat")");
     }
   }

@@ -97,9 +97,11 @@ class EventHistograms {
             std::uint32_t clusters_a_particle = 1) {
     detail::ObservedBatch const batch = prepare(events, clusters_a_particle);
     if (batch.order.empty()) return;
-    launch_blocks(device_,
-                  {batch.first_block[detail::size_groups], detail::most_events_a_block,
-                   detail::clusters_a_block * sizeof(physics::Cluster)},
+    // Idle threads hold registers too, which would leave room for fewer blocks.
+    std::size_t const blocks = batch.first_block[detail::size_groups];
+    constexpr int half = detail::most_events_a_block / 2;
+    int const threads = batch.order.size() > blocks * half ? 2 * half : half;
+    launch_blocks(device_, {blocks, threads, detail::clusters_a_block * sizeof(physics::Cluster)},
                   detail::ObserveExecutor<Observables>{batch, observe});
   }
 

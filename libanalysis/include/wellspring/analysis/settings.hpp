@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "wellspring/physics/clustering.hpp"
+#include "wellspring/physics/jet_algorithm.hpp"
 
 // The card's [analysis]. Each member is the key of the same name, which docs/analyses.md describes.
 // Texts are expressions (docs/observables.md), unless they are names. Units: GeV.
@@ -35,6 +35,10 @@ struct HistogramSettings {
   std::optional<std::string> weight = {};
   /// Makes it a profile: the mean of this in each bin of `value`.
   std::optional<std::string> profile = {};
+  /// For plots. A unit in brackets may end a label, and $...$ is TeX.
+  std::optional<std::string> title = {}, x_label = {}, y_label = {};
+  /// The path of the data that a plot compares it with, such as "/ATLAS_2017_I1514251/d03-x01-y01".
+  std::optional<std::string> reference = {};
 
   bool operator==(HistogramSettings const&) const = default;
 
@@ -52,6 +56,10 @@ struct HistogramSettings {
     visit("bins", bins);
     visit("range", range);
     visit("log", log);
+    visit("title", title);
+    visit("x_label", x_label);
+    visit("y_label", y_label);
+    visit("reference", reference);
   }
 };
 

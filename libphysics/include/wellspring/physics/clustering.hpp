@@ -4,6 +4,7 @@
 
 #include "wellspring/core/span.hpp"
 #include "wellspring/physics/four_vector.hpp"
+#include "wellspring/physics/jet_algorithm.hpp"
 
 // Sequential recombination, adding four-momenta, in place in the caller's memory.
 //
@@ -18,11 +19,9 @@ struct Cluster {
   double place[3];
   double neighbour_distance;
   int neighbour;
+  /// For detail::RapiditySequence.
+  int beside[2], winner;
 };
-
-/// The longitudinally invariant algorithms (Cacciari, Salam and Soyez, arXiv:0802.1189), whose
-/// weights are 1 / pT^2, pT^2 and 1.
-enum class JetAlgorithm { anti_kt, kt, cambridge_aachen };
 
 namespace detail {
 
@@ -169,6 +168,171 @@ class ClusterSequence {
   Measure measure_;
 };
 
+/// The same jets for many particles, in fewer steps.
+///
+/// The active clusters form a list by rapidity, so that neighbours are sought in a strip, and the
+/// closest pair is the winner of a tournament. Its match k, for k from 1 to N - 1, is between 2k
+/// and 2k + 1, where N + i stands for cluster i.
+class RapiditySequence {
+ public:
+  WS_INLINE RapiditySequence(Span<Cluster> clusters, HadronicMeasure measure)
+      : clusters_{clusters.data()}, size_{static_cast<int>(clusters.size())}, measure_{measure} {}
+
+  /// Returns the number of jets, which are at the front by falling pT. It needs two particles.
+  WS_INLINE int run() {
+    for (int i = 0; i < size_; ++i) locate(clusters_[i]);
+    sort(size_);
+    for (int i = 0; i < size_; ++i) {
+      clusters_[i].beside[0] = i - 1;
+      clusters_[i].beside[1] = i + 1 < size_ ? i + 1 : none;
+    }
+    for (int i = 0; i < size_; ++i) find_neighbour(i);
+    for (int match = size_ - 1; match > 0; --match) play(match);
+    for (int left = size_; left > 0; --left) {
+      int const first = clusters_[1].winner, second = clusters_[first].neighbour;
+      retire(second == none ? first : second);
+      if (second != none) merge(first, second);
+    }
+    int jets = 0;
+    for (int i = 0; i < size_; ++i) {
+      if (clusters_[i].neighbour != none) continue;
+      clusters_[jets].momentum = clusters_[i].momentum;
+      double const hardness = pt2(clusters_[i].momentum);
+      clusters_[jets++].place[0] = hardness > 0 ? -hardness : 0;
+    }
+    sort(jets);
+    return jets;
+  }
+
+ private:
+  static constexpr int none = -1;
+
+  /// The list must stay in order even if a momentum is not a number.
+  WS_INLINE void locate(Cluster& c) const {
+    constexpr double far = 1e5;
+    measure_.locate(c);
+    if (!(std::abs(c.place[0]) < far)) c.place[0] = far;
+  }
+
+  /// Shell's sort of the first `count`, by `place[0]`.
+  WS_INLINE void sort(int count) {
+    for (int gap = count; gap > 1;) {
+      gap = larger(gap * 5 / 11, 1);
+      for (int i = gap; i < count; ++i) {
+        Cluster const moved = clusters_[i];
+        int to = i;
+        for (; to >= gap && clusters_[to - gap].place[0] > moved.place[0]; to -= gap) {
+          clusters_[to] = clusters_[to - gap];
+        }
+        clusters_[to] = moved;
+      }
+    }
+  }
+
+  /// An active cluster always beats a retired one.
+  WS_INLINE double score(int i) const {
+    constexpr double huge = 1e300;
+    if (clusters_[i].neighbour_distance == infinity) return infinity;
+    double const distance = measure_.weight(clusters_[i]) * clusters_[i].neighbour_distance;
+    return distance < huge ? distance : huge;
+  }
+  WS_INLINE int winner_of(int match) const {
+    return match >= size_ ? match - size_ : clusters_[match].winner;
+  }
+  WS_INLINE void play(int match) {
+    int const a = winner_of(2 * match), b = winner_of(2 * match + 1);
+    clusters_[match].winner = score(b) < score(a) ? b : a;
+  }
+  /// After a change to a cluster's score. It ends at a match that another cluster wins again.
+  WS_INLINE void replay(int i) {
+    for (int match = (size_ + i) / 2; match > 0; match /= 2) {
+      int const before = clusters_[match].winner;
+      play(match);
+      if (before != i && clusters_[match].winner == before) return;
+    }
+  }
+
+  WS_INLINE void join(int lower, int upper) {
+    if (lower != none) clusters_[lower].beside[1] = upper;
+    if (upper != none) clusters_[upper].beside[0] = lower;
+  }
+  WS_INLINE void retire(int i) {
+    join(clusters_[i].beside[0], clusters_[i].beside[1]);
+    clusters_[i].neighbour_distance = infinity;
+    replay(i);
+  }
+
+  WS_INLINE void find_neighbour(int i) {
+    Cluster const own = clusters_[i];
+    double least = measure_.reach();
+    int nearest = none;
+    for (int side = 0; side < 2; ++side) {
+      for (int j = clusters_[i].beside[side]; j != none; j = clusters_[j].beside[side]) {
+        if (square(clusters_[j].place[0] - own.place[0]) >= least) break;
+        double const distance = measure_.distance(own, clusters_[j]);
+        if (distance < least) least = distance, nearest = j;
+      }
+    }
+    clusters_[i].neighbour_distance = least;
+    clusters_[i].neighbour = nearest;
+  }
+
+  /// Moves a cluster along the list, to its new rapidity.
+  WS_INLINE void reorder(int i) {
+    double const y = clusters_[i].place[0];
+    int lower = clusters_[i].beside[0], upper = clusters_[i].beside[1];
+    join(lower, upper);
+    while (lower != none && clusters_[lower].place[0] > y) {
+      upper = lower;
+      lower = clusters_[lower].beside[0];
+    }
+    while (upper != none && clusters_[upper].place[0] < y) {
+      lower = upper;
+      upper = clusters_[upper].beside[1];
+    }
+    join(lower, i);
+    join(i, upper);
+  }
+
+  WS_INLINE void merge(int kept, int gone) {
+    Cluster& sum = clusters_[kept];
+    double const y_kept = sum.place[0], y_gone = clusters_[gone].place[0];
+    sum.momentum += clusters_[gone].momentum;
+    clusters_[gone].neighbour = kept;
+    locate(sum);
+    reorder(kept);
+    find_neighbour(kept);
+    replay(kept);
+    // All that had one of the two as its neighbour, or now has their sum, lies in this strip.
+    double const y = sum.place[0];
+    double const half_width =
+        1.001 * measure_.radius + larger(std::abs(y_kept - y), std::abs(y_gone - y));
+    for (int side = 0; side < 2; ++side) {
+      for (int j = sum.beside[side]; j != none; j = clusters_[j].beside[side]) {
+        Cluster& other = clusters_[j];
+        if (std::abs(other.place[0] - y) > half_width) break;
+        if (other.neighbour == kept || other.neighbour == gone) {
+          find_neighbour(j);
+        } else {
+          double const distance = measure_.distance(sum, other);
+          if (!(distance < other.neighbour_distance)) continue;
+          other.neighbour_distance = distance;
+          other.neighbour = kept;
+        }
+        replay(j);
+      }
+    }
+  }
+
+  Cluster* clusters_;
+  int size_;
+  HadronicMeasure measure_;
+};
+
+WS_NOINLINE int cluster_many(Span<Cluster> clusters, HadronicMeasure measure) {
+  return RapiditySequence{clusters, measure}.run();
+}
+
 }  // namespace detail
 
 /// Merges by the Durham algorithm (Catani et al., Phys. Lett. B 269 (1991) 432) until `jets`
@@ -188,6 +352,10 @@ WS_HOST_DEVICE void cluster_durham(Span<Cluster> clusters, int jets, Merged&& me
 /// `clusters`.
 WS_HOST_DEVICE inline Span<Cluster> cluster_jets(Span<Cluster> clusters, JetAlgorithm algorithm,
                                                  double radius) {
+  constexpr std::size_t many = 48;
+  if (clusters.size() >= many) {
+    return clusters.subspan(0, detail::cluster_many(clusters, {algorithm, radius}));
+  }
   detail::ClusterSequence<detail::HadronicMeasure> sequence{clusters, {algorithm, radius}};
   // Each step frees a place, so the jets can grow down from the end of the array.
   std::size_t first_jet = clusters.size();

@@ -63,12 +63,69 @@ WS_INLINE FourVector longest_sum_near_plane(Span<Cluster const> particles, std::
   return dot3(a, a) > dot3(b, b) ? a : b;
 }
 
+WS_INLINE FourVector direction_of(FourVector const& p) {
+  return 1 / norm3(p) * FourVector{0, p.x, p.y, p.z};
+}
+
+/// Tells quickly of most planes that they cannot give the longest sum. Once the hardest particles
+/// have their signs, even the best signs for the rest would fall short of a sum that is known.
+class PlaneBound {
+ public:
+  /// It notes each particle's |p| in its `place`, and the k-th hardest in the k-th `neighbour`.
+  WS_INLINE explicit PlaneBound(Span<Cluster> particles) : particles_{particles} {
+    for (int i = 0; i < static_cast<int>(particles.size()); ++i) {
+      double const length = particles[i].place[0] = norm3(particles[i].momentum);
+      total_ += length;
+      int rank = i;
+      for (; rank > 0 && ranked(rank - 1).place[0] < length; --rank) {
+        particles[rank].neighbour = particles[rank - 1].neighbour;
+      }
+      particles[rank].neighbour = i;
+    }
+    FourVector sum = ranked(0).momentum;
+    for (int step = 0; step < 3; ++step) {
+      FourVector const axis = sum;
+      sum = {};
+      for (Cluster const& c : particles) sum += signed_by(dot3(c.momentum, axis), c.momentum);
+    }
+    known_ = norm3(sum) - 1e-9 * total_;
+  }
+
+  WS_INLINE bool excludes(std::size_t i, std::size_t j) const {
+    FourVector const normal = cross(particles_[i].momentum, particles_[j].momentum);
+    double const flat = 1e4 * flat_angle2 * dot3(normal, normal);
+    FourVector sum{};
+    // What the particles that have signs must add up to.
+    double needed = known_ - total_;
+    for (int rank = 0; rank < static_cast<int>(particles_.size()); ++rank) {
+      Cluster const& c = ranked(rank);
+      double const height = dot3(c.momentum, normal);
+      if (&c == &particles_[i] || &c == &particles_[j]) continue;
+      if (square(height) <= flat * square(c.place[0])) continue;
+      sum += signed_by(height, c.momentum);
+      needed += c.place[0];
+      if (needed > 0 && dot3(sum, sum) < square(needed)) return true;
+    }
+    return false;
+  }
+
+ private:
+  WS_INLINE Cluster const& ranked(int rank) const { return particles_[particles_[rank].neighbour]; }
+
+  Span<Cluster> particles_;
+  double total_ = 0, known_ = 0;
+};
+
 /// The longest sum of +-p. Its signs are the sides of a plane, and that plane can be turned until
-/// it holds two particles (Brandt and Dahmen, Z. Phys. C 1 (1979) 61): N^3 steps, not 2^N.
-WS_INLINE FourVector longest_signed_sum(Span<Cluster const> particles) {
+/// it holds two particles (Brandt and Dahmen, Z. Phys. C 1 (1979) 61): N^3 steps at most, not 2^N.
+WS_INLINE FourVector longest_signed_sum(Span<Cluster> particles) {
+  constexpr std::size_t few = 12;
+  bool const is_bounded = particles.size() > few;
+  PlaneBound const bound{is_bounded ? particles : particles.subspan(0, 1)};
   FourVector best{};
   for (std::size_t i = 0; i < particles.size(); ++i) {
     for (std::size_t j = i + 1; j < particles.size(); ++j) {
+      if (is_bounded && bound.excludes(i, j)) continue;
       FourVector const sum = longest_sum_near_plane(particles, i, j);
       if (dot3(sum, sum) > dot3(best, best)) best = sum;
     }
@@ -76,13 +133,37 @@ WS_INLINE FourVector longest_signed_sum(Span<Cluster const> particles) {
   return best;
 }
 
+/// The same for particles in the plane at right angles to `normal`, where the signs are the sides
+/// of a line along one of them: N^2 steps.
+WS_INLINE FourVector longest_planar_sum(Span<Cluster const> particles, FourVector const& normal) {
+  FourVector best{};
+  for (Cluster const& first : particles) {
+    FourVector const side = cross(normal, first.momentum);
+    double const flat = flat_angle2 * dot3(side, side);
+    FourVector off_line{}, on_line{};
+    for (Cluster const& other : particles) {
+      FourVector const p = other.momentum;
+      double const height = dot3(p, side);
+      if (square(height) > flat * dot3(p, p)) {
+        off_line += signed_by(height, p);
+      } else {
+        on_line += signed_by(dot3(p, first.momentum), p);
+      }
+    }
+    FourVector const sum = off_line + signed_by(dot3(off_line, on_line), on_line);
+    if (dot3(sum, sum) > dot3(best, best)) best = sum;
+  }
+  return best;
+}
+
 }  // namespace detail
 
-/// The exact thrust and its hemispheres, for two or more particles in the frame as given.
-WS_HOST_DEVICE inline EventShapes event_shapes(Span<Cluster const> particles) {
+/// The exact thrust and its hemispheres, for two or more particles in the frame as given. It
+/// leaves their momenta as they are.
+WS_HOST_DEVICE inline EventShapes event_shapes(Span<Cluster> particles) {
   FourVector const longest = detail::longest_signed_sum(particles);
   EventShapes shapes;
-  shapes.axis = 1 / norm3(longest) * FourVector{0, longest.x, longest.y, longest.z};
+  shapes.axis = detail::direction_of(longest);
 
   double total = 0;
   FourVector along{}, against{};
@@ -111,6 +192,7 @@ WS_HOST_DEVICE inline EventShapes event_shapes(Span<Cluster const> particles) {
 
 struct TransverseShapes {
   double major, minor;
+  FourVector major_axis, minor_axis;
 };
 
 /// Thrust major and minor: the thrust in the plane at right angles to the thrust axis, and along
@@ -122,21 +204,23 @@ WS_HOST_DEVICE inline TransverseShapes transverse_shapes(Span<Cluster> particles
     total += norm3(particle.momentum);
     particle.momentum -= dot3(particle.momentum, along) / dot3(along, along) * along;
   }
-  FourVector const major = detail::longest_signed_sum(particles);
+  FourVector const major = detail::longest_planar_sum(particles, along);
   FourVector const normal = detail::cross(along, major);
   double minor = 0;
   for (auto const& particle : particles) minor += std::abs(dot3(particle.momentum, normal));
-  return {norm3(major) / total, minor > 0 ? minor / (norm3(normal) * total) : 0};
+  return {norm3(major) / total, minor > 0 ? minor / (norm3(normal) * total) : 0,
+          detail::direction_of(major), detail::direction_of(normal)};
 }
 
 /// The sum of p_i p_j |p|^(power - 2), scaled to a trace of 1, by its invariants.
 struct MomentumTensor {
   /// The sum of the products of two eigenvalues, and the product of all three.
   double pairs, determinant;
+  /// The elements, before they are scaled.
+  double xx = 0, yy = 0, zz = 0, xy = 0, xz = 0, yz = 0;
 
   /// `power` is 1 or 2.
   WS_HOST_DEVICE MomentumTensor(Span<Cluster const> particles, int power) {
-    double xx = 0, yy = 0, zz = 0, xy = 0, xz = 0, yz = 0;
     for (auto const& particle : particles) {
       FourVector const p = particle.momentum;
       double const length = norm3(p);
@@ -159,6 +243,17 @@ struct MomentumTensor {
     double const angle = std::acos(smaller(larger(cosine, -1.0), 1.0));
     double const value = (1 + 2 * spread * std::cos((angle + 2 * pi * turn) / 3)) / 3;
     return smaller(larger(value, 0.0), 1.0);
+  }
+
+  /// That eigenvalue's unit vector, which is at right angles to each row of what is left.
+  WS_HOST_DEVICE FourVector axis(int turn) const {
+    double const value = eigenvalue(turn) * (xx + yy + zz);
+    FourVector const x{0, xx - value, xy, xz}, y{0, xy, yy - value, yz}, z{0, xz, yz, zz - value};
+    auto const longer = [](FourVector const& a, FourVector const& b) {
+      return dot3(a, a) > dot3(b, b) ? a : b;
+    };
+    return detail::direction_of(
+        longer(longer(detail::cross(x, y), detail::cross(y, z)), detail::cross(z, x)));
   }
 };
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,6 +46,9 @@ Expression make_count(Expression const& collection);
 
 /// The source from which a collection is selected.
 Source source_of(Term const& collection);
+
+/// The power of GeV in a number's unit; nothing if it has no plain one.
+std::optional<int> mass_dimension(Term const& number);
 
 /// Whether `matches(Term const&)` holds anywhere in the tree.
 template <class Predicate>

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "wellspring/analysis/settings.hpp"
 #include "wellspring/bases/integrate.hpp"
 #include "wellspring/hadrons/settings.hpp"
 #include "wellspring/processes/settings.hpp"
@@ -45,6 +46,7 @@ struct Card {
   wellspring::shower::Preset shower_preset = wellspring::shower::Preset::tuned;
   Level level = Level::partons;
   hadrons::Settings hadrons = {};
+  analysis::Settings analysis = {};
 };
 
 /// Reads TOML, and then makes each change, "section.key=value" or "section.key=default".
@@ -68,7 +70,7 @@ Card continue_card(std::string_view stored, std::string const& source,
                    std::vector<std::string> const& changes, RunStage next);
 
 /// The card for showering another program's events, whose PDF is `pdf` unless it is changed.
-/// A change to anything but beams.pdf and [shower] is refused.
+/// A change to anything but beams.pdf and the sections of later stages is refused.
 Card foreign_card(std::string const& pdf, std::vector<std::string> const& changes);
 
 /// What the card in a file sets, as changes: the way to give a card to run_shower.

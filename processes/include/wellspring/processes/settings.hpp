@@ -26,16 +26,18 @@ struct BeamSettings {
   std::string pdf = "cteq6l1";
 };
 
-/// In the card: a number, "HT/2", "HT'/2" or "sqrt_shat".
+/// In the card: a number, "HT/2", "HT'/2", "sqrt_shat" or an expression (docs/observables.md).
 struct Scale {
   enum class Kind {
     fixed,
     half_ht,        ///< HT: the sum of the transverse masses of all outgoing particles
     half_ht_prime,  ///< HT': the same, with all leptons taken as one particle
     sqrt_shat,
+    expression,
   };
   Kind kind = Kind::half_ht;
   double fixed_value = 0;
+  std::string expression = {};
 };
 
 /// [scales]. A scale that is not given is HT/2 for hadron beams, and sqrt_shat for ee and at
@@ -134,15 +136,19 @@ struct CutSettings {
   /// With ep beams: of the boson that the lepton exchanges, in GeV^2.
   std::optional<double> q2_min = {};
   std::optional<double> q2_max = {};
+  /// Further conditions, as expressions.
+  std::vector<std::string> require = {};
 };
 
-enum class BiasVariable { none, boson_pt, leading_jet_pt };
+enum class BiasVariable { none, boson_pt, leading_jet_pt, expression };
 
 /// [bias]. Events are drawn (1 + variable / scale)^power times as often, and weigh that much less.
 struct BiasSettings {
   BiasVariable variable = BiasVariable::none;
   double power = 2;
   double scale = 100;
+  /// The text of the card's `variable`, if that is an expression.
+  std::string expression = {};
 };
 
 /// [variations]: further event weights. They do not change the integrand, so one grid serves all.

@@ -39,9 +39,9 @@ class Evaluator {
         combine_objects(step);
       } else if (step.op == Op::skip_unless) {
         if (number(step, step.a) == 0) return false;
-      } else if (step.op == Op::output) {
+      } else if (depth <= 1 && step.op == Op::output) {
         sink_(step.index, number(step, step.a), number(step, step.b), number(step, step.c));
-      } else if (step.op == Op::gather) {
+      } else if (depth == 1 && step.op == Op::gather) {
         event_.gather(object(step.a));
       } else if (step.op == Op::loop) {
         if constexpr (depth < max_loop_depth) {
@@ -69,6 +69,10 @@ class Evaluator {
     return {p[0], p[1], p[2], p[3]};
   }
   WS_INLINE double place_of(int operand) const { return registers_[operand + 4]; }
+  /// The axis of an event that has none has an undefined place too.
+  WS_INLINE int index_of(int operand) const {
+    return place_of(operand) >= 0 ? static_cast<int>(place_of(operand)) : none;
+  }
   WS_INLINE void store(int result, FourVector const& p, double place = none) {
     double* const to = registers_ + result;
     to[0] = p.e, to[1] = p.x, to[2] = p.y, to[3] = p.z, to[4] = place;
@@ -83,15 +87,10 @@ class Evaluator {
       case Op::subtract: return a - b;
       case Op::multiply: return a * b;
       case Op::divide: return a / b;
-      case Op::power: return std::isnan(a) || std::isnan(b) ? undefined : std::pow(a, b);
       case Op::negate: return -a;
       case Op::abs: return std::abs(a);
       case Op::sqrt: return std::sqrt(a);
-      case Op::log: return std::log(a);
       case Op::log10: return std::log10(a);
-      case Op::exp: return std::exp(a);
-      case Op::sin: return std::sin(a);
-      case Op::cos: return std::cos(a);
       case Op::min: return std::isnan(b) ? b : smaller(a, b);
       case Op::max: return std::isnan(b) ? b : larger(a, b);
       case Op::hypot: return std::sqrt(square(a) + square(b));
@@ -104,9 +103,25 @@ class Evaluator {
       case Op::either: return truth(a != 0 || b != 0);
       case Op::negation: return truth(a == 0);
       case Op::choose: return a != 0 ? b : number(step, step.c);
-      default: return a;
+      case Op::copy: return a;
+      default: return rarer_function(step.op, a, b);
     }
     // clang-format on
+  }
+
+  /// Like the others that are not inlined, it would swell each level of loops.
+  WS_NOINLINE static double rarer_function(Op op, double a, double b) {
+    if (op == Op::power) return std::isnan(a) || std::isnan(b) ? undefined : std::pow(a, b);
+    if (op == Op::log) return std::log(a);
+    if (op == Op::exp) return std::exp(a);
+    return op == Op::sin ? std::sin(a) : std::cos(a);
+  }
+
+  WS_NOINLINE static double angle_of(Op op, FourVector p) {
+    if (op == Op::rapidity) return rapidity(p);
+    if (op == Op::eta) return pseudorapidity(p);
+    // With no pT, atan2 would give 0 or +-pi by the signs of the zeros.
+    return pt2(p) == 0 ? 0 : azimuth(p);
   }
 
   WS_INLINE double quantity(Instruction const& step) const {
@@ -119,32 +134,38 @@ class Evaluator {
       case Op::py: return p.y;
       case Op::pz: return p.z;
       case Op::momentum: return norm3(p);
-      case Op::rapidity: return rapidity(p);
-      case Op::eta: return pseudorapidity(p);
-      // With no pT, atan2 would give 0 or +-pi by the signs of the zeros.
-      case Op::phi: return pt2(p) == 0 ? 0 : azimuth(p);
+      case Op::rapidity:
+      case Op::eta:
+      case Op::phi: return angle_of(step.op, p);
       case Op::mass: return mass(p);
       case Op::mass2: return mass2(p);
       case Op::mt: return std::sqrt(larger((p.e - p.z) * (p.e + p.z), 0.0));
-      case Op::energy_fraction: return 2 * event_.in_beam_frame(p).e / event_.beams().sqrt_s();
-      case Op::momentum_fraction: return 2 * norm3(event_.in_beam_frame(p)) / event_.beams().sqrt_s();
+      case Op::energy_fraction:
+      case Op::momentum_fraction:
       case Op::id:
-      case Op::charge: return flavour(step);
-      case Op::is_in: return truth(event_.contains(step.source, static_cast<int>(place_of(step.a))));
+      case Op::charge:
+      case Op::is_in: return in_event(event_, step.op, step.source, p, index_of(step.a));
       case Op::differ: return truth(place_of(step.a) != place_of(step.b));
       default: return of_pair(step.op, p, object(step.b));
     }
     // clang-format on
   }
 
-  WS_INLINE double flavour(Instruction const& step) const {
-    int const place = static_cast<int>(place_of(step.a));
-    if (place == none || place >= EventObjects::first_jet) return undefined;
-    return step.op == Op::id ? event_.id(place) : pdg::any_three_charge(event_.id(place)) / 3.0;
+  WS_NOINLINE static double in_event(EventObjects event, Op op, Source source, FourVector p,
+                                     int place) {
+    if (op == Op::is_in) return truth(event.contains(source, place));
+    if (op == Op::id || op == Op::charge) {
+      if (place == none || place >= EventObjects::first_jet) return undefined;
+      return op == Op::id ? event.id(place) : pdg::any_three_charge(event.id(place)) / 3.0;
+    }
+    FourVector const q = event.in_beam_frame(p);
+    return 2 * (op == Op::energy_fraction ? q.e : norm3(q)) / event.beams().sqrt_s();
   }
 
-  WS_INLINE static double of_pair(Op op, FourVector const& p, FourVector const& q) {
+  WS_NOINLINE static double of_pair(Op op, FourVector p, FourVector q) {
     if (op == Op::dot) return dot(p, q);
+    if (op == Op::along) return dot3(p, q) / norm3(q);
+    if (op == Op::across) return norm3(cross(p, q)) / norm3(q);
     if (op == Op::angle) return std::atan2(norm3(cross(p, q)), dot3(p, q));
     return std::sqrt(larger(2 * (std::sqrt(pt2(p) * pt2(q)) - p.x * q.x - p.y * q.y), 0.0));
   }
@@ -178,13 +199,17 @@ class Evaluator {
       store(step.result, event_.boson());
     } else if (step.op == Op::incoming) {
       store(step.result, event_.incoming());
+    } else if (step.op == Op::scattered_lepton) {
+      store(step.result, EventObjects::scattered_lepton(event_));
+    } else if (step.op == Op::q2) {
+      FourVector const scattered = EventObjects::scattered_lepton(event_);
+      registers_[step.result] = 2 * dot(event_.beam(lepton_beam), scattered) - mass2(scattered);
     } else if (step.op == Op::beam) {
       store(step.result, event_.beam(step.index));
     } else if (step.op == Op::nth_jet) {
       bool const exists = step.index < event_.jet_count();
       int const place = exists ? EventObjects::first_jet + step.index : none;
-      store(step.result, exists ? event_.momentum(Source::jets, place) : EventObjects::absent(),
-            place);
+      store(step.result, exists ? event_.jet(step.index) : EventObjects::absent(), place);
     } else if (step.op == Op::count) {
       int count = 0;
       for (int place = none; (place = event_.next(step.source, place)) != none;) ++count;
@@ -205,13 +230,14 @@ class Evaluator {
     } else if (step.op == Op::cluster) {
       event_.cluster(step.index != 0);
     } else if constexpr (vocabulary == Vocabulary::all) {
-      measure_shapes(step.op, registers_ + step.result);
+      measure_shapes(step.op, step.result);
     }
   }
 
-  WS_INLINE void measure_shapes(Op op, double* parts) {
+  WS_INLINE void measure_shapes(Op op, int result) {
+    double* const parts = registers_ + result;
     Span<Cluster> const particles = event_.gathered();
-    for (int i = 0; i < shape_registers; ++i) parts[i] = undefined;
+    for (int i = 0; i < shape_registers(op); ++i) parts[i] = undefined;
     if (particles.size() < 2) return;
     if (event_.beams().energy[0] != event_.beams().energy[1]) {
       for (auto& particle : particles) particle.momentum = event_.in_beam_frame(particle.momentum);
@@ -219,7 +245,7 @@ class Evaluator {
     if (op == Op::durham_rates) {
       double const s = event_.beams().s();
       cluster_durham(particles, 2, [parts, s](int jets, double kt2) {
-        if (jets < 2 + shape_registers) parts[jets - 2] = kt2 / s;
+        if (jets < 2 + durham_parts) parts[jets - 2] = kt2 / s;
       });
     } else if (op == Op::thrust_shapes) {
       EventShapes const shapes = event_shapes(particles);
@@ -231,10 +257,19 @@ class Evaluator {
       parts[narrow_broadening_part] = smaller(a.broadening, b.broadening);
       parts[total_broadening_part] = a.broadening + b.broadening;
       parts[hemisphere_count_part] = smaller(a.particles, b.particles);
+      store(result + thrust_axis_part, shapes.axis);
     } else if (op == Op::transverse_shapes) {
       TransverseShapes const shapes = transverse_shapes(particles);
-      parts[0] = shapes.major;
-      parts[1] = shapes.minor;
+      parts[major_part] = shapes.major;
+      parts[minor_part] = shapes.minor;
+      store(result + major_axis_part, shapes.major_axis);
+      store(result + minor_axis_part, shapes.minor_axis);
+    } else if (op == Op::tensor_axes) {
+      MomentumTensor const quadratic{particles, 2};
+      FourVector const first = quadratic.axis(0), last = quadratic.axis(1);
+      store(result, first);
+      store(result + object_registers, cross(last, first));
+      store(result + 2 * object_registers, last);
     } else {
       MomentumTensor const linear{particles, 1}, quadratic{particles, 2};
       parts[c_parameter_part] = 3 * linear.pairs;

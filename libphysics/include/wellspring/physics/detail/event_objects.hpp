@@ -39,10 +39,15 @@ class EventObjects {
       : definitions_{definitions},
         entries_{entries.data()},
         size_{static_cast<int>(entries.size())},
-        space_{space.data()} {}
+        space_{space.data()},
+        prompt_end_{size_ > few_entries ? find_prompt_end(entries_, size_) : size_} {}
 
   WS_INLINE Beams const& beams() const { return definitions_.beams; }
   WS_INLINE FourVector beam(int index) const {
+    if (index >= lepton_beam) {
+      if (beams().is_hadron(0) == beams().is_hadron(1)) return absent();
+      index = beams().is_hadron(0) == (index == hadron_beam) ? 0 : 1;
+    }
     double const energy = index == 0 ? beams().energy[0] : beams().energy[1];
     return {energy, 0, 0, index == 0 ? energy : -energy};
   }
@@ -58,7 +63,8 @@ class EventObjects {
   /// The place of the source's next member after `place`, which starts as `none`.
   WS_INLINE int next(Source source, int place) const {
     bool const of_jets = source >= Source::jets;
-    int const end = of_jets ? first_jet + jet_count_ : size_;
+    bool const of_prompt = source >= Source::leptons && source <= Source::tops;
+    int const end = of_jets ? first_jet + jet_count_ : of_prompt ? prompt_end_ : size_;
     for (place = larger(place + 1, of_jets ? first_jet + 0 : 2); place < end; ++place) {
       if (has_member(source, place)) return place;
     }
@@ -71,6 +77,7 @@ class EventObjects {
   }
 
   WS_INLINE int id(int place) const { return entries_[place].id; }
+  WS_INLINE FourVector jet(int rank) const { return jets_[rank].momentum; }
   WS_INLINE int jet_count() const { return jet_count_; }
 
   /// Whether a particle or jet is in the source. A photon is in the lepton that it dresses.
@@ -84,7 +91,7 @@ class EventObjects {
   WS_INLINE FourVector boson() const {
     FourVector leptons{};
     int count = 0;
-    for (int place = 2; place < size_; ++place) {
+    for (int place = 2; place < prompt_end_; ++place) {
       Particle const& particle = entries_[place];
       if (pdg::is_weak_boson(particle.id)) return particle.momentum;
       if (!pdg::is_lepton(particle.id) || !is_final(particle) || !is_prompt(particle)) continue;
@@ -92,6 +99,24 @@ class EventObjects {
       ++count;
     }
     return count == 2 ? leptons : absent();
+  }
+
+  /// The most energetic prompt lepton or neutrino with the family and lepton number of the lepton
+  /// beam, if the other is of hadrons.
+  WS_NOINLINE static FourVector scattered_lepton(EventObjects event) {
+    Beams const& beams = event.beams();
+    FourVector found = absent();
+    if (beams.is_hadron(0) == beams.is_hadron(1)) return found;
+    auto const family = [](int id) { return (id + (id > 0 ? 1 : -1)) / 2; };
+    int const wanted = family(beams.is_hadron(0) ? beams.id[1] : beams.id[0]);
+    for (int place = 2; place < event.prompt_end_; ++place) {
+      Particle const& lepton = event.entries_[place];
+      if (!pdg::is_lepton(lepton.id) || family(lepton.id) != wanted) continue;
+      if (!is_final(lepton) || !event.is_prompt(lepton)) continue;
+      FourVector const p = event.dressed(place);
+      if (!(p.e <= found.e)) found = p;
+    }
+    return found;
   }
 
   WS_INLINE void clear() { gathered_ = 0; }
@@ -118,6 +143,8 @@ class EventObjects {
  private:
   /// The minimum pT in GeV of a b quark or hadron that tags a jet.
   static constexpr double b_tag_pt = 5;
+  /// In an event with no more than this, `prompt_end_` is not worth finding.
+  static constexpr int few_entries = 64;
 
   WS_INLINE static bool is_final(Particle const& particle) {
     return particle.status == Status::outgoing;
@@ -131,14 +158,29 @@ class EventObjects {
     return !is_heavy_boson(id) && pdg::any_three_charge(id) != 0;
   }
 
-  /// Whether it comes from no hadron's decay. The count of steps ends a cycle in a damaged record.
+  /// Whether it comes from no hadron's decay.
   WS_INLINE bool is_prompt(Particle const& particle) const {
-    int mother = particle.mother1;
-    for (int step = 0; mother > 2 && mother <= size_ && step < size_; ++step) {
-      if (pdg::is_hadron(entries_[mother - 1].id)) return false;
-      mother = entries_[mother - 1].mother1;
+    return particle.mother1 <= 2 || !descends_from_hadron(entries_, size_, particle.mother1);
+  }
+
+  /// The count of steps ends a cycle in a damaged record.
+  WS_NOINLINE static bool descends_from_hadron(Particle const* entries, int size, int mother) {
+    for (int step = 0; mother > 2 && mother <= size && step < size; ++step) {
+      if (pdg::is_hadron(entries[mother - 1].id)) return true;
+      mother = entries[mother - 1].mother1;
     }
-    return true;
+    return false;
+  }
+
+  WS_NOINLINE static int find_prompt_end(Particle const* entries, int size) {
+    int end = size;
+    for (; end > 2; --end) {
+      Particle const& last = entries[end - 1];
+      if (pdg::is_weak_boson(last.id) || last.id == pdg::top || last.id == -pdg::top) break;
+      if (!pdg::is_lepton(last.id) && last.id != pdg::photon) continue;
+      if (!descends_from_hadron(entries, size, last.mother1)) break;
+    }
+    return end;
   }
 
   WS_INLINE bool is_bare_lepton(Particle const& particle) const {
@@ -148,22 +190,14 @@ class EventObjects {
     return particle.id == pdg::photon && is_final(particle) && is_prompt(particle);
   }
 
+  /// It settles the commonest cases itself, without a call.
   WS_INLINE bool has_member(Source source, int place) const {
     if (source == Source::jets) return true;
-    Particle const& particle = entries_[source == Source::bjets ? 0 : place];
-    switch (source) {
-      case Source::partons:
-        return is_final(particle) && pdg::is_parton(particle.id);
-      case Source::hadronic:
-        if (!is_final(particle)) return false;
-        return pdg::is_parton(particle.id) || pdg::is_hadron(particle.id) ||
-               (!is_prompt(particle) && !pdg::is_neutrino(particle.id));
-      case Source::leptons:
-      case Source::bare_leptons:
-        return is_bare_lepton(particle);
-      default:
-        return has_rarer_member(*this, source, place);
+    if (source == Source::leptons || source == Source::bare_leptons) {
+      return is_bare_lepton(entries_[place]);
     }
+    if (source == Source::hadronic && pdg::is_parton(id(place))) return is_final(entries_[place]);
+    return has_rarer_member(*this, source, place);
   }
 
   /// These three are not inlined, to keep kernels small. They take a copy, since an object whose
@@ -173,6 +207,11 @@ class EventObjects {
     Particle const& particle = event.entries_[place];
     int const id = particle.id;
     switch (source) {
+      case Source::partons:
+        return is_final(particle) && pdg::is_parton(id);
+      case Source::hadronic:
+        return is_final(particle) && !pdg::is_neutrino(id) &&
+               (pdg::is_hadron(id) || !event.is_prompt(particle));
       case Source::visible:
         return is_final(particle) && is_visible(id);
       case Source::invisible:
@@ -185,6 +224,10 @@ class EventObjects {
         return event.is_prompt_photon(particle) && event.dressed_lepton(place) == none;
       case Source::tops:
         return (id == pdg::top || id == -pdg::top) && event.is_last_copy(place);
+      case Source::b_hadrons:
+        return event.is_last_with_flavour(place, pdg::bottom);
+      case Source::c_hadrons:
+        return !pdg::has_quark(id, pdg::bottom) && event.is_last_with_flavour(place, pdg::charm);
       case Source::entries:
         return particle.status != Status::incoming;
       case Source::last_copies:
@@ -197,7 +240,7 @@ class EventObjects {
   WS_NOINLINE static int nearest_lepton(EventObjects event, FourVector photon) {
     int nearest = none;
     double least = square(event.definitions_.lepton_dressing);
-    for (int place = 2; place < event.size_; ++place) {
+    for (int place = 2; place < event.prompt_end_; ++place) {
       if (!event.is_bare_lepton(event.entries_[place])) continue;
       FourVector const lepton = event.entries_[place].momentum;
       double const distance = square(pseudorapidity(lepton) - pseudorapidity(photon)) +
@@ -211,7 +254,7 @@ class EventObjects {
 
   WS_NOINLINE static FourVector with_photons(EventObjects event, int lepton) {
     FourVector sum = event.entries_[lepton].momentum;
-    for (int place = 2; place < event.size_; ++place) {
+    for (int place = 2; place < event.prompt_end_; ++place) {
       if (event.dressed_lepton(place) == lepton) sum += event.entries_[place].momentum;
     }
     return sum;
@@ -230,6 +273,20 @@ class EventObjects {
     if (entries_[place].status != Status::resonance) return is_final(entries_[place]);
     for (int other = 2; other < size_; ++other) {
       if (entries_[other].mother1 == place + 1 && entries_[other].id == id(place)) return false;
+    }
+    return true;
+  }
+
+  /// Whether it is a hadron with open flavour that none of its daughters keeps.
+  WS_INLINE bool is_last_with_flavour(int place, int quark) const {
+    auto const has_flavour = [quark](int id) {
+      pdg::QuarkDigits const quarks = pdg::quark_digits(id);
+      bool const is_hidden = quarks.first == 0 && quarks.second == quarks.third;
+      return pdg::is_hadron(id) && pdg::has_quark(id, quark) && !is_hidden;
+    };
+    if (!has_flavour(id(place))) return false;
+    for (int other = 2; other < size_; ++other) {
+      if (entries_[other].mother1 == place + 1 && has_flavour(id(other))) return false;
     }
     return true;
   }
@@ -280,6 +337,9 @@ class EventObjects {
   Cluster* space_;
   Cluster* jets_ = nullptr;
   int jet_count_ = 0;
+  /// No prompt lepton or photon, top, W or Z has this place or a later one. Hadrons come last, and
+  /// are most of an event.
+  int prompt_end_;
 };
 
 }  // namespace wellspring::physics

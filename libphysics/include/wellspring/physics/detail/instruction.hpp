@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "wellspring/core/portability.hpp"
+
 // The table into which observables are compiled. docs/architecture.md says how to add one.
 namespace wellspring::physics {
 
@@ -18,6 +20,8 @@ enum class Source : std::uint8_t {
   neutrinos,
   photons,
   tops,
+  b_hadrons,
+  c_hadrons,
   entries,      ///< All after the incoming ones, decayed or not.
   last_copies,  ///< Those of the entries that have no daughter with their own number.
   jets,
@@ -76,6 +80,8 @@ enum class Op : std::uint8_t {
   dot,
   angle,
   pair_mt,
+  along,
+  across,
   differ,  ///< Whether a and b are not the same particle or jet.
 
   // Objects.
@@ -94,15 +100,18 @@ enum class Op : std::uint8_t {
   // These depend on no loop's member, and so stand outside all loops.
   boson,
   incoming,
+  scattered_lepton,
   beam,
   nth_jet,
   count,
+  q2,
   clear,  ///< Empties the working space.
-  load,   ///< Fills it with the source. The next five use it up.
+  load,   ///< Fills it with the source. The next six use it up.
   cluster,
   thrust_shapes,
   transverse_shapes,
   tensor_shapes,
+  tensor_axes,
   durham_rates,
 
   // These are in parsed expressions only. The compiler spells them with those above.
@@ -124,7 +133,10 @@ enum class Op : std::uint8_t {
   pair_mass,
 };
 
-/// The results of Op::thrust_shapes.
+/// An object is its four-momentum, and its place in the event if it has one.
+inline constexpr int object_registers = 5;
+
+/// Where the results of Op::thrust_shapes start, among its registers.
 enum ThrustPart {
   thrust_part,
   heavy_mass_part,
@@ -133,14 +145,32 @@ enum ThrustPart {
   narrow_broadening_part,
   total_broadening_part,
   hemisphere_count_part,
+  thrust_axis_part,
 };
-/// The results of Op::tensor_shapes.
+/// Likewise for Op::transverse_shapes.
+enum TransversePart {
+  major_part,
+  minor_part,
+  major_axis_part,
+  minor_axis_part = major_axis_part + object_registers,
+};
+/// Likewise for Op::tensor_shapes. Op::tensor_axes gives three objects.
 enum TensorPart { c_parameter_part, d_parameter_part, sphericity_part, aplanarity_part };
+/// Op::durham_rates gives y23 to y89.
+inline constexpr int durham_parts = 7;
 
-/// The most results of a shape's instruction. Op::durham_rates has y23 to y89.
-inline constexpr int shape_registers = 7;
-/// An object is its four-momentum, and its place in the event if it has one.
-inline constexpr int object_registers = 5;
+/// The registers that the results of a shape's instruction take.
+WS_INLINE constexpr int shape_registers(Op op) {
+  return op == Op::thrust_shapes       ? thrust_axis_part + object_registers
+         : op == Op::transverse_shapes ? minor_axis_part + object_registers
+         : op == Op::tensor_shapes     ? aplanarity_part + 1
+         : op == Op::tensor_axes       ? 3 * object_registers
+                                       : durham_parts;
+}
+
+/// The indices of Op::beam, after 0 and 1, for a lepton beam on a hadron beam.
+inline constexpr int lepton_beam = 2, hadron_beam = 3;
+
 /// CUDA reserves 1 kB of stack for each thread in any case, and these fit into it.
 inline constexpr int max_registers = 80;
 inline constexpr int max_loop_depth = 3;

@@ -1,0 +1,141 @@
+#include <gmock/gmock.h>
+
+#include "analysis/test_event.hpp"
+#include "support/environment.hpp"
+#include "wellspring/analysis/analysis.hpp"
+#include "wellspring/analysis/yoda.hpp"
+
+namespace wellspring::analysis {
+namespace {
+
+using test::momentum_at;
+using test::TestEvent;
+
+constexpr physics::Beams pp{{2212, 2212}, {6500, 6500}};
+
+/// Event i has the weights i + 1 and 1.
+Results analyse(Settings const& settings, std::vector<TestEvent> const& list) {
+  physics::HostEvents events{.weight_count = 2};
+  for (TestEvent const& event : list) {
+    events.headers.push_back({.first_particle = static_cast<std::uint32_t>(events.pool.size()),
+                              .particle_count = static_cast<std::uint32_t>(event.entries.size())});
+    events.pool.insert(events.pool.end(), event.entries.begin(), event.entries.end());
+    events.weights.insert(events.weights.end(), {static_cast<double>(events.size()), 1});
+  }
+  Device const device = test::device();
+  physics::EventBatch batch{device};
+  batch.assign(events);
+  Analysis analysis{device, pp, {"NOMINAL", "flat"}, settings};
+  analysis.fill(batch);
+  return analysis.results();
+}
+
+/// Electrons with a mass of 90 GeV, and a jet of each pT.
+TestEvent z_with_jets(std::vector<double> const& pts, double jet_eta = 2) {
+  TestEvent event;
+  event.add(11, momentum_at(45, 0, 0));
+  event.add(-11, momentum_at(45, 0, pi));
+  double phi = 0;
+  for (double const pt : pts) event.add(21, momentum_at(pt, jet_eta, phi++));
+  return event;
+}
+
+std::vector<double> sums(Results const& results, std::string const& name) {
+  std::vector<double> found;
+  for (auto const& cell : find_histogram(results.weights[0].histograms, name).cells) {
+    found.push_back(cell.sum_w);
+  }
+  return found;
+}
+
+using ::testing::ElementsAre;
+
+TEST(CardAnalysis, AFailedSelectionMakesNoEntryAndAnUndefinedValueUnderflows) {
+  Results const results = analyse(
+      {.select = {"count(jets) < 3"},
+       .histograms = {{.name = "all", .value = "pt(jet1)", .edges = {0, 40, 100}},
+                      {.name = "some",
+                       .value = "pt(jet1)",
+                       .edges = {0, 40, 100},
+                       .select = {"count(jets) > 0"}},
+                      {.name = "each", .value = "pt", .edges = {0, 40, 100}, .each = "jets"},
+                      {.name = "shared",
+                       .value = "pt",
+                       .edges = {0, 40, 100},
+                       .each = "jets",
+                       .shared = true},
+                      {.name = "ones", .value = "1", .edges = {0, 2}, .each = "jets"},
+                      {.name = "thrust", .value = "thrust(jets)", .edges = {0, 2}}}},
+      {z_with_jets({10}), z_with_jets({30, 50}), z_with_jets({30, 30, 30}), z_with_jets({500})});
+  EXPECT_THAT(sums(results, "/wellspring/all"), ElementsAre(1, 0, 2, 4));
+  EXPECT_THAT(sums(results, "some"), ElementsAre(0, 0, 2, 4));
+  EXPECT_THAT(sums(results, "each"), ElementsAre(0, 2, 2, 4));
+  EXPECT_THAT(sums(results, "shared"), ElementsAre(1, 1, 1, 4));
+  EXPECT_THAT(sums(results, "ones"), ElementsAre(0, 8, 0));
+  EXPECT_THAT(sums(results, "thrust"), ElementsAre(5, 2, 0));
+  EXPECT_EQ(results.weights[0].sum_w, 10);
+}
+
+TEST(CardAnalysis, AProfileHasItsMeansAndIsReadBack) {
+  Results const results =
+      analyse({.name = "own",
+               .histograms = {{.name = "mean_pt",
+                               .value = "count(jets)",
+                               .edges = {0, 2, 4},
+                               .profile = "pt(jet1)"}}},
+              {z_with_jets({30}), z_with_jets({60}), z_with_jets({}), z_with_jets({70, 40})});
+  test::TemporaryFolder const folder;
+  write_yoda(folder / "a.yoda", results);
+  for (Results const& found : {results, read_yoda(folder / "a.yoda").results.value()}) {
+    EXPECT_TRUE(found.weights[0].histograms.empty());
+    Profile const &nominal = found.weights[0].profiles.at(0),
+                  &flat = found.weights[1].profiles.at(0);
+    EXPECT_EQ(flat.x.spec.name, "/own/mean_pt");
+    EXPECT_NEAR(nominal.mean(1), 50, 1e-12);
+    EXPECT_NEAR(nominal.mean(2), 70, 1e-12);
+    EXPECT_EQ(nominal.x.cell(2).sum_wx, 8);
+    EXPECT_NEAR(flat.mean(1), 45, 1e-12);
+    EXPECT_NEAR(flat.error(1), 15, 1e-12);
+    EXPECT_TRUE(std::isnan(flat.error(2)) && std::isnan(flat.mean(0)));
+  }
+}
+
+TEST(CardAnalysis, SettingsChangeAPresetAndAddToIt) {
+  std::vector const events{z_with_jets({25, 35}), z_with_jets({1200, 40, 20}),
+                           z_with_jets({50}, 0.2), z_with_jets({50}, 3)};
+  EXPECT_THAT(sums(analyse({.jet_pt = 30}, events), "/wellspring_pp/njets"),
+              ElementsAre(0, 0, 8, 2, 0, 0, 0, 0, 0, 0, 0, 0));
+  Results const lhc =
+      analyse({.preset = "lhc_jets",
+               .histograms = {{.name = "m", .value = "mass(good_leptons)", .edges = {89, 91}}}},
+              events);
+  EXPECT_THAT(sums(lhc, "/lhc_jets/njets"), ElementsAre(0, 4, 1, 2, 0, 0, 0, 0, 0, 0));
+  EXPECT_THAT(sums(lhc, "m"), ElementsAre(0, 7, 0));
+  EXPECT_EQ(sums(lhc, "jet1_pt").rbegin()[2], 2);
+}
+
+TEST(CardAnalysis, MistakesAreRefusedByName) {
+  auto const with = [](HistogramSettings const& histogram) {
+    check({.histograms = {histogram}}, true);
+  };
+  using Range = std::array<double, 2>;
+  EXPECT_INPUT_ERROR(with({"a", "pt(jt1)", {0, 1}}), "analysis.histogram 'a', value, column 4");
+  EXPECT_INPUT_ERROR(with({"a", "", {0, 1}}), "needs a value");
+  EXPECT_INPUT_ERROR(with({"a", "1"}), "needs either edges, or bins and range");
+  EXPECT_INPUT_ERROR(with({"a", "1", {0, 1}, 5}), "needs either edges, or bins and range");
+  EXPECT_INPUT_ERROR(with({"a", "1", {0}}), "two or more edges");
+  EXPECT_INPUT_ERROR(with({"a", "1", {0, 2, 2}}), "the edge 2 after 2");
+  EXPECT_INPUT_ERROR(with({"a", "1", {}, 5, Range{0, 1}, true}), "must start above 0");
+  EXPECT_INPUT_ERROR(with({"a", "1", {}, 100'001, Range{0, 1}}), "1 to 100000");
+  for (char const* name : {"", "a b", "a[1]", "_XSEC", "a/b"}) {
+    EXPECT_INPUT_ERROR(with({name, "1", {0, 1}}), "letters, digits");
+  }
+  EXPECT_INPUT_ERROR(check({.name = "RAW"}, true), "lower case");
+  EXPECT_INPUT_ERROR(check({.preset = "atlas"}, true), "\"lhc_jets\"");
+  EXPECT_INPUT_ERROR(check({.jet_radius = 0}, true), "analysis.jet_radius is 0");
+  EXPECT_INPUT_ERROR(check({.jet_particles = "jets"}, true), "cannot depend on jets");
+  EXPECT_INPUT_ERROR(check({.preset = "pp", .histograms = {{"zpt", "1", {0, 1}}}}, true), "twice");
+}
+
+}  // namespace
+}  // namespace wellspring::analysis
