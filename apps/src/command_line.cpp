@@ -185,10 +185,20 @@ class CommandOptions {
   }
 
   void declare_plot() {
-    describe("Makes one self-contained HTML page from grids and YODA files.",
-             "wellspring plot grid.h5 histograms.yoda reference.yoda -o page.html");
-    inputs("Grids and YODA files. Ratios are to the first of each kind");
-    path("-o,--output", arguments_.output, "The page to write, .html")->required();
+    describe("Draws histograms beside data and each other, and the diagnostics of grids.",
+             "wellspring plot z.yoda ATLAS_2017_I1514251 -o page.html");
+    inputs("Grids, YODA files, .plot files, and names of Rivet's analyses for their data");
+    path("-o,--output", arguments_.output, "The page to write, .html; or one figure, .svg")
+        ->required();
+    app_.add_option("--select", arguments_.plot.select,
+                    "Draws only the histograms whose paths match this regular expression")
+        ->allow_extra_args(false);
+    app_.add_option("--label", arguments_.plot.labels, "A file's name in the legend; once a file")
+        ->allow_extra_args(false);
+    app_.add_option("--rebin", arguments_.plot.rebin, "Joins so many bins, where there are no data")
+        ->check(CLI::Range(1, 100'000));
+    app_.add_flag("--all", arguments_.plot.all, "Also draws the data that have no prediction");
+    path("--svg", arguments_.plot.svg_folder, "A folder for each histogram's figure as SVG");
     app_.add_option("--title", arguments_.plot.title,
                     "By default the card's title, or its process");
     app_.add_flag("--normalise,--normalize", arguments_.plot.normalise,

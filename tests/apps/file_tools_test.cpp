@@ -247,13 +247,13 @@ TEST_F(Programs, PlotEachPanelAndKeepATitleAsText) {
   std::string const page = read_file(folder / "one.html");
   for (char const* words :
        {"<h1>&lt;b&gt;W &amp; Z]]&gt;</h1>", "Convergence", "The grid's map", "Weight distribution",
-        "Subprocess shares", "/wellspring_pp/zrap", "envelope of scale variations", ">ratio<"}) {
+        "Subprocess shares", "/wellspring_pp/zrap", "scales (envelope)", ">ratio<"}) {
     EXPECT_THAT(page, HasSubstr(words));
   }
   EXPECT_THAT(page, AllOf(Not(HasSubstr("<b>")), Not(HasSubstr("nan")), Not(HasSubstr("inf"))));
   std::string const both = read_file(folder / "two.html");
   EXPECT_EQ(count_of(both, "<figure>"), 19);
-  EXPECT_EQ(count_of(both, "</i>&lt;i&gt;.yoda.gz"), 19);
+  EXPECT_EQ(count_of(both, ">&lt;i&gt;.yoda.gz</text>"), 19);
   must("wellspring plot \"$root\"/tests/bases_spring/version_1.h5 -o own.html --title 'x < 1'");
   EXPECT_THAT(read_file(folder / "own.html"), HasSubstr("<h1>x &lt; 1</h1>"));
   expect_refusal("wellspring plot grid.h5 -o x.png", "must end in .html");

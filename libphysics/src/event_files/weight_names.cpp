@@ -64,6 +64,12 @@ bool names_nominal_weight(std::string_view name) {
   return equals_any(lower_case(trimmed(name)), {"", "0", "weight", "default", "nominal"});
 }
 
+StatedPdf stated_pdf(std::string_view name) {
+  auto const whole = [](double value) { return static_cast<int>(std::clamp(value, -1.0, 2e9)); };
+  if (auto const id = stated_variation(name).pdf) return {.id = whole(*id)};
+  return {.member = whole(setting(lower_case(name), {"member"}).value_or(-1))};
+}
+
 WeightKind weight_kind(std::string_view name, int nominal_pdf) {
   if (names_nominal_weight(name)) return WeightKind::nominal;
   std::string const lower = lower_case(trimmed(name));

@@ -124,6 +124,8 @@ int Pdf::lhapdf_id() const {
 }
 
 bool Pdf::is_leading_order() const { return contents_->metadata.word("OrderQCD", "") == "0"; }
+std::string Pdf::error_type() const { return contents_->metadata.word("ErrorType", ""); }
+double Pdf::confidence_level() const { return contents_->metadata.real("ErrorConfLevel", 68.27); }
 
 double Pdf::x_min() const { return contents_->x.front(); }
 double Pdf::x_max() const { return contents_->x.back(); }

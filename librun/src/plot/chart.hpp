@@ -20,6 +20,9 @@ struct Series {
   /// For the legend; empty for none.
   std::string label;
   std::vector<double> x, y, low, high;
+  /// The ends of each bin, in place of edges in `x`, for bins that need not touch. Points then have
+  /// a bar across.
+  std::vector<double> left = {}, right = {};
 };
 
 struct Panel {
@@ -39,10 +42,18 @@ struct Chart {
   bool has_whole_numbers = false;
   std::vector<Panel> panels;
   std::string caption;
+  /// Stands under the title.
+  std::string subtitle = {};
 };
 
-/// An HTML <figure> with an inline SVG and a legend. All text is escaped.
-std::string figure_of(Chart const& chart);
+/// A whole SVG image, with the title and the legend. Labels may have TeX, and are escaped.
+std::string svg_of(Chart const& chart);
+
+/// An HTML <figure> with that image, the caption, and a link that saves the image under `name`.
+std::string figure_of(Chart const& chart, std::string const& name = "figure");
+
+/// The colour of data.
+inline constexpr std::size_t black = 1000;
 
 /// The Okabe-Ito palette, which stays distinct with colour blindness. It repeats after 8.
 char const* colour_of(std::size_t index);

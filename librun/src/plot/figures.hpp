@@ -3,26 +3,34 @@
 #include <string>
 #include <vector>
 
+#include "chart.hpp"
+#include "curves.hpp"
 #include "tools/stored_file.hpp"
+#include "wellspring/run/file_tools.hpp"
 
-// The figures of a page, as HTML.
+// The figures of a page.
 namespace wellspring::run {
 
-/// Convergence, the distribution of weights, the subprocesses' shares, and the map.
+class PlotFiles;
+
+/// Convergence, the distribution of weights, the subprocesses' shares, and the map, as HTML.
 std::string grid_figures(StoredGrid const& stored, Device const& device);
 
-struct HistogramSource {
-  std::string label;
-  std::vector<Histogram> histograms;
-  /// For histograms that are shares of a cross section, that of each weight in pb, by its name;
-  /// empty if they are drawn as they are.
-  std::vector<std::pair<std::string, double>> cross_sections;
-  /// Whether the bins are in pb, after that.
-  bool is_in_pb = false;
+struct HistogramFigure {
+  /// The path of its first prediction, or else of its data.
+  std::string path;
+  Chart chart;
 };
 
-/// A figure for each histogram, with a line for each source that has it. The ratios are to the
-/// first of those.
-std::string histogram_figures(std::vector<HistogramSource> const& sources, bool normalise);
+struct HistogramFigures {
+  std::vector<HistogramFigure> drawn;
+  /// How many have no prediction, and were not asked for.
+  std::size_t without_prediction = 0;
+};
+
+/// A figure for each histogram, with every source that has it. Ratios are to the data, or else to
+/// the first source. Throws InputError for a pattern in the settings that is not one.
+HistogramFigures histogram_figures(std::vector<HistogramSource> const& sources,
+                                   PlotSettings const& settings, PlotFiles const& plot_files);
 
 }  // namespace wellspring::run

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <set>
 
-#include "chart.hpp"
+#include "bands.hpp"
 #include "figures.hpp"
+#include "rivet_files.hpp"
+#include "tex.hpp"
+#include "wellspring/core/math.hpp"
+#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::run {
 namespace {
@@ -13,120 +17,60 @@ namespace {
 using Kind = Series::Kind;
 using Values = std::vector<double>;
 
-struct Envelope {
-  Values low, high;
-};
-
-/// One source's histogram, with bins divided by their widths.
-struct Curve {
-  std::size_t source = 0;
-  std::string path;
-  Values edges, values;
-  Envelope errors;
-  /// By the family of the weights.
-  std::map<std::string, Envelope> variations;
-};
-
-std::string family_of(std::string_view weight) {
-  if (weight.starts_with("PS:")) return "shower variations";
-  if (!weight.starts_with("MUR")) return "other weights";
-  bool const has_usual_scales = weight == "MUR=1__MUF=1" || weight.starts_with("MUR=1__MUF=1__");
-  return has_usual_scales ? "PDF members" : "scale variations";
-}
-
-/// Each bin over its width, and its statistical error.
-std::pair<Values, Values> densities(Histogram const& histogram, double factor, bool normalise) {
-  auto const& edges = histogram.spec.x.edges;
-  double area = 0;
-  for (std::size_t i = 1; i < edges.size(); ++i) area += histogram.cell(i).sum_w;
-  if (normalise) factor = area != 0 ? 1 / area : 1;
-  Values values, errors;
-  for (std::size_t i = 1; i < edges.size(); ++i) {
-    double const scale = factor / (edges[i] - edges[i - 1]);
-    values.push_back(scale * histogram.cell(i).sum_w);
-    errors.push_back(std::abs(scale) * std::sqrt(histogram.cell(i).sum_w2));
+/// With the points' own errors, as `low` and `high`.
+Series series_of(std::vector<Point> const& points, Kind kind, std::size_t colour,
+                 std::string label = "") {
+  Series series{kind, colour, std::move(label)};
+  for (Point const& point : points) {
+    series.left.push_back(point.low);
+    series.right.push_back(point.high);
+    if (kind == Kind::points) series.x.push_back(point.x);
+    if (kind != Kind::band) series.y.push_back(point.y);
+    if (kind == Kind::steps) continue;
+    series.low.push_back(point.y - point.down);
+    series.high.push_back(point.y + point.up);
   }
-  return {values, errors};
+  return series;
 }
 
-std::vector<Curve> curves_of(HistogramSource const& source, std::size_t index, bool normalise) {
-  std::map<std::string_view, double> const factors{source.cross_sections.begin(),
-                                                   source.cross_sections.end()};
-  auto const densities_of = [&](Histogram const& histogram, std::string_view weight) {
-    auto const factor = factors.find(weight);
-    return densities(histogram, factor == factors.end() ? 1 : factor->second, normalise);
+/// The curve, with its variations, in another's bins. One that it cannot fill has no value.
+Curve in_bins_of(Curve const& curve, std::vector<Point> const& bins) {
+  Curve moved = curve, one{.kind = curve.kind};
+  auto const move = [&](std::vector<Point>& points) {
+    one.points = std::exchange(points, bins);
+    for (Point& point : points) {
+      Point const found = one.at(point).value_or(Point{.y = NAN});
+      point.y = found.y, point.down = found.down, point.up = found.up;
+    }
   };
-  std::vector<Curve> curves;
-  std::map<std::string_view, std::size_t> places;
-  for (auto const& histogram : source.histograms) {
-    auto const [path, weight] = analysis::split_weight_name(histogram.spec.name);
-    if (!weight.empty() || path.starts_with("/_") || path.starts_with("/TMP/")) continue;
-    auto const [values, errors] = densities_of(histogram, weight);
-    places.emplace(path, curves.size());
-    Curve& curve =
-        curves.emplace_back(Curve{index, std::string{path}, histogram.spec.x.edges, values});
-    std::ranges::transform(values, errors, std::back_inserter(curve.errors.low), std::minus{});
-    std::ranges::transform(values, errors, std::back_inserter(curve.errors.high), std::plus{});
-  }
-  for (auto const& histogram : source.histograms) {
-    auto const [path, weight] = analysis::split_weight_name(histogram.spec.name);
-    auto const place = places.find(path);
-    if (weight.empty() || place == places.end()) continue;
-    Curve& curve = curves[place->second];
-    if (histogram.spec.x.edges != curve.edges) continue;
-    Values const values = densities_of(histogram, weight).first;
-    auto const is_equal = [](double a, double b) { return std::abs(a - b) <= 1e-9 * std::abs(b); };
-    if (std::ranges::equal(values, curve.values, is_equal)) continue;
-    Envelope& band =
-        curve.variations.try_emplace(family_of(weight), Envelope{curve.values, curve.values})
-            .first->second;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      band.low[i] = std::min(band.low[i], values[i]);
-      band.high[i] = std::max(band.high[i], values[i]);
-    }
-  }
-  return curves;
+  move(moved.points);
+  for (auto& [name, points] : moved.variations) move(points);
+  return moved;
 }
 
-/// To the seven digits that other programs write.
-bool have_same_bins(Curve const& a, Curve const& b) {
-  double const reach = a.edges.back() - a.edges.front();
-  return std::ranges::equal(
-      a.edges, b.edges, [reach](double x, double y) { return std::abs(x - y) <= 1e-5 * reach; });
-}
-
-std::string_view last_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
-/// Histograms of two files go together if they have the same bins and the same last name.
-std::vector<std::vector<Curve>> match(std::vector<HistogramSource> const& sources, bool normalise) {
-  std::vector<std::vector<Curve>> figures;
-  std::multimap<std::string, std::size_t, std::less<>> by_name;
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    for (Curve& curve : curves_of(sources[i], i, normalise)) {
-      std::size_t place = figures.size();
-      auto const [first, end] = by_name.equal_range(last_name(curve.path));
-      for (auto other = first; other != end; ++other) {
-        auto const& figure = figures[other->second];
-        if (figure.back().source == i || !have_same_bins(figure.front(), curve)) continue;
-        if (place == figures.size() || figure.front().path == curve.path) place = other->second;
-      }
-      if (place == figures.size()) {
-        by_name.emplace(last_name(curve.path), place);
-        figures.emplace_back();
-      }
-      figures[place].push_back(std::move(curve));
-    }
-  }
-  return figures;
-}
-
-Series divided(Series series, Values const& reference) {
+Series divided(Series series, std::vector<Point> const& reference) {
   for (Values* values : {&series.y, &series.low, &series.high}) {
     for (std::size_t i = 0; i < values->size(); ++i) {
-      (*values)[i] = reference[i] != 0 ? (*values)[i] / reference[i] : NAN;
+      (*values)[i] = reference[i].y != 0 ? (*values)[i] / reference[i].y : NAN;
     }
   }
   return series;
+}
+
+/// With the data's error on the prediction's side and the prediction's statistical one, and no
+/// correlations. Empty if they have no bin in common.
+std::string chi2_text(std::vector<Point> const& predicted, std::vector<Point> const& data) {
+  double chi2 = 0;
+  int bins = 0;
+  for (std::size_t i = 0; i < data.size(); ++i) {
+    double const gap = predicted[i].y - data[i].y;
+    double const variance = gap > 0 ? square(data[i].up) + square(predicted[i].down)
+                                    : square(data[i].down) + square(predicted[i].up);
+    if (!std::isfinite(gap) || !(variance > 0)) continue;
+    chi2 += square(gap) / variance;
+    ++bins;
+  }
+  return bins > 0 ? fmt::format(R"(, $\chi^2/n$ = {:.1f}/{})", chi2, bins) : "";
 }
 
 /// Wide enough for three quarters of the points, so that a few empty bins do not set it.
@@ -153,108 +97,212 @@ bool spans_decades(Values values) {
   return !values.empty() && std::ranges::max(values) > 30 * std::ranges::min(values);
 }
 
-/// What the built-in histograms' short names stand for.
-std::string axis_label(std::string_view path) {
-  static std::map<std::string_view, std::string_view> const labels{
-      {"zmass", "boson mass / GeV"},
-      {"zpt", "boson pT / GeV"},
-      {"zptfull", "boson pT / GeV"},
-      {"zphi", "boson azimuth"},
-      {"zrap", "boson rapidity"},
-      {"leptpt", "lepton pT / GeV"},
-      {"lepteta", "lepton η"},
-      {"j1pt", "pT of jet 1 / GeV"},
-      {"j2pt", "pT of jet 2 / GeV"},
-      {"j3pt", "pT of jet 3 / GeV"},
-      {"j1eta", "η of jet 1"},
-      {"j2eta", "η of jet 2"},
-      {"j3eta", "η of jet 3"},
-      {"njets", "jets above 5 GeV"},
-      {"detazj1", "η(boson) − η(jet 1)"},
-      {"dRzj1", "ΔR(boson, jet 1)"},
-      {"dRj1j2", "ΔR(jet 1, jet 2)"},
-      {"dRj1j3", "ΔR(jet 1, jet 3)"},
-      {"dRj2j3", "ΔR(jet 2, jet 3)"},
-      {"tvalue", "1 − thrust"},
-      {"tzoomd", "1 − thrust"},
-      {"hjm", "heavy jet mass"},
-      {"ljm", "light jet mass"},
-      {"wjb", "wide jet broadening"},
-      {"njb", "narrow jet broadening"}};
-  auto const found = path.starts_with("/wellspring_") ? labels.find(last_name(path)) : labels.end();
-  return std::string{found == labels.end() ? last_name(path) : found->second};
+/// From the label of x, such as "$p_T$ [GeV]".
+std::string density_label(std::string_view x, bool normalise) {
+  constexpr double longest_symbol = 14;
+  std::string unit;
+  if (auto const open = x.rfind(" ["); open != std::string_view::npos && x.ends_with(']')) {
+    unit = x.substr(open + 2, x.size() - open - 3);
+    x = x.substr(0, open);
+  }
+  bool const is_symbol = x.starts_with('$') && typeset(x).width <= longest_symbol;
+  std::string const label = fmt::format(R"(d$\sigma$/d{})", is_symbol ? x : "$x$");
+  if (!normalise) return fmt::format("{} [pb{}{}]", label, unit.empty() ? "" : "/", unit);
+  return R"(1/$\sigma$ )" + label + (unit.empty() ? "" : fmt::format(" [1/{}]", unit));
 }
 
-Chart chart_of(std::vector<Curve> const& curves, std::vector<HistogramSource> const& sources,
-               bool normalise) {
-  Curve const& first = curves.front();
-  auto const is_in_pb = [&](Curve const& curve) { return sources[curve.source].is_in_pb; };
-  bool const has_pb = std::ranges::any_of(curves, is_in_pb);
-  bool const all_pb = std::ranges::all_of(curves, is_in_pb);
-  Panel main{.label = normalise ? "1/σ dσ/dx"
-                      : all_pb  ? "dσ/dx in pb"
-                                : "bin / width",
-             .is_logarithmic = spans_decades(first.values)};
-  for (Curve const& curve : curves) {
-    std::size_t colour = sources.size();
-    for (auto const& [family, band] : curve.variations) {
-      // With several files, a band has its file's colour.
-      main.series.push_back({Kind::band,
-                             curves.size() == 1 ? colour++ : curve.source,
-                             curves.size() == 1 ? "envelope of " + family : "",
-                             curve.edges,
-                             {},
-                             band.low,
-                             band.high});
-    }
-    main.series.push_back({Kind::band,
-                           curve.source,
-                           curves.size() == 1 ? "statistical error" : "",
-                           curve.edges,
-                           {},
-                           curve.errors.low,
-                           curve.errors.high});
-  }
-  for (Curve const& curve : curves) {
-    main.series.push_back(
-        {Kind::steps, curve.source, sources[curve.source].label, curve.edges, curve.values});
-  }
-  Panel ratio{.label = "ratio", .mark = 1};
-  for (auto const& series : main.series) ratio.series.push_back(divided(series, first.values));
-  ratio.range = ratio_range(ratio.series);
+/// Such as "ATLAS data", for /ATLAS_2017_I1514251/d01-x01-y01.
+std::string data_label(Curve const& curve) {
+  if (!curve.source->label.empty()) return curve.source->label;
+  std::size_t const end = curve.path.find('_');
+  bool const has_year = end < curve.path.find('/', 1) && parse_real(curve.path.substr(end + 1, 4));
+  return has_year ? verbatim(curve.path.substr(1, end - 1)) + " data" : "Data";
+}
 
-  auto const& edges = first.edges;
-  bool const has_growing_bins = edges.front() > 0 && edges.back() > 20 * edges.front() &&
-                                edges.back() - edges[edges.size() - 2] > 10 * (edges[1] - edges[0]);
-  std::string caption;
-  if (curves.size() > 1) {
-    caption = fmt::format(
-        "Ratios are to {}. Bands are statistical errors and the envelopes of any "
-        "variations.",
-        sources[first.source].label);
+class ChartMaker {
+ public:
+  ChartMaker(std::vector<HistogramSource> const& sources, PlotSettings const& settings,
+             PlotFiles const& plot_files)
+      : sources_{sources}, settings_{settings}, plot_files_{plot_files} {}
+
+  /// `own` is the curve that names the figure.
+  Chart operator()(std::vector<Curve> const& curves, Curve const& own) {
+    Curve const& first = curves.front();
+    bool const is_alone = std::ranges::count(curves, false, &Curve::is_data) == 1;
+    Values values;
+    for (Point const& point : first.points) values.push_back(point.y);
+    Panel main{.is_logarithmic = spans_decades(values)};
+    Panel ratio{.label = first.is_data ? "ratio to data" : "ratio", .mark = 1};
+    for (Curve const& curve : curves) {
+      Curve const moved = in_bins_of(curve, first.points);
+      bool const has_chi2 = first.is_data && !curve.is_data;
+      std::string const label = curve.is_data ? data_label(curve) : curve.source->label;
+      add(curve, label + (has_chi2 ? chi2_text(moved.points, first.points) : ""), is_alone, main);
+      add(moved, "", is_alone, ratio);
+    }
+    for (Series& series : ratio.series) {
+      series = divided(series, first.points);
+      series.label.clear();
+    }
+    ratio.range = ratio_range(ratio.series);
+    // Bands lie under the lines, and those under the points.
+    for (Panel* panel : {&main, &ratio}) {
+      std::ranges::stable_sort(panel->series, {}, [](Series const& series) {
+        return series.kind == Kind::band ? 0 : series.kind == Kind::steps ? 1 : 2;
+      });
+    }
+    Point const &low = own.points.front(), &high = own.points.back();
+    Chart chart{.is_logarithmic = low.low > 0 && high.high > 20 * low.low &&
+                                  high.high - high.low > 10 * (low.high - low.low),
+                .panels = {main, ratio},
+                .caption = caption_of(curves, own),
+                .subtitle = own.source->process};
+    if (curves.size() == 1 && first.is_data) chart.panels.pop_back();
+    add_labels(curves, own, chart);
+    return chart;
   }
-  if (!normalise && has_pb && !all_pb) {
-    caption +=
-        " Our files are in pb, and the others as they are stored: --normalise compares shapes.";
+
+ private:
+  void add(Curve const& curve, std::string const& label, bool is_alone, Panel& panel) {
+    if (curve.is_data) {
+      bool const is_first = panel.series.empty();
+      panel.series.push_back(
+          series_of(curve.points, Kind::points, is_first ? black : colour(curve), label));
+      return;
+    }
+    std::size_t const own = colour(curve);
+    std::size_t next = own;
+    for (Band const& band : bands_(curve)) {
+      // With several predictions, a band has the colour of its own.
+      Series series = series_of(curve.points, Kind::band, is_alone ? ++next : own,
+                                is_alone ? band.label : curve.source->label + ": " + band.label);
+      series.low = band.low;
+      series.high = band.high;
+      panel.series.push_back(std::move(series));
+    }
+    if (std::ranges::all_of(curve.points, [](Point const& p) { return p.low == p.high; })) {
+      panel.series.push_back(series_of(curve.points, Kind::points, own, label));
+      return;
+    }
+    panel.series.push_back(series_of(curve.points, Kind::band, own, is_alone ? "statistical" : ""));
+    panel.series.push_back(series_of(curve.points, Kind::steps, own, label));
   }
-  return {.title = first.path,
-          .label = axis_label(first.path),
-          .is_logarithmic = has_growing_bins,
-          .panels = {main, ratio},
-          .caption = caption};
+
+  std::size_t colour(Curve const& curve) const {
+    auto const has_label = [](HistogramSource const& source) { return !source.label.empty(); };
+    return std::count_if(sources_.data(), curve.source, has_label);
+  }
+
+  std::string caption_of(std::vector<Curve> const& curves, Curve const& own) const {
+    std::string caption = own.path;
+    auto const is_empty = [](Curve const& curve) {
+      return std::ranges::none_of(curve.points, [](Point const& p) { return std::abs(p.y) > 0; });
+    };
+    auto const may_lack_pb = [](Curve const& curve) {
+      return !curve.source->is_in_pb && curve.kind == Curve::Kind::sums;
+    };
+    if (curves.front().is_data && curves.front().path != own.path) {
+      caption += " and " + curves.front().path;
+    }
+    if (is_empty(own)) caption += ". No event falls into these bins";
+    if (!settings_.normalise && own.source->is_in_pb && std::ranges::any_of(curves, may_lack_pb)) {
+      caption += ". Ours are in pb, and the others as they are stored: --normalise compares shapes";
+    }
+    return caption + '.';
+  }
+
+  /// Each is the first that a prediction has, or else a .plot file's, or else the data's.
+  void add_labels(std::vector<Curve> const& curves, Curve const& own, Chart& chart) const {
+    auto given = plot_files_.settings_of(curves.front().path);
+    auto const label = [&](std::string analysis::Labels::* which, char const* key) {
+      for (Curve const& curve : curves) {
+        if (!curve.is_data && !(curve.labels.*which).empty()) return curve.labels.*which;
+      }
+      return given.contains(key) ? given[key] : curves.front().labels.*which;
+    };
+    Panel& main = chart.panels.front();
+    chart.title = label(&analysis::Labels::title, "Title");
+    chart.label = label(&analysis::Labels::x, "XLabel");
+    main.label = label(&analysis::Labels::y, "YLabel");
+    if (chart.title.empty()) chart.title = verbatim(own.path);
+    if (chart.label.empty()) chart.label = verbatim(own.path.substr(own.path.rfind('/') + 1));
+    bool const is_normalised = settings_.normalise && own.kind != Curve::Kind::means;
+    if (is_normalised || (main.label.empty() && own.source->is_in_pb)) {
+      main.label = density_label(chart.label, is_normalised);
+    } else if (main.label.empty()) {
+      main.label = own.kind == Curve::Kind::sums ? "weight / bin width" : "value";
+    }
+    if (given.contains("LogY")) main.is_logarithmic = given["LogY"] != "0";
+    if (given.contains("LogX") && own.points.front().low > 0) {
+      chart.is_logarithmic = given["LogX"] != "0";
+    }
+  }
+
+  std::vector<HistogramSource> const& sources_;
+  PlotSettings const& settings_;
+  PlotFiles const& plot_files_;
+  BandMaker bands_;
+};
+
+std::vector<std::regex> patterns_of(std::vector<std::string> const& texts) {
+  constexpr std::size_t longest = 500;
+  std::vector<std::regex> patterns;
+  for (auto const& text : texts) {
+    try {
+      if (text.size() <= longest) {
+        patterns.emplace_back(text);
+        continue;
+      }
+    } catch (std::regex_error const&) {  // NOLINT(bugprone-empty-catch): it is refused below
+    }
+    throw InputError(fmt::format(
+        "--select is given '{}'; it takes a regular expression of up to {} characters, such as "
+        "'jet.*pt'",
+        excerpt(text), longest));
+  }
+  return patterns;
 }
 
 }  // namespace
 
-std::string histogram_figures(std::vector<HistogramSource> const& sources, bool normalise) {
-  std::string figures;
-  for (auto const& curves : match(sources, normalise)) {
-    Chart chart = chart_of(curves, sources, normalise);
-    auto const is_empty = [](Curve const& curve) {
-      return std::ranges::all_of(curve.values, [](double value) { return value == 0; });
-    };
-    if (std::ranges::all_of(curves, is_empty)) chart.caption = "No event falls into these bins.";
-    figures += figure_of(chart);
+HistogramFigures histogram_figures(std::vector<HistogramSource> const& sources,
+                                   PlotSettings const& settings, PlotFiles const& plot_files) {
+  std::vector<Curve> all;
+  std::set<HistogramSource const*> predicting;
+  for (auto const& source : sources) {
+    for (Curve& curve : curves_of(source)) {
+      if (!curve.is_data) predicting.insert(&source);
+      all.push_back(std::move(curve));
+    }
+  }
+  auto const patterns = patterns_of(settings.select);
+  auto const is_selected = [&](Curve const& curve) {
+    return patterns.empty() || std::ranges::any_of(patterns, [&](std::regex const& pattern) {
+             return std::regex_search(curve.path.substr(0, 1000), pattern);
+           });
+  };
+  ChartMaker chart_of{sources, settings, plot_files};
+  HistogramFigures figures;
+  for (auto& curves : match(std::move(all))) {
+    if (std::ranges::none_of(curves, is_selected)) continue;
+    auto own = std::ranges::find(curves, false, &Curve::is_data);
+    if (own == curves.end()) {
+      own = curves.begin();
+      // Data that stand in one file with predictions were put there to be seen.
+      if (!settings.all && !predicting.empty() && !predicting.contains(own->source)) {
+        ++figures.without_prediction;
+        continue;
+      }
+    }
+    // The errors of data are correlated, so their bins stay, and with them the predictions'.
+    bool const has_data = curves.front().is_data;
+    double const low = has_data ? curves.front().points.front().low : -infinity;
+    double const high = has_data ? curves.front().points.back().high : infinity;
+    for (Curve& curve : curves) {
+      if (!has_data) curve.rebin(settings.rebin);
+      if (settings.normalise) curve.normalise(low, high);
+    }
+    figures.drawn.push_back({own->path, chart_of(curves, *own)});
   }
   return figures;
 }

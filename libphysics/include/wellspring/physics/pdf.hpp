@@ -49,6 +49,9 @@ class Pdf {
   int lhapdf_id() const;
   /// Whether the set says that it is a leading-order fit.
   bool is_leading_order() const;
+  /// Its ErrorType in lower case, such as "hessian" or "replicas+as", and its ErrorConfLevel.
+  std::string error_type() const;
+  double confidence_level() const;
 
   /// The ends of the grid. Q is in GeV.
   double x_min() const;

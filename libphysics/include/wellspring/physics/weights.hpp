@@ -23,6 +23,15 @@ enum class WeightKind {
 /// `nominal_pdf` is LHAPDF's number for the nominal weight's PDF, if that is known.
 WeightKind weight_kind(std::string_view name, int nominal_pdf = 0);
 
+/// The PDF that a weight's name gives.
+struct StatedPdf {
+  /// LHAPDF's number, or 0.
+  int id = 0;
+  /// In our own names for a set that has no number, the member; else -1.
+  int member = -1;
+};
+StatedPdf stated_pdf(std::string_view name);
+
 /// Whether Rivet takes this name for the nominal weight's.
 bool names_nominal_weight(std::string_view name);
 

@@ -57,9 +57,20 @@ struct PlotSettings {
   std::string title = {};
   /// Scales each histogram to an area of 1.
   bool normalise = false;
+  /// Regular expressions. With some, only histograms whose paths hold a match are drawn.
+  std::vector<std::string> select = {};
+  /// For the legend, in the order of the grids and YODA files. An empty one keeps the default.
+  std::vector<std::string> labels = {};
+  /// How many neighbouring bins to join, in figures that have no data.
+  std::size_t rebin = 1;
+  /// Whether to draw data that have no prediction too.
+  bool all = false;
+  /// A folder that gets each histogram's figure as an SVG file.
+  std::string svg_folder = {};
 };
 
-/// Writes one self-contained HTML page for some grids and YODA files.
+/// Writes one self-contained HTML page, or one figure if its name ends in .svg. `paths` are grids,
+/// YODA files, Rivet's .plot files, and names of Rivet's analyses, for their data.
 Summary plot_files(std::vector<std::string> const& paths, std::string const& page,
                    PlotSettings const& settings, Options const& options);
 
