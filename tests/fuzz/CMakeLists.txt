@@ -24,4 +24,4 @@ endfunction()
 fuzzer(pdf_fuzzer pdf/metadata.cpp pdf/member_file.cpp pdf/*tables.cpp)
 fuzzer(lhe_fuzzer event_files/lhe_[bhrt]*.cpp event_files/event_reader.cpp event_files/line_order.cpp
   event_files/missing_colours.cpp event_files/origin_clues.cpp event_files/weight_survey.cpp)
-fuzzer(expression_fuzzer observables/*.cpp particle_table.cpp)
+fuzzer(expression_fuzzer observables/[cglopsv]*.cpp observables/expression.cpp particle_table.cpp)
