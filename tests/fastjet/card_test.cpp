@@ -172,7 +172,7 @@ TEST(FastJet, GivesTheHistogramsOfACardForHadronsWithEachAlgorithm) {
 
 TEST(FastJet, GivesTheHistogramsOfACardFromItsEventFile) {
   TemporaryFolder const folder;
-  run::Card const card = run::parse_card(R"(
+  run::Card const card = run::parse_card(R"card(
     process = "p p > e+ ve j"
     cuts.require = ["pt(boson) > 60", "abs(eta(lepton1)) < 2 or pt(lepton1) > 80"]
     integration.precision = 0.03
@@ -181,33 +181,32 @@ TEST(FastJet, GivesTheHistogramsOfACardFromItsEventFile) {
     jet_pt = 15
     select = ["pt(lepton1) > 25"]
     histogram = [
-      {name = "jet1_pt", value = "pt(jet1)", edges = [30, 60, 100, 200, 500]
-},
+      {name = "jet1_pt", value = "pt(jet1)", edges = [30, 60, 100, 200, 500]},
       {name = "gap", each = "jets", value = "dr(this, lepton1)", bins = 8, range = [0, 6]},
-      {name = "jets", value = "pt(boson)", profile = "count(jets)", edges = [0, 70, 100, 300]}])");
+      {name = "jets", value = "pt(boson)", profile = "count(jets)", edges = [0, 70, 100, 300]}])card");
   run::run_chain(card, {500}, {.events = folder / "a.h5", .yoda = folder / "a.yoda"},
                  {.device = device()});
-PlainHistograms plain;
-physics::HostEvents const events =
-    physics::open_event_file(folder / "a.h5", physics::ReadFor::check)->read(500);
-for (std::size_t i = 0; i < events.size(); ++i) {
-  std::vector<PseudoJet> partons;
-  PseudoJet lepton, neutrino;
-  for (auto const& particle : events.view().particles(i)) {
-    if (particle.status != physics::Status::outgoing) continue;
-    (particle.id == -11  ? lepton
-     : particle.id == 12 ? neutrino
-                         : partons.emplace_back()) = pseudo_jet(particle.momentum);
+  PlainHistograms plain;
+  physics::HostEvents const events =
+      physics::open_event_file(folder / "a.h5", physics::ReadFor::check)->read(500);
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    std::vector<PseudoJet> partons;
+    PseudoJet lepton, neutrino;
+    for (auto const& particle : events.view().particles(i)) {
+      if (particle.status != physics::Status::outgoing) continue;
+      (particle.id == -11  ? lepton
+       : particle.id == 12 ? neutrino
+                           : partons.emplace_back()) = pseudo_jet(particle.momentum);
+    }
+    if (lepton.pt() <= 25) continue;
+    fastjet::ClusterSequence const sequence{partons, {fastjet::antikt_algorithm, 0.6}};
+    auto const jets = fastjet::sorted_by_pt(sequence.inclusive_jets(15));
+    double const weight = events.weights[i];
+    plain.fill("jet1_pt", jets.empty() ? physics::undefined : jets[0].pt(), weight);
+    for (auto const& jet : jets) plain.fill("gap", eta_phi_distance(jet, lepton), weight);
+    plain.fill("jets", (lepton + neutrino).pt(), weight, static_cast<double>(jets.size()));
   }
-  if (lepton.pt() <= 25) continue;
-  fastjet::ClusterSequence const sequence{partons, {fastjet::antikt_algorithm, 0.6}};
-  auto const jets = fastjet::sorted_by_pt(sequence.inclusive_jets(15));
-  double const weight = events.weights[i];
-  plain.fill("jet1_pt", jets.empty() ? physics::undefined : jets[0].pt(), weight);
-  for (auto const& jet : jets) plain.fill("gap", eta_phi_distance(jet, lepton), weight);
-  plain.fill("jets", (lepton + neutrino).pt(), weight, static_cast<double>(jets.size()));
-}
-plain.expect_equal(analysis::read_yoda(folder / "a.yoda").results.value().weights[0]);
+  plain.expect_equal(analysis::read_yoda(folder / "a.yoda").results.value().weights[0]);
 }
 
 }  // namespace

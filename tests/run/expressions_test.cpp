@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "support/environment.hpp"
-#include "wellspring/analysis/results.hpp"
 #include "wellspring/physics/particle_id.hpp"
 #include "wellspring/run/run.hpp"
 
@@ -33,6 +32,7 @@ struct Sample {
   Summary summary;
   std::vector<HardEvent> events;
 
+  bases::Estimate total() const { return *summary.cross_section; }
   /// From the events and their trials alone.
   template <class Test>
   bases::Estimate cross_section_of(Test const& passes) const {
@@ -91,7 +91,7 @@ TEST(CardExpressions, ACutThatRestatesShortFormsGivesTheirIntegralInAsManyCalls)
          {"beams.type=ee", "beams.sqrt_s=100", "cuts.require=y23 > 0.0625"}}}) {
     Summary const a = sample_of(process, short_forms).summary;
     Summary const b = sample_of(process, restated).summary;
-    EXPECT_NEAR(b.cross_section.value / a.cross_section.value, 1, 1e-9) << process;
+    EXPECT_NEAR(b.cross_section->value / a.cross_section->value, 1, 1e-9) << process;
     EXPECT_EQ(a.integration->calls, b.integration->calls) << process;
   }
 }
@@ -109,7 +109,7 @@ TEST(CardExpressions, ACutKeepsWhatAPlainLoopKeeps) {
       "'eta(particles(e+)[1]) > 0.5']");
   Sample const cut = sample_of("u d~ > e+ ve g g", changes, 500);
   EXPECT_TRUE(std::ranges::all_of(cut.events, passes));
-  expect_agreement(cut.summary.cross_section, all.cross_section_of(passes));
+  expect_agreement(cut.total(), all.cross_section_of(passes));
 }
 
 TEST(CardExpressions, AtNloACutKeepsWhatAPlainLoopKeeps) {
@@ -119,8 +119,7 @@ TEST(CardExpressions, AtNloACutKeepsWhatAPlainLoopKeeps) {
   };
   Sample const all = sample_of("p p > e+ e-", changes, 20'000);
   changes.emplace_back("cuts.require=y(leptons[charge < 0][1]) > y(boson) + 0.3");
-  expect_agreement(sample_of("p p > e+ e-", changes).summary.cross_section,
-                   all.cross_section_of(passes));
+  expect_agreement(sample_of("p p > e+ e-", changes).total(), all.cross_section_of(passes));
 }
 
 TEST(CardExpressions, AScaleIsThatOfEachEvent) {
@@ -133,7 +132,7 @@ TEST(CardExpressions, AScaleIsThatOfEachEvent) {
                        200);
     };
     Sample const own = with("(mt(boson) + ht(jets)) / 2");
-    EXPECT_NEAR(own.summary.cross_section.value / with("HT'/2").summary.cross_section.value, 1,
+    EXPECT_NEAR(own.summary.cross_section->value / with("HT'/2").summary.cross_section->value, 1,
                 1e-6);
     for (HardEvent const& event : own.events) {
       double const ht = std::hypot(mass(event.boson()), pt(event.boson())) +
@@ -150,9 +149,8 @@ TEST(CardExpressions, ABiasFillsItsTailAndLeavesTheCrossSection) {
   auto const is_heavy = [](HardEvent const& event) { return mass(event.boson()) > 500; };
   EXPECT_GT(std::ranges::count_if(biased.events, is_heavy), 100);
   expect_agreement(biased.cross_section_of(is_heavy),
-                   sample_of("p p > e+ e-", {"cuts.mll_min=500"}).summary.cross_section);
-  expect_agreement(biased.summary.cross_section,
-                   sample_of("p p > e+ e-", {"cuts.mll_min=50"}).summary.cross_section);
+                   sample_of("p p > e+ e-", {"cuts.mll_min=500"}).total());
+  expect_agreement(biased.total(), sample_of("p p > e+ e-", {"cuts.mll_min=50"}).total());
 }
 
 TEST(CardExpressions, WhatWouldBeWrongIsRefused) {
@@ -183,7 +181,7 @@ TEST(CardExpressions, WhatWouldBeWrongIsRefused) {
               Contains(HasSubstr("lacks")));
 }
 
-constexpr char const* card_with_analysis = R"(
+constexpr char const* card_with_analysis = R"card(
 process = "u d~ > e+ ve g"
 [cuts]
 require = ["pt(boson) > 50"]
@@ -204,7 +202,7 @@ profile = "count(jets)"
 bins = 2
 range = [10, 1000]
 log = true
-)";
+)card";
 
 TEST(CardAnalysis, IsStoredWithTheCard) {
   Card const card = parse_card(card_with_analysis);
