@@ -226,7 +226,7 @@ TEST(Card, ThatIsDamagedAtRandomIsReadOrRefused) {
 }
 
 TEST(Card, HasEveryKeyInTheManual) {
-  std::string const manual = test::read_file("docs/card.md");
+  std::string const manual = test::read_file("docs/card.md") + test::read_file("docs/analyses.md");
   std::istringstream lines{to_toml({})};
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with("# ")) line.erase(0, 2);
