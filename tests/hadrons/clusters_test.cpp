@@ -154,7 +154,7 @@ TEST(ClusterDecay, RespectsIsospinAndChargeConjugation) {
 TEST(ClusterDecay, SendsAHeavyHadronAfterItsQuarkInAnyDirection) {
   ClusterSettings settings;
   settings.fission_mass_charm = 10;
-  settings.smearing_charm = 0.1;
+  settings.smearing = 0.1;
   for (double const z : {0.8, -0.8}) {
     std::size_t const events = statistics(2000);
     Particle const quark = parton(4, 1, 0, 0.72, 0.96, 2 * z);
@@ -166,7 +166,7 @@ TEST(ClusterDecay, SendsAHeavyHadronAfterItsQuarkInAnyDirection) {
       mean += dot3(line.momentum, quark.momentum) / (2 * norm3(line.momentum));
     }
     auto const count = static_cast<double>(events);
-    EXPECT_NEAR(mean / count, 1 - settings.smearing_charm, 4 * 0.1 / std::sqrt(count));
+    EXPECT_NEAR(mean / count, 1 - settings.smearing, 4 * 0.1 / std::sqrt(count));
   }
 }
 

@@ -23,7 +23,7 @@ Histograms electron_positron(std::string const& h_start) {
   return showered(
       card("ee_2j_nlo", 0.005,
            {"model.alpha_inverse=128.802", "model.sin2_theta_w=0.22293", "model.z_mass=91.1876",
-            "model.z_width=2.4952", "matching.h_start=" + h_start}),
+            "model.z_width=2.4952", "shower.preset=gaps", "matching.h_start=" + h_start}),
       {{-11, 11}, {45.6, 45.6}});
 }
 
@@ -44,9 +44,10 @@ TEST(NloHistograms, ProtonProton) {
   auto const pdfs = shared_path("reference/pdf");
   if (!pdfs || !shared_path("reference/shower")) GTEST_SKIP() << "the reference files are absent";
   ScopedVariable const path{"LHAPDF_DATA_PATH", *pdfs};
-  Histograms const ours = showered(
-      card("pp_z_nlo", 0.005, {"beams.pdf=CT14lo", "model.alpha_s=0.118", "matching.h_start=gaps"}),
-      {{2212, 2212}, {6500, 6500}});
+  Histograms const ours = showered(card("pp_z_nlo", 0.005,
+                                        {"beams.pdf=CT14lo", "model.alpha_s=0.118",
+                                         "shower.preset=gaps", "matching.h_start=gaps"}),
+                                   {{2212, 2212}, {6500, 6500}});
   expect_within(ours, "gaps-lhcnlo.yoda", 0.03, {"zpt", "zptfull", "zrap"});
   expect_within(ours, "herwig-lhcnlo.yoda", 0.05,
                 {"zpt", "zptfull", "zrap", "zphi", "j1pt", "j1eta", "detazj1", "dRzj1"});

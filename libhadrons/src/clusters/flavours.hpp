@@ -34,9 +34,6 @@ WS_INLINE constexpr Flavour flavour_of(int id) {
   return flavour;
 }
 
-/// Which of the three sets of parameters a flavour takes: 0 if light, 1 for c and 2 for b.
-WS_INLINE constexpr int heaviness(Flavour flavour) {
-  return flavour == charm ? 1 : flavour == bottom ? 2 : 0;
-}
+WS_INLINE constexpr bool is_heavy(Flavour flavour) { return flavour == charm || flavour == bottom; }
 
 }  // namespace wellspring::hadrons

@@ -18,6 +18,7 @@ struct Piece {
   std::int32_t hadron;
 
   WS_INLINE int hadron_count() const { return hadron != 0 ? 1 : 2; }
+  WS_INLINE bool has(Origin end) const { return origin[0] == end || origin[1] == end; }
 };
 
 struct SingleHadron {
@@ -76,14 +77,17 @@ class Fission {
   /// The mean of each of the two exponentials in the mass of a piece with a beam remnant, in GeV.
   static constexpr double remnant_mass_scale = 0.5;
 
-  /// What a part has above its old constituent's mass, from `low` up.
-  WS_INLINE static double draw_excess(ClusterModelView const& model, Flavour flavour, Origin origin,
+  /// What the part with the end `side` has above that constituent's mass, from `low` up.
+  WS_INLINE static double draw_excess(ClusterModelView const& model, Piece const& whole, int side,
                                       double low, double high, Rng& rng) {
-    if (origin == Origin::remnant) {
+    if (whole.origin[side] == Origin::remnant) {
       double const first = rng.uniform();
       return low - remnant_mass_scale * std::log(first * rng.uniform());
     }
-    double const exponent = model.fission_exponent[heaviness(flavour)];
+    // A part's mass takes momentum from the other one, so this sets the spectrum of b hadrons.
+    double const exponent = whole.flavour[1 - side] == bottom    ? model.fission_exponent_bottom
+                            : whole.origin[side] == Origin::soft ? model.fission_exponent_soft
+                                                                 : model.fission_exponent;
     double const floor = std::exp(exponent * std::log(low / high));
     return high * std::exp(std::log(floor + rng.uniform() * (1 - floor)) / exponent);
   }
@@ -105,14 +109,14 @@ class Fission {
         part.flavour[1 - side] = fresh;
         part.origin[1 - side] = Origin::soft;
         part.mass = model.constituent_mass[part.flavour[side]] +
-                    draw_excess(model, part.flavour[side], part.origin[side], low, room - low, rng);
+                    draw_excess(model, whole, side, low, room - low, rng);
       }
       if (parts[0].mass + parts[1].mass >= whole.mass) continue;
       bool is_possible = true;
       WS_UNROLL
       for (Piece& part : parts) {
         FlavourPair const& pair = model.pair(part.flavour[0], part.flavour[1]);
-        if (part.mass > pair.single_limit) continue;
+        if (part.mass > pair.pair_threshold) continue;
         SingleHadron const single = draw_single_hadron(model, pair, part.mass, rng);
         part.hadron = single.id;
         part.mass = single.mass;
@@ -143,8 +147,11 @@ WS_INLINE HadronChoice const& choose_pair(ClusterModelView const& model, Piece c
                                           Rng& rng) {
   constexpr int most_tries = 100;
   FlavourPair const& pair = model.pair(piece.flavour[0], piece.flavour[1]);
+  bool const is_leading =
+      piece.has(Origin::perturbative) && !is_heavy(piece.flavour[0]) && !is_heavy(piece.flavour[1]);
   bool const makes_baryons =
-      piece.mass > pair.baryon_threshold && rng.uniform() < model.baryon_probability;
+      piece.mass > pair.baryon_threshold &&
+      rng.uniform() < model.baryon_decay * (is_leading ? model.baryon_leading : 1);
   auto const open = model.open(makes_baryons ? pair.by_diquarks : pair.by_quarks, piece.mass);
   // The momentum is at most that of two equal masses with the lowest threshold.
   double const mass2 = square(piece.mass), largest = mass2 * (mass2 - square(open[0].threshold));
@@ -161,15 +168,12 @@ WS_INLINE HadronChoice const& choose_pair(ClusterModelView const& model, Piece c
 
 /// The cosine of the angle between the axis and the hadron that holds end 0.
 WS_INLINE double draw_cosine(ClusterModelView const& model, Piece const& piece, Rng& rng) {
-  int leader = -1;
-  WS_UNROLL
-  for (int side = 0; side < 2; ++side) {
-    if (piece.origin[side] != Origin::soft) leader = larger(leader, heaviness(piece.flavour[side]));
-  }
-  double const r = rng.uniform();
-  if (leader < 0) return 2 * r - 1;
-  double const width = model.smearing[leader];
-  return 1 + width * std::log(1 - r * (1 - std::exp(-2 / width)));
+  bool const is_soft = piece.origin[0] == Origin::soft && piece.origin[1] == Origin::soft;
+  bool const has_bottom = piece.flavour[0] == bottom || piece.flavour[1] == bottom;
+  double const width = is_soft      ? model.smearing_soft
+                       : has_bottom ? model.smearing_bottom
+                                    : model.smearing;
+  return 1 + width * std::log(1 - rng.uniform() * (1 - std::exp(-2 / width)));
 }
 
 /// Writes the piece's `hadron_count()` hadrons, in its cluster's rest frame.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 
 namespace wellspring::hadrons {
@@ -27,9 +28,11 @@ double diagonal_share(int meson, int quark) {
 double multiplet_weight(int meson, ClusterSettings const& settings) {
   int const states = meson % 10;
   if (meson > 10'000 || states > 3) return states * settings.excited_weight;
-  bool const is_heavy = pdg::quark_digits(meson).second > pdg::strange;
-  if (states == 3) return states * (is_heavy ? 1 : settings.vector_weight);
-  return meson == eta ? settings.eta_weight : meson == eta_prime ? settings.eta_prime_weight : 1;
+  if (states == 1) return meson == eta ? settings.eta_weight : 1;
+  auto const digits = pdg::quark_digits(meson);
+  if (digits.second > pdg::strange) return states;
+  int const strange_quarks = (digits.second == pdg::strange) + (digits.third == pdg::strange);
+  return states * settings.vector_weight * std::pow(settings.strange_vector, strange_quarks);
 }
 
 using Add = std::function<void(int id, double weight)>;

@@ -17,15 +17,15 @@ WS_INLINE void trade_momentum(Cluster& light, double new_mass, Cluster& partner)
   partner.momentum = total - light.momentum;
 }
 
-/// Makes one hadron of each cluster that is light, with momentum from the cluster that gives the
-/// smallest sufficient joint mass. False if a cluster too light for two hadrons finds none.
+/// Makes one hadron of each cluster that is too light for two, with momentum from the cluster that
+/// gives the smallest sufficient joint mass. False if one finds none.
 WS_HOST_DEVICE inline bool settle_light_clusters(ClusterModelView const& model,
                                                  Span<Cluster> clusters, Rng& rng) {
   int const count = static_cast<int>(clusters.size());
   for (int i = 0; i < count; ++i) {
     Cluster& light = clusters[i];
     FlavourPair const& pair = model.pair(light.ends[0].flavour, light.ends[1].flavour);
-    if (light.mass > pair.single_limit) continue;
+    if (light.mass > pair.pair_threshold) continue;
     SingleHadron const single = draw_single_hadron(model, pair, light.mass, rng);
     int partner = -1;
     double smallest = infinity;
@@ -36,12 +36,9 @@ WS_HOST_DEVICE inline bool settle_light_clusters(ClusterModelView const& model,
       smallest = joint2;
       partner = j;
     }
-    if (partner >= 0) {
-      trade_momentum(light, single.mass, clusters[partner]);
-      light.hadron = single.id;
-    } else if (light.mass <= pair.pair_threshold) {
-      return false;
-    }
+    if (partner < 0) return false;
+    trade_momentum(light, single.mass, clusters[partner]);
+    light.hadron = single.id;
   }
   return true;
 }

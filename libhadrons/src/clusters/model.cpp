@@ -27,7 +27,8 @@ double flavour_weight(Flavour flavour, double strange_weight, ClusterSettings co
   Diquark const diquark{flavour};
   int const strange_quarks =
       (diquark.heavier == physics::pdg::strange) + (diquark.lighter == physics::pdg::strange);
-  return (diquark.spin == 1 ? 3 : 1) * std::pow(settings.strange_diquark, strange_quarks);
+  double const by_strangeness[] = {1, settings.strange_diquark, settings.double_strange_diquark};
+  return (diquark.spin == 1 ? 3 * settings.vector_diquark : 1) * by_strangeness[strange_quarks];
 }
 
 void set_flavours(double (&cumulative)[flavour_count], double strange_weight, double diquark_share,
@@ -83,12 +84,10 @@ class TableBuilder {
     FlavourPair pair{append(singles), append(by_quarks), append(by_diquarks)};
     pair.pair_threshold = by_quarks.front().threshold;
     pair.baryon_threshold = by_diquarks.empty() ? infinity : by_diquarks.front().threshold;
-    double const constituents = constituent_mass(a) + constituent_mass(b);
-    int const heaviest = std::max(heaviness(a), heaviness(b));
-    pair.single_limit = pair.pair_threshold;
-    double const limits[] = {settings_.fission_mass, settings_.fission_mass_charm,
-                             settings_.fission_mass_bottom};
-    pair.fission_limit = limits[heaviest] + constituents;
+    double const limit = a == bottom || b == bottom ? settings_.fission_mass_bottom
+                         : a == charm || b == charm ? settings_.fission_mass_charm
+                                                    : settings_.fission_mass;
+    pair.fission_limit = constituent_mass(a) + constituent_mass(b) + limit;
     return pair;
   }
 
@@ -148,16 +147,20 @@ ClusterModel::ClusterModel(Device const& device, ClusterSettings const& settings
            .pairs = pairs_.span(),
            .choices = choices_.span(),
            .gluon_mass = settings.gluon_mass,
-           .fission_exponent = {settings.fission_exponent, settings.fission_exponent_charm,
-                                settings.fission_exponent_bottom},
-           .smearing = {settings.smearing, settings.smearing_charm, settings.smearing_bottom},
-           .baryon_probability = settings.baryon_probability,
+           .fission_exponent = settings.fission_exponent,
+           .fission_exponent_soft = settings.fission_exponent_soft,
+           .fission_exponent_bottom = settings.fission_exponent_bottom,
+           .baryon_decay = settings.baryon_decay,
+           .baryon_leading = settings.baryon_leading,
+           .smearing = settings.smearing,
+           .smearing_soft = settings.smearing_soft,
+           .smearing_bottom = settings.smearing_bottom,
            .reconnection_probability = settings.reconnection_probability};
   for (Flavour flavour = 0; flavour < flavour_count; ++flavour) {
     view_.constituent_mass[flavour] = constituent_mass(flavour);
   }
   set_flavours(view_.gluon_flavours, 0, 0, settings);
-  set_flavours(view_.fission_flavours, settings.strange_fission, 0, settings);
+  set_flavours(view_.fission_flavours, settings.strange_fission, settings.baryon_fission, settings);
 }
 
 }  // namespace wellspring::hadrons

@@ -31,10 +31,9 @@ struct FlavourPair {
   ChoiceList singles;
   /// Decays by a new quark pair, and by a new diquark pair.
   ChoiceList by_quarks, by_diquarks;
-  /// The lowest thresholds of the last two lists; infinite for an empty one.
+  /// The lowest thresholds of the last two lists; infinite for an empty one. A cluster that is not
+  /// above the first becomes one hadron.
   double pair_threshold = 0, baryon_threshold = 0;
-  /// A cluster below this mass becomes one hadron.
-  double single_limit = 0;
   /// A cluster above this mass splits.
   double fission_limit = 0;
 };
@@ -48,9 +47,10 @@ struct ClusterModelView {
   double gluon_mass = 0;
   /// The cumulative probabilities of a new pair's flavour.
   double gluon_flavours[flavour_count] = {}, fission_flavours[flavour_count] = {};
-  /// By heaviness.
-  double fission_exponent[3] = {}, smearing[3] = {};
-  double baryon_probability = 0;
+  /// These are ClusterSettings'.
+  double fission_exponent = 0, fission_exponent_soft = 0, fission_exponent_bottom = 0;
+  double baryon_decay = 0, baryon_leading = 0;
+  double smearing = 0, smearing_soft = 0, smearing_bottom = 0;
   double reconnection_probability = 0;
 
   WS_INLINE FlavourPair const& pair(Flavour first, Flavour second) const {

@@ -69,7 +69,7 @@ class PartonicDecay {
     // states above it. This range of limits around the threshold, in GeV, gives the yield of D*.
     constexpr double lowest = -0.2, highest = 0.8;
     FlavourPair const& pair = flavours_of(cluster);
-    if (cluster.mass > pair.single_limit) return true;
+    if (cluster.mass > pair.pair_threshold) return true;
     double const limit = pair.pair_threshold + lowest + (highest - lowest) * rng.uniform();
     SingleHadron const single = draw_single_hadron(model_, pair, limit, rng);
     if (single.id == 0 || single.mass + partner.mass >= mass_) return false;

@@ -11,11 +11,12 @@ struct ClusterSettings {
 
   double gluon_mass;
   double fission_mass, fission_mass_charm, fission_mass_bottom;
-  double fission_exponent, fission_exponent_charm, fission_exponent_bottom;
-  double smearing, smearing_charm, smearing_bottom;
-  double strange_fission, strange_decay;
-  double baryon_probability, strange_diquark, decuplet_weight;
-  double vector_weight, excited_weight, eta_weight, eta_prime_weight;
+  double fission_exponent, fission_exponent_soft, fission_exponent_bottom;
+  double strange_fission, baryon_fission;
+  double strange_decay, baryon_decay, baryon_leading;
+  double smearing, smearing_soft, smearing_bottom;
+  double vector_weight, strange_vector, excited_weight, eta_weight;
+  double vector_diquark, strange_diquark, double_strange_diquark, decuplet_weight;
   double reconnection_probability;
 };
 
