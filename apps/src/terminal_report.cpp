@@ -117,6 +117,10 @@ void TerminalReport::print_sample(run::Summary const& summary) {
 void TerminalReport::print_summary(run::Summary const& summary) {
   if (has_heading_) print("");
   if (summary.cross_section) print_row("Cross section", in_pb(*summary.cross_section));
+  for (auto const& part : summary.parts) {
+    print_row("", fmt::format("{}: {}; {:.3g}% of its events survive", part.name,
+                              in_pb(part.cross_section), 100 * part.survival));
+  }
   if (auto const& integration = summary.integration) {
     print_row("Integration", fmt::format("{} calls, chi2/dof {:.2f}", integration->calls,
                                          integration->chi2_per_dof));

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "card/process_names.hpp"
+#include "merging/merged_process.hpp"
 #include "result_checks.hpp"
 #include "wellspring/core/text_input.hpp"
 #include "wellspring/processes/from_madgraph.hpp"
@@ -36,10 +37,7 @@ void check_lines(std::vector<std::string> const& lines, std::vector<std::string>
           excerpt(lines[j]), excerpt(lines[i])));
     }
   }
-  if (!have_unlike_jets) return;
-  warnings.emplace_back(
-      "the process lines differ in their number of jets and are not merged: their sum is no "
-      "physical cross section, and a shower must merge them");
+  if (have_unlike_jets) warnings.emplace_back(unmerged_warning);
 }
 
 }  // namespace
@@ -73,14 +71,26 @@ HardProcess::HardProcess(Card card, Options const& options)
   auto const before_batch = [listener = options.listener] {
     if (listener != nullptr) listener->on_points();
   };
-  owned_ = options.generated != nullptr
-               ? processes::make_process(*options.generated, card_.process, before_batch)
-               : processes::make_process(card_.process, before_batch);
+  is_made_for_merging_ = card_.merging.jets && options.generated == nullptr;
+  if (is_made_for_merging_) {
+    owned_ = make_merged_process(card_, before_batch, card_warnings);
+  } else {
+    owned_ = options.generated != nullptr
+                 ? processes::make_process(*options.generated, card_.process, before_batch)
+                 : processes::make_process(card_.process, before_batch);
+    card_.process.scales = processes::complete_scales(card_.process);
+  }
   process_ = owned_.get();
   description_ = process_->description();
-  card_.process.scales = processes::complete_scales(card_.process);
   std::ranges::copy(card_warnings, std::back_inserter(description_.warnings));
-  check_lines(card_.process.lines, description_.warnings);
+  if (is_made_for_merging_) {
+    // The merging gives the weights their dependence on the renormalisation scale.
+    std::erase_if(description_.warnings, [](std::string const& warning) {
+      return warning.starts_with("model.alpha_s is fixed");
+    });
+  }
+  check_lines(is_made_for_merging_ ? merged_lines(card_) : card_.process.lines,
+              description_.warnings);
 }
 
 /// The card goes into the files, and a later shower takes its PDF from there.
@@ -116,7 +126,10 @@ void HardProcess::check_result(bases::Grid const& grid, Device const& device) co
   if (!std::ranges::equal(grid.components, process_->components(), {}, shape, shape)) return;
   run_result_checks(*process_, grid, device);
   // A user's own process may be an interference term.
-  if (owned_) refuse_negative(process_->cross_sections(grid.result), card_.process);
+  if (!owned_) return;
+  processes::ProcessSettings settings = card_.process;
+  if (is_made_for_merging_) settings.lines = merged_lines(card_);
+  refuse_negative(process_->cross_sections(grid.result), settings);
 }
 
 HardProcess process_of_grid(bases::Grid const& grid, std::string const& grid_path,

@@ -21,6 +21,8 @@ class HardProcess {
   processes::Process& process() const { return *process_; }
   processes::Description const& description() const { return description_; }
   Card const& card() const { return card_; }
+  /// Whether its multiplicities, cuts and scales follow from [merging].
+  bool is_made_for_merging() const { return is_made_for_merging_; }
 
   /// What a grid keeps of the run: the card, under a comment with the PDF's hash. For a
   /// process from MadGraph, the card has its identity and the values of its parameters.
@@ -37,6 +39,7 @@ class HardProcess {
   std::unique_ptr<processes::Process> owned_;
   processes::Process* process_;
   processes::Description description_;
+  bool is_made_for_merging_ = false;
 };
 
 /// The process of a saved grid, for generation, with its PDF and its result checked.

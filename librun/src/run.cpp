@@ -6,6 +6,7 @@
 
 #include "bookkeeping.hpp"
 #include "chain/event_loop.hpp"
+#include "merging/merged_process.hpp"
 #include "run_traits.hpp"
 #include "sample_record.hpp"
 #include "source/hard_events.hpp"
@@ -35,7 +36,10 @@ HardProcess set_up(Make const& make, Options const& options, Summary& summary) {
   std::optional<HardProcess> hard;
   timed("setup", options, summary, [&] { hard = make(); });
   summary.card = to_toml(hard->card());
-  warn(hard->description().warnings, options, summary);
+  // Whether the events stay unmerged shows once their stages are known.
+  auto warnings = hard->description().warnings;
+  if (hard->card().merging.jets) std::erase(warnings, unmerged_warning);
+  warn(warnings, options, summary);
   return std::move(*hard);
 }
 

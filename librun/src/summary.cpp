@@ -79,6 +79,12 @@ std::string to_json(Summary const& summary) {
     object["chi2_per_dof"] = summary.integration->chi2_per_dof;
   }
   if (summary.sample) put(object, *summary.sample);
+  for (auto const& part : summary.parts) {
+    Json& entry = object["parts"].emplace_back();
+    entry["name"] = part.name;
+    put(entry, part.cross_section);
+    entry["survival"] = part.survival;
+  }
   object["warnings"] = summary.warnings;
   if (summary.faults) object["faults"] = *summary.faults;
   object["card"] = summary.card;

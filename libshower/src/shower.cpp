@@ -105,10 +105,12 @@ class Shower::Implementation {
     }
   }
 
-  void run(physics::EventBatch const& hard, physics::EventBatch& showered) {
+  /// `lowest` is null, except for trial showers.
+  void run(physics::EventBatch const& hard, double const* lowest, physics::EventBatch& showered) {
     if (&hard == &showered) throw Error("the shower cannot write a batch over its own input");
     std::size_t const events = hard.size();
-    showered.resize(events, expected_lines(hard), hard.weight_count + variations_.size());
+    showered.resize(events, expected_lines(hard, lowest != nullptr ? 1 : emissions_an_event_),
+                    hard.weight_count + variations_.size());
     if (events == 0) return;
     if (variations_.size() == 0) {
       device_.copy_on_device(showered.weights.data(), hard.weights.data(),
@@ -123,21 +125,25 @@ class Shower::Implementation {
     bool const is_plain =
         variations_.size() == 0 && !settings_.massive_charm && !settings_.massive_bottom;
     Counters counters{.statistics = statistics_};
-    finish(is_plain ? model_.plain : model_.extended,
-           {.hard = hard.view(), .task_count = events, .with_tops = with_tops_.data()}, showered,
-           counters);
+    Pass const all{.hard = hard.view(), .task_count = events, .lowest_scales = lowest};
+    Pass first = all;
+    first.with_tops = with_tops_.data();
+    finish(is_plain ? model_.plain : model_.extended, first, showered, counters);
     if (counters.with_tops > 0) {
-      finish(model_.extended,
-             {.hard = hard.view(), .tasks = with_tops_.data(), .task_count = counters.with_tops},
-             showered, counters);
+      Pass second = all;
+      second.tasks = with_tops_.data();
+      second.task_count = counters.with_tops;
+      finish(model_.extended, second, showered, counters);
     }
     showered.pool.resize(counters.pool_used);
 
+    if (lowest != nullptr) return;
     counters.statistics.events += events;
     statistics_ = counters.statistics;
     emissions_an_event_ = static_cast<double>(statistics_.emissions()) / statistics_.events;
   }
 
+  Parameters const& parameters() const { return parameters_; }
   Settings const& settings() const { return settings_; }
   Statistics const& statistics() const { return statistics_; }
   Statistics& statistics() { return statistics_; }
@@ -168,9 +174,9 @@ class Shower::Implementation {
   }
 
   /// A guess: the pool grows if it is too low.
-  std::size_t expected_lines(physics::EventBatch const& hard) const {
+  static std::size_t expected_lines(physics::EventBatch const& hard, double emissions_an_event) {
     if (hard.size() == 0) return 0;
-    double const emissions = emissions_an_event_ * hard.size();
+    double const emissions = emissions_an_event * hard.size();
     return hard.pool.size() + static_cast<std::size_t>(1.05 * emissions) + 1024;
   }
 
@@ -221,7 +227,9 @@ class Shower::Implementation {
     pass.inspections = inspections_.data();
     pass.fast = fast_memory(capacity);
     pass.counters = counters_.data();
-    launch(device_, blocks, parameters_, pass);
+    Parameters parameters = parameters_;
+    if (pass.lowest_scales != nullptr) parameters.max_emissions = 1;
+    launch(device_, blocks, parameters, pass);
     return counters_.read(0);
   }
 
@@ -264,11 +272,22 @@ Shower& Shower::operator=(Shower&&) noexcept = default;
 Shower::~Shower() = default;
 
 void Shower::run(physics::EventBatch const& hard, physics::EventBatch& showered) {
-  implementation_->run(hard, showered);
+  implementation_->run(hard, nullptr, showered);
 }
 
+void Shower::run_trials(physics::EventBatch const& hard, Span<double const> lowest,
+                        physics::EventBatch& showered) {
+  WS_EXPECT(lowest.size() == hard.size());
+  implementation_->run(hard, lowest.data(), showered);
+}
+
+Parameters const& Shower::parameters() const { return implementation_->parameters(); }
+
 std::vector<std::string> Shower::variation_names() const {
-  Settings const& settings = implementation_->settings();
+  return shower::variation_names(implementation_->settings());
+}
+
+std::vector<std::string> variation_names(Settings const& settings) {
   std::vector<std::string> names;
   names.reserve(settings.scale_variations.size() + settings.alpha_s_mz_variations.size());
   for (double const factor : settings.scale_variations) {

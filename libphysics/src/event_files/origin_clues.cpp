@@ -10,6 +10,7 @@
 namespace wellspring::physics {
 namespace {
 
+constexpr char const* ckkwl_merging = "CKKW-L merging";
 constexpr char const* overlapping_jets = "merging of several jet multiplicities";
 
 /// Every hadronised sample has some. The decay of a tau has them too, but that has a mother.
@@ -63,7 +64,7 @@ std::string OriginClues::matching(std::size_t processes) const {
   }
   if (!merging_.empty()) return merging_;
   // With one process, it is a cut like any other.
-  if (has_merging_cut_ && processes > 1) return "CKKW-L merging";
+  if (has_merging_cut_ && processes > 1) return ckkwl_merging;
   return is_powheg_ ? powheg_matching : "";
 }
 
@@ -94,6 +95,11 @@ std::string EventClues::matching() const {
   return has_hadrons_ ? complete_events : overlap_ ? overlapping_jets : "";
 }
 
+bool is_tree_level(ForeignOrigin const& origin) {
+  return origin.matching.empty() || origin.matching == ckkwl_merging ||
+         origin.matching == overlapping_jets;
+}
+
 std::string reason_not_to_shower(SampleInfo const& sample) {
   if (!sample.foreign) return "";
   std::string const& matching = sample.foreign->matching;
@@ -102,10 +108,10 @@ std::string reason_not_to_shower(SampleInfo const& sample) {
     return "another program has showered these events already, so they would radiate twice. To "
            "analyse them as they are, set shower.enabled=false";
   }
-  if (matching == overlapping_jets) {
+  if (is_tree_level(*sample.foreign)) {
     return "these events have one process with different numbers of jets, as for merging or NLO "
-           "matching, which this shower does not carry out: it would count the extra jets twice. "
-           "Use the shower that they were made for, or a file with one number of jets";
+           "matching, so a plain shower would count the extra jets twice. If they are tree-level "
+           "events, set merging.jets and merging.scale";
   }
   return "these events were made for " + excerpt(matching) +
          ", which this shower does not carry out: it would count emissions twice, or miss them. "

@@ -146,8 +146,13 @@ Card card_of(std::vector<Entry> entries, std::string const& source,
   return card;
 }
 
+/// Any hard events may be merged. Their stage checks that they cover what is asked for.
+bool applies_to_event_files(Key const& key) {
+  return key.stage == RunStage::shower || key.name == "merging.jets" || key.name == "merging.scale";
+}
+
 bool applies_to_foreign_events(Key const& key) {
-  return key.stage == RunStage::shower || key.name == "beams.pdf";
+  return applies_to_event_files(key) || key.name == "beams.pdf";
 }
 
 std::vector<Entry> entries_in_text(std::string_view text, std::string const& source) {
@@ -244,10 +249,10 @@ Card foreign_card(std::string const& pdf, std::vector<std::string> const& change
   put_preset_first(entries);
   for (Entry const& entry : entries) {
     if (!applies_to_foreign_events(*std::ranges::find(keys, entry.name, &Key::name))) {
-      throw InputError(
-          fmt::format("{} cannot be set for another program's events; only beams.pdf, [shower] and "
-                      "[analysis] can",
-                      entry.name));
+      throw InputError(fmt::format(
+          "{} cannot be set for another program's events; only beams.pdf, [merging], [shower] and "
+          "[analysis] can",
+          entry.name));
     }
     read_entry(keys, entry);
   }
@@ -290,6 +295,7 @@ Card continue_card(std::string_view stored, std::string const& source,
   auto const new_keys = keys_of(after);
   for (std::size_t i = 0; i < old_keys.size(); ++i) {
     Key const& key = old_keys[i];
+    if (next == RunStage::shower && applies_to_event_files(key)) continue;
     if (key.stage >= next || !key.write || key.write() == new_keys[i].write()) continue;
     throw InputError(
         fmt::format("--set cannot change {}: {} was made with {}. Run {} again to change it",

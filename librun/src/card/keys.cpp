@@ -35,6 +35,11 @@ std::vector<Key> keys_of(Card& card) {
   table.keys.push_back(level_key(card.level));
   add_process_keys(table, card.process);
 
+  table.section("merging", RunStage::integration);
+  table.key("jets", card.merging.jets);
+  table.key("scale", card.merging.scale);
+  table.key("alpha_s", card.merging.alpha_s);
+
   auto& integration = card.integration;
   table.section("integration", RunStage::integration);
   table.key("precision", integration.precision);

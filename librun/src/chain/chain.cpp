@@ -25,8 +25,8 @@ std::uint64_t candidates_needed(Survival const& found, double precision) {
   auto const candidates = static_cast<double>(found.candidates());
   if (static_cast<double>(found.survivors()) < least_survival * candidates) {
     throw InputError(fmt::format(
-        "only {} of {} events survive the stages that veto; the least is {}%. Put some of their "
-        "cuts into the card's [cuts]",
+        "only {} of {} events survive the stages that veto; the least is {}%. Loosen the cuts "
+        "that act after the shower, or make such events more frequent with [bias]",
         found.survivors(), found.candidates(), 100 * least_survival));
   }
   bases::Estimate const ratio = found.ratio();
@@ -86,6 +86,7 @@ physics::SampleInfo Chain::begin(physics::SampleInfo const& input, EventSource& 
   if (found.survivors() == 0) {
     throw InputError(fmt::format("none of the {} events survives", found.candidates()));
   }
+  survival_rates_ = found.rates();
   if (source.precision()) {
     found.apply_to(sample);
     return sample;

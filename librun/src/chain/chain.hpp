@@ -53,6 +53,8 @@ class Chain {
                            ChainWorkspace& workspace, Seconds& seconds);
 
   void visit_totals(TotalsVisitor const& visit);
+  /// After `begin`, by process line; empty unless a stage vetoes or reweights.
+  std::vector<double> const& survival_rates() const { return survival_rates_; }
   /// By the stages' names.
   std::map<std::string, physics::StageReport> reports() const;
 
@@ -71,6 +73,7 @@ class Chain {
   std::size_t selecting_ = 0;
   /// On the weights of a file's survivors, for the trials that go with its vetoed events.
   double weight_factor_ = 1;
+  std::vector<double> survival_rates_;
 };
 
 /// The only place that knows the order of the stages. It leaves out those that the input has had.

@@ -7,6 +7,8 @@
 #include <set>
 
 #include "bookkeeping.hpp"
+#include "merging/input_checks.hpp"
+#include "merging/merged_process.hpp"
 #include "sample_record.hpp"
 #include "wellspring/analysis/yoda.hpp"
 #include "wellspring/core/state.hpp"
@@ -33,6 +35,21 @@ std::vector<std::string> warnings_about(analysis::Results const& results) {
       "the weights spread so widely that their sum rests on about {:.0f} of {} events: bins with "
       "few entries, and the variations' cross sections, may be out by more than their errors",
       std::max(effective, 1.0), results.events)};
+}
+
+std::vector<PartSummary> summarise_parts(Card const& card, physics::SampleInfo const& sample,
+                                         std::vector<double> const& survival_rates) {
+  auto const lines = is_made_for_merging(sample) ? merged_lines(card) : card.process.lines;
+  std::vector<PartSummary> parts(survival_rates.size());
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    physics::ProcessInfo const& process = sample.processes[i];
+    parts[i] = {lines.size() == parts.size()
+                    ? lines[i]
+                    : fmt::format("process {}", process.id.value_or(static_cast<int>(i) + 1)),
+                {process.cross_section, process.error},
+                survival_rates[i]};
+  }
+  return parts;
 }
 
 }  // namespace
@@ -129,6 +146,8 @@ void EventSink::begin(physics::SampleInfo const& hard, EventSource& source) {
   }
   physics::SampleInfo const& sample = branches_.front().sample;
   summary_.cross_section = {sample.cross_section, sample.error};
+  summary_.parts =
+      summarise_parts(branches_.front().card, sample, branches_.front().chain->survival_rates());
   warn(sample.warnings, options_, summary_);
   if (!writer_) return;
   writer_->begin(sample);
@@ -236,7 +255,7 @@ void EventSink::finish(physics::Overweights const& overweights,
     auto const& all = own.sample.warnings;
     std::vector<std::string> late{all.begin() + stored_warnings, all.end()};
     add_warnings(omissions_, late);
-    timed("output", options_, summary_, [&] { writer_->finish(overweights, late); });
+    timed("output", options_, summary_, [&] { writer_->finish(totals.overweights, late); });
   }
   for (std::size_t i = 0; i < branches_.size(); ++i) {
     if (branches_[i].yoda) branches_[i].yoda->commit(texts[i]);
@@ -254,6 +273,10 @@ void EventSink::summarise(Branch& branch, SampleSummary& totals) {
     }
     if (is_own && !report.counts.empty()) totals.stage_counts[name] = report.counts;
     add_warnings(report.warnings, branch.sample.warnings);
+    if (!is_own) continue;
+    totals.overweights.events += report.overweight_events;
+    totals.overweights.share +=
+        report.excess_weight / (static_cast<double>(totals.events) + report.excess_weight);
   }
   if (is_own) {
     totals.failed_events += failed_events;

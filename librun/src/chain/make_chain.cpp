@@ -5,6 +5,7 @@
 #include "chain.hpp"
 #include "hadron_stages.hpp"
 #include "hard_process.hpp"
+#include "merging/merging_stages.hpp"
 #include "sample_record.hpp"
 #include "shower_refusals.hpp"
 #include "shower_stage.hpp"
@@ -27,9 +28,16 @@ Chain make_chain(Card const& card, physics::SampleInfo const& input,
 
   std::vector<std::string> warnings;
   if (!input.is_showered()) warnings = check_matching(card, options.shower_model);
-  if (card.shower_enabled && !input.is_showered()) {
+  physics::Pdf const* const densities = pdf ? &*pdf : nullptr;
+  bool const showers = card.shower_enabled && !input.is_showered();
+  if (showers && card.merging.jets) {
+    for (auto& stage : make_merging_stages(card, densities, context, options, seed)) add(stage);
+  } else if (showers) {
     add_warnings(check_shower_input(card, input, options), warnings);
-    add(make_shower_stage(card.shower, pdf ? &*pdf : nullptr, options.shower_model, context, seed));
+    add(std::make_shared<ShowerStage>(
+        std::make_shared<shower::Shower>(options.device, card.shower, input.beams, densities,
+                                         context.seed, options.shower_model),
+        seed));
   }
   if (card.level == Level::hadrons && !is_hadronised(input)) {
     check_hadron_input(card, input, options, warnings);

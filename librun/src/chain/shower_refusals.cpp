@@ -4,6 +4,7 @@
 
 #include "bookkeeping.hpp"
 #include "card/process_names.hpp"
+#include "merging/input_checks.hpp"
 #include "wellspring/core/text_input.hpp"
 #include "wellspring/physics/event_reader.hpp"
 
@@ -11,6 +12,9 @@ namespace wellspring::run {
 
 std::vector<std::string> check_shower_input(Card const& card, physics::SampleInfo const& input,
                                             Options const& options) {
+  if (card.merging.scale || is_made_for_merging(input)) {
+    throw InputError("[merging] needs merging.jets, the number of further jets to merge");
+  }
   if (std::string const reason = physics::reason_not_to_shower(input); !reason.empty()) {
     std::size_t const stop = reason.rfind(". ");
     return {refuse_unless_forced(reason.substr(0, stop), reason.substr(stop + 2), options)};
@@ -24,7 +28,7 @@ std::vector<std::string> check_shower_input(Card const& card, physics::SampleInf
           fmt::format("'{}' and '{}' differ in their number of jets and are not merged, so their "
                       "showers count the same events twice",
                       excerpt(lines[j]), excerpt(lines[i])),
-          "Shower one of them, or set shower.enabled=false to write the hard events for another "
+          "Set merging.jets, or set shower.enabled=false to write the hard events for another "
           "program's merging",
           options)};
     }

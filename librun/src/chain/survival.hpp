@@ -18,10 +18,12 @@ class Survival {
   /// `survivors` are what the stages made of `candidates`.
   void add(physics::EventBatch const& candidates, physics::EventBatch const& survivors);
 
-  std::uint64_t candidates() const { return candidates_; }
-  std::uint64_t survivors() const { return survivors_; }
+  std::uint64_t candidates() const { return all_.candidates; }
+  std::uint64_t survivors() const { return all_.survivors; }
   /// The survivors' own trials, over those of all candidates.
   double share_of_trials() const;
+  /// For each process line, the fraction of its candidates that survive.
+  std::vector<double> rates() const;
   /// The cross section after the stages, over that before them.
   bases::Estimate ratio() const { return ratio_of(all_); }
 
@@ -32,6 +34,7 @@ class Survival {
   /// Of the survivors' nominal weights after the stages, w, and before them, v.
   struct Sums {
     double w = 0, ww = 0, wv = 0;
+    std::uint64_t candidates = 0, survivors = 0;
   };
 
   bases::Estimate ratio_of(Sums const& sums) const;
@@ -42,7 +45,7 @@ class Survival {
   double sum_v_ = 0, sum_vv_ = 0;
   /// Of the survivors.
   double sum_abs_w_ = 0, sum_abs_v_ = 0;
-  std::uint64_t candidates_ = 0, survivors_ = 0, trials_ = 0, survivors_trials_ = 0;
+  std::uint64_t unchanged_weights_ = 0, trials_ = 0, survivors_trials_ = 0;
 };
 
 }  // namespace wellspring::run

@@ -9,6 +9,7 @@
 
 #include "bookkeeping.hpp"
 #include "chain/survivors.hpp"
+#include "merging/input_checks.hpp"
 #include "wellspring/core/version.hpp"
 
 namespace wellspring::run {
@@ -57,14 +58,16 @@ spring::Options generation_options(Card const& card, std::uint64_t seed, std::si
 
 physics::SampleInfo describe_hard_events(HardProcess const& hard, std::uint64_t seed) {
   auto const& description = hard.description();
-  return {.beams = description.beams,
-          .pdf_id = description.beams.are_hadrons() ? description.pdf_id : 0,
-          .variation_names = description.variation_names,
-          .provenance = physics::Provenance{.version = version(),
-                                            .card = to_toml(hard.card()),
-                                            .generation_seed = seed,
-                                            .pdf_hash = description.pdf_hash},
-          .warnings = description.warnings};
+  physics::SampleInfo sample{.beams = description.beams,
+                             .pdf_id = description.beams.are_hadrons() ? description.pdf_id : 0,
+                             .variation_names = description.variation_names,
+                             .provenance = physics::Provenance{.version = version(),
+                                                               .card = to_toml(hard.card()),
+                                                               .generation_seed = seed,
+                                                               .pdf_hash = description.pdf_hash},
+                             .warnings = description.warnings};
+  if (hard.is_made_for_merging()) record_merging(hard.card().merging, sample);
+  return sample;
 }
 
 HardEvents::HardEvents(HardProcess const& hard, bases::Grid const& grid, std::uint64_t seed,

@@ -6,15 +6,18 @@
 
 #include "chain/hadron_stages.hpp"
 #include "hard_process.hpp"
+#include "merging/merged_process.hpp"
 #include "wellspring/core/text_input.hpp"
 #include "wellspring/core/version.hpp"
 
 namespace wellspring::run {
 namespace {
 
-bool switches_shower(std::string_view change) {
-  return trimmed(change.substr(0, change.find('='))) == "shower.enabled";
+std::string_view key_of(std::string_view change) {
+  return trimmed(change.substr(0, change.find('=')));
 }
+bool switches_shower(std::string_view change) { return key_of(change) == "shower.enabled"; }
+bool sets_pdf(std::string_view change) { return key_of(change) == "beams.pdf"; }
 
 /// The card keeps the settings with which the events were showered.
 ShowerInput prepare_showered(physics::SampleInfo& sample, std::string const& path,
@@ -33,12 +36,12 @@ ShowerInput prepare_showered(physics::SampleInfo& sample, std::string const& pat
   auto const after = settings_of(input.card);
   for (std::size_t i = 0; i < before.size(); ++i) {
     std::string const& name = before[i].name;
-    bool const is_used = name.starts_with("shower.") ||
-                         (has_hadrons && (name == "level" || name.starts_with("hadrons.")));
+    bool const is_of_shower = name.starts_with("shower.") || name.starts_with("merging.");
+    bool const is_used =
+        is_of_shower || (has_hadrons && (name == "level" || name.starts_with("hadrons.")));
     if (!is_used || before[i].value == after[i].value) continue;
     throw InputError(fmt::format("--set cannot change {}: the events of '{}' were {} with {}", name,
-                                 path, name.starts_with("shower.") ? "showered" : "hadronised",
-                                 before[i].value));
+                                 path, is_of_shower ? "showered" : "hadronised", before[i].value));
   }
   stored = sample.foreign ? to_foreign_toml(input.card) : to_toml(input.card);
   return input;
@@ -50,6 +53,7 @@ ShowerInput prepare_own(physics::SampleInfo& sample, std::string const& path,
   // The card of a run that stopped at the hard events says false.
   changes.insert(changes.begin(), "shower.enabled=true");
   ShowerInput input{continue_card(provenance.card, "'" + path + "'", changes, RunStage::shower)};
+  if (input.card.merging.jets) complete_merging_scale(input.card, sample.beams);
   provenance.card = to_toml(input.card);
   if (input.card.shower_enabled) input.pdf = shower_pdf(input.card, sample.beams);
   if (input.pdf && provenance.pdf_hash != 0 && input.pdf->content_hash() != provenance.pdf_hash) {
@@ -70,10 +74,17 @@ ShowerInput prepare_foreign(physics::SampleInfo& sample, std::vector<std::string
   ShowerInput input{
       foreign_card(named.is_installed ? named.request : Card{}.process.beams.pdf, changes)};
   if (input.card.shower_enabled) input.pdf = shower_pdf(input.card, sample.beams);
+  if (input.card.merging.jets) complete_merging_scale(input.card, sample.beams);
   std::string const& request = input.card.process.beams.pdf;
   if (input.pdf) {
     bool const is_the_files =
         named.is_installed && (request == named.request || input.pdf->lhapdf_id() == sample.pdf_id);
+    if (!is_the_files && input.card.merging.jets && std::ranges::none_of(changes, sets_pdf)) {
+      throw InputError(fmt::format(
+          "{}, and merging must divide by that PDF. Install it, or accept a similar set with "
+          "--set beams.pdf=NAME",
+          describe_pdf(sample.pdf_id, named)));
+    }
     if (!is_the_files) {
       input.warnings.push_back(fmt::format("{}; the shower takes {}, as beams.pdf",
                                            describe_pdf(sample.pdf_id, named), request));

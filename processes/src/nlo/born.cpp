@@ -1,5 +1,7 @@
 #include "born.hpp"
 
+#include "wellspring/processes/merging.hpp"
+
 #include "wellspring/physics/particle_id.hpp"
 
 namespace wellspring::processes::nlo {
@@ -32,3 +34,28 @@ BornCouplings born_couplings(Model const& model, int quark, int const (&colourle
 }
 
 }  // namespace wellspring::processes::nlo
+
+namespace wellspring::processes {
+
+physics::BornTable born_table(ModelSettings const& settings, bool hadronic) {
+  namespace pdg = physics::pdg;
+  Model const model{settings};
+  auto const couplings = [&](int quark, int first, int second) {
+    return nlo::born_couplings(model, quark, {first, second}, hadronic);
+  };
+  physics::BornTable table;
+  for (int const quark : {pdg::up, pdg::down}) {
+    auto& neutral = table.neutral[quark % 2];
+    neutral[0] = couplings(quark, pdg::electron_neutrino, -pdg::electron_neutrino);
+    neutral[1] = couplings(quark, pdg::electron, -pdg::electron);
+    neutral[2] = couplings(quark, pdg::z, 0);
+  }
+  table.charged[0] = couplings(pdg::up, -pdg::electron, pdg::electron_neutrino);
+  table.charged[1] = couplings(pdg::up, pdg::w_plus, 0);
+  for (int up = 0; up < 2; ++up) {
+    for (int down = 0; down < 3; ++down) table.ckm2[up][down] = square(model.ckm[up][down]);
+  }
+  return table;
+}
+
+}  // namespace wellspring::processes

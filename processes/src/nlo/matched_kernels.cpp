@@ -14,7 +14,7 @@ struct Slot {
 
   WS_INLINE Slot(MatchedView const& of, bases::PointsView const& points, std::size_t slot)
       : process{of},
-        contribution{of.contributions[points.component(slot)]},
+        contribution{of.contributions[points.component(slot) - of.first_component]},
         spare{points.spare(slot)},
         point{of, contribution, {points, slot}, spare} {}
 

@@ -10,6 +10,7 @@
 #include "common/estimates.hpp"
 #include "flavour_terms.hpp"
 #include "infrared_safety.hpp"
+#include "k_factors.hpp"
 #include "requirements.hpp"
 
 namespace wellspring::processes::nlo {
@@ -30,11 +31,13 @@ std::string name_of(Contribution const& contribution) {
 
 class MatchedProcess final : public Process {
  public:
-  MatchedProcess(ProcessSettings const& settings, std::function<void()> before_batch)
+  MatchedProcess(ProcessSettings const& settings, std::function<void()> before_batch,
+                 std::uint32_t first_component)
       : born_{settings},
         lines_{settings.lines},
         flavour_count_{settings.model.flavours},
         h_start_{settings.matching.h_start},
+        first_component_{first_component},
         before_batch_{std::move(before_batch)} {
     require_safe_expressions(born_);
     for (std::size_t i = 0; i < born_.groups.size(); ++i) {
@@ -117,6 +120,15 @@ class MatchedProcess final : public Process {
     return found;
   }
 
+  std::vector<std::vector<double>> k_factors_by_line() const {
+    Resident const host{Device::cpu(1), *this};
+    std::vector<std::vector<double>> found(lines_.size());
+    for (int line = 0; line < std::ssize(lines_); ++line) {
+      found[line] = k_factors(host.view, contributions_, line, born_.variations, born_.pdf);
+    }
+    return found;
+  }
+
  private:
   /// The tables on a device.
   struct Resident {
@@ -126,8 +138,8 @@ class MatchedProcess final : public Process {
           flavours{on, process.flavours_},
           variations{on, process.born_.variations},
           expressions{on, process.born_.expressions.program},
-          view{process.born_.view, process.h_start_, contributions.data(), flavours.data(),
-               expressions.span()} {
+          view{process.born_.view, process.h_start_,   contributions.data(),
+               flavours.data(),    expressions.span(), process.first_component_} {
       if (process.born_.pdf) view.born.pdf = pdf.emplace(on, *process.born_.pdf).view();
     }
 
@@ -205,6 +217,7 @@ class MatchedProcess final : public Process {
   std::vector<std::string> lines_;
   int flavour_count_;
   HardStart h_start_;
+  std::uint32_t first_component_;
   std::function<void()> before_batch_;
   std::vector<Flavours> flavours_;
   std::vector<Contribution> contributions_;
@@ -215,9 +228,14 @@ class MatchedProcess final : public Process {
 }  // namespace
 
 std::unique_ptr<Process> make_matched_process(ProcessSettings const& settings,
-                                              std::function<void()> before_batch) {
+                                              std::function<void()> before_batch,
+                                              std::uint32_t first_component) {
   require_matchable(settings);
-  return std::make_unique<MatchedProcess>(settings, std::move(before_batch));
+  return std::make_unique<MatchedProcess>(settings, std::move(before_batch), first_component);
+}
+
+std::vector<std::vector<double>> k_factors(ProcessSettings const& settings) {
+  return MatchedProcess{settings, {}, 0}.k_factors_by_line();
 }
 
 }  // namespace wellspring::processes::nlo

@@ -20,8 +20,7 @@ struct Flavours {
 
   /// `couplings` are from BornCouplings.
   WS_INLINE double squared_amplitude(Angular const& couplings, Angular const& angular) const {
-    double const sign = (partons[0] > 0) == (colourless[0] > 0) ? 1 : -1;
-    return coupling * (couplings.even * angular.even + sign * couplings.odd * angular.odd);
+    return coupling * physics::born_squared(couplings, angular, partons[0], colourless[0]);
   }
 };
 
@@ -53,6 +52,8 @@ struct MatchedView {
   Flavours const* flavours;
   /// The program of the card's expressions, which may be empty.
   Span<physics::Instruction const> expressions = {};
+  /// The component of the first contribution.
+  std::uint32_t first_component = 0;
 };
 
 /// If `results` wants an observable, it is the boson's mass.

@@ -114,6 +114,9 @@ class EventReader {
 /// Why a shower of another generator's events is known to give a wrong result, and the way out.
 /// Empty if it is not.
 std::string reason_not_to_shower(SampleInfo const& sample);
+/// Whether nothing is known of the events but that they are for CKKW-L, or have several
+/// multiplicities.
+bool is_tree_level(ForeignOrigin const& origin);
 
 /// Opens an LHEH5 2, Les Houches or HepMC file, plain or gzipped. The contents decide, and not
 /// the name. Throws InputError for a file that cannot be used, such as one that is cut off.

@@ -20,6 +20,10 @@ struct StageReport {
   std::map<std::string, std::uint64_t> counts = {};
   /// One sentence each. The outputs keep them.
   std::vector<std::string> warnings = {};
+  /// For a stage that unweights: the survivors above its maximum, and the sum of their excess in
+  /// units of that maximum.
+  std::uint64_t overweight_events = 0;
+  double excess_weight = 0;
 };
 
 /// One step after the hard process, such as the shower, on a device.

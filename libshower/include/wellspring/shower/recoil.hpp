@@ -49,6 +49,27 @@ class LocalRecoil {
   physics::RecoilTransformation transform_{};
 };
 
+/// A Lorentz transformation that brings an incoming parton back to the beam axis, and leaves the
+/// other one alone. It keeps each forward light-cone momentum, and adds a pT in proportion to it.
+struct BeamTurn {
+  /// The sign of the beam's momentum along z.
+  double direction = 1;
+  double kick[2] = {};
+
+  WS_INLINE double forward(physics::FourVector const& q) const { return q.e + direction * q.z; }
+
+  WS_INLINE void aim_at(physics::FourVector const& tilted) {
+    kick[0] = -tilted.x / forward(tilted);
+    kick[1] = -tilted.y / forward(tilted);
+  }
+
+  WS_INLINE physics::FourVector operator()(physics::FourVector const& q) const {
+    double const x = kick[0] * forward(q), y = kick[1] * forward(q);
+    double const backward = kick[0] * (q.x + x / 2) + kick[1] * (q.y + y / 2);
+    return {q.e + backward, q.x + x, q.y + y, q.z - direction * backward};
+  }
+};
+
 /// Höche, Schumann and Siegert's (arXiv:0912.3501). In an IF dipole the incoming emitter takes the
 /// transverse recoil, with the same invariants. The event is then turned, about the other incoming
 /// parton, until the emitter is on the beam axis again. An emission for which that has no solution,
@@ -64,12 +85,11 @@ class GlobalRecoil {
     after = local_.after;
     physics::BranchedDipole tilted{};
     if (dipole.type != physics::DipoleType::if_ || !tilt(dipole, point, phi, tilted)) return;
-    direction_ = dipole.emitter.z > 0 ? 1 : -1;
-    double const growth = forward(tilted.emitter) / forward(dipole.emitter);
+    turn_.direction = dipole.emitter.z > 0 ? 1 : -1;
+    double const growth = turn_.forward(tilted.emitter) / turn_.forward(dipole.emitter);
     if (!(growth > 0 && growth * dipole.eta < 1)) return;
     turns_ = true;
-    kick_[0] = -tilted.emitter.x / forward(tilted.emitter);
-    kick_[1] = -tilted.emitter.y / forward(tilted.emitter);
+    turn_.aim_at(tilted.emitter);
     after = {growth * dipole.emitter,
              put_on_shell(moved(tilted.emitted), dipole.masses.emitted * dipole.q2),
              put_on_shell(moved(tilted.spectator), dipole.masses.spectator * dipole.q2)};
@@ -77,17 +97,11 @@ class GlobalRecoil {
 
   WS_INLINE bool moves_others() const { return turns_ || local_.moves_others(); }
 
-  /// The turn keeps each forward light-cone momentum, and adds a pT in proportion to it.
   WS_INLINE physics::FourVector moved(physics::FourVector const& q) const {
-    if (!turns_) return local_.moved(q);
-    double const x = kick_[0] * forward(q), y = kick_[1] * forward(q);
-    double const backward = kick_[0] * (q.x + x / 2) + kick_[1] * (q.y + y / 2);
-    return {q.e + backward, q.x + x, q.y + y, q.z - direction_ * backward};
+    return turns_ ? turn_(q) : local_.moved(q);
   }
 
  private:
-  WS_INLINE double forward(physics::FourVector const& q) const { return q.e + direction_ * q.z; }
-
   /// Solves for momenta with the spectator in the plane of the old dipole: `kept` b + mass / `kept`
   /// a, where a is the old emitter and b is massless. All is in units of Q2.
   WS_INLINE static bool tilt(Dipole const& dipole, physics::DipolePoint const& point, double phi,
@@ -117,8 +131,7 @@ class GlobalRecoil {
 
   LocalRecoil local_;
   bool turns_ = false;
-  double direction_ = 1;
-  double kick_[2] = {};
+  BeamTurn turn_;
 };
 
 }  // namespace wellspring::shower

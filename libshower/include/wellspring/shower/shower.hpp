@@ -19,6 +19,9 @@ class Pdf;
 
 namespace wellspring::shower {
 
+/// "PS:MUR=2" for each of the scale variations, and then "PS:ASMZ=0.12" for each of the coupling's.
+std::vector<std::string> variation_names(Settings const& settings);
+
 /// A leading-colour Catani-Seymour dipole shower, ordered in transverse momentum.
 ///
 /// What becomes of an event depends on the settings, the seed and the event's number alone.
@@ -39,12 +42,18 @@ class Shower {
   /// follow. An event that cannot be finished is copied as it is, marked `failed` and counted.
   void run(physics::EventBatch const& hard, physics::EventBatch& showered);
 
-  /// The weights that follow the hard event's: "PS:MUR=2" for each of the scale variations, and
-  /// then "PS:ASMZ=0.12" for each of the coupling's. Each is the nominal weight times a factor.
+  /// Like `run`, up to the first emission, which is the one that `run` would make. Each event
+  /// stops at its entry in `lowest`, in GeV^2. Nothing is counted.
+  void run_trials(physics::EventBatch const& hard, Span<double const> lowest,
+                  physics::EventBatch& showered);
+  /// The coupling, the cutoff and the PDF as kernels see them.
+  Parameters const& parameters() const;
+
+  /// Of the weights that follow the hard event's. Each is the nominal weight times a factor.
   std::vector<std::string> variation_names() const;
 
   Statistics const& statistics() const;
-  /// Those of the statistics.
+  /// Offers the statistics to MPI reduction and to checkpoints.
   void visit_totals(TotalsVisitor const& visit);
 
  private:

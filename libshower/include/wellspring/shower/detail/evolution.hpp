@@ -23,8 +23,10 @@ class Evolution {
   WS_INLINE Evolution(Parameters const& parameters, Record& record, double* variation_factors)
       : parameters_{parameters}, record_{record}, variations_{parameters, variation_factors} {}
 
-  /// The record holds a hard event, whose collision starts to radiate at `start`, in GeV^2.
-  WS_INLINE void begin(std::uint64_t event_number, double start) {
+  /// The record holds a hard event, whose collision starts to radiate at `start`, in GeV^2. It ends
+  /// at the cutoff, or at `lowest` if that is higher.
+  WS_INLINE void begin(std::uint64_t event_number, double start, double lowest) {
+    log_end_ = lowest > parameters_.cutoff.t ? std::log(lowest) : parameters_.cutoff.log_t;
     if constexpr (Model::is_extended) variations_.reset();
     event_number_ = event_number;
     start_ = start;
@@ -112,8 +114,7 @@ class Evolution {
   static WS_INLINE double uniform(std::uint32_t word) { return (word + 0.5) * 0x1p-32; }
 
   WS_INLINE bool is_over() const {
-    return scale_.log_t <= parameters_.cutoff.log_t ||
-           record_.size - hard_size_ >= parameters_.max_emissions;
+    return scale_.log_t <= log_end_ || record_.size - hard_size_ >= parameters_.max_emissions;
   }
 
   /// Wakes the partons that start at `t` or above, and returns the highest start of the others.
@@ -137,6 +138,7 @@ class Evolution {
   WS_INLINE void renew_floor() {
     if (scale_.log_t <= next_start_.log_t) next_start_ = wake_partons(next_start_.t);
     floor_ = higher(parameters_.cutoff, next_start_);
+    if (log_end_ > floor_.log_t) floor_ = {std::exp(log_end_), log_end_};
     for (int i = 0; i < 2; ++i) {
       Slot const& slot = record_.slots[i];
       if (slot.flavour == 0) continue;
@@ -190,7 +192,7 @@ class Evolution {
   VariationWeights variations_;
   Step step_ = Step::finished;
   std::uint64_t event_number_ = 0;
-  double start_ = 0;
+  double start_ = 0, log_end_ = 0;
   int hard_size_ = 0;
   Scale scale_, floor_, next_start_;
   bool floor_has_moved_ = false;

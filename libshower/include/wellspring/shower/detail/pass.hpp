@@ -74,6 +74,8 @@ struct Pass {
   Workspace workspace;
   FastMemory fast;
   Counters* counters = nullptr;
+  /// For trial showers, which end at their first emission, or else at these scales in GeV^2.
+  double const* lowest_scales = nullptr;
 };
 
 }  // namespace wellspring::shower

@@ -89,7 +89,9 @@ class Worker {
     Lanes const lanes{};
     has_event_ = load(record);
     lanes.rejoin();
-    if (has_event_) evolution.begin(header().random_key(), hard_event().start(parameters_.beams));
+    if (!has_event_) return;
+    evolution.begin(header().random_key(), hard_event().start(parameters_.beams),
+                    pass_.lowest_scales != nullptr ? pass_.lowest_scales[event_] : 0);
   }
 
   WS_INLINE void hand_in(Evolution<Model> const& evolution, Record const& record) {

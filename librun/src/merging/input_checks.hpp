@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "wellspring/physics/sample_info.hpp"
+#include "wellspring/run/card.hpp"
+#include "wellspring/shower/merging.hpp"
+
+// Whether hard events cover all that merging takes from matrix elements, and nothing twice.
+namespace wellspring::run {
+
+/// Marks the hard events of make_merged_process, with their [merging].
+void record_merging(MergingSettings const& merging, physics::SampleInfo& sample);
+bool is_made_for_merging(physics::SampleInfo const& sample);
+
+/// By the sample's description. Throws InputError, or returns warnings.
+std::vector<std::string> check_merging_input(Card const& card, physics::SampleInfo const& input);
+
+/// By a survey of its events. `covers_all` spares the checks that our own merged process needs not.
+void check_merged_events(shower::MergingStatistics const& found, MergingSettings const& merging,
+                         bool covers_all);
+
+}  // namespace wellspring::run
