@@ -32,5 +32,6 @@ Json measure_threads(Setup const& setup);
 Json measure_amplitudes(Setup const& setup);
 Json measure_writing(Setup const& setup);
 Json measure_start_up(Setup const& setup);
+Json measure_merging(Setup const& setup);
 
 }  // namespace wellspring::benchmark

@@ -137,6 +137,10 @@ Card card_of(std::vector<Entry> entries, std::string const& source,
                                    entry->place, twin->name, entry->name));
     }
   }
+  // Measuring a merged run's survival rate to 1e-3 takes a million further events.
+  if (card.merging.jets && std::ranges::count(entries, "integration.precision", &Entry::name) == 0) {
+    card.integration.precision = 3e-3;
+  }
   bool const has_energy = std::ranges::any_of(
       entries, [](Entry const& entry) { return same_setting(entry.name, beam_energies); });
   if (card.process.beams.type == processes::BeamType::ee && !has_energy) {
