@@ -71,14 +71,14 @@ Json measure_merging(Setup const& setup) {
   for (int const jets : {2, 4}) {
     std::vector<double> seconds(3);
     for (double& time : seconds) {
-      time = process_seconds({setup.program, "run", "p p > e+ ve", "--set",
-                              "merging.jets=" + std::to_string(jets), "-n",
-                              std::to_string(std::llround(1e6 * setup.size)), "--yoda", "/dev/null",
-                              "--quiet", "--device",
-                              setup.device == DeviceChoice::cpu ? "cpu" : "auto"});
+      time = process_seconds(
+          {setup.program, "run", "p p > e+ ve", "--set", "merging.jets=" + std::to_string(jets),
+           "-n", std::to_string(std::llround(1e6 * setup.size)), "--yoda", "/dev/null", "--quiet",
+           "--device", setup.device == DeviceChoice::cpu ? "cpu" : "auto"});
     }
     std::ranges::sort(seconds);
-    rows.push_back({{"jets", jets}, {"events", 1e6 * setup.size}, {"whole_process_seconds", seconds[1]}});
+    rows.push_back(
+        {{"jets", jets}, {"events", 1e6 * setup.size}, {"whole_process_seconds", seconds[1]}});
   }
   return rows;
 }

@@ -119,11 +119,6 @@ TEST(Weights, HaveCrossSectionsWithPullsOfWidthOne) {
     for (auto const& results : runs) mean += results.weights[w].cross_section_pb / seeds;
     std::string const& name = runs[0].weights[w].name;
     double const truth = name.starts_with("PS:") ? nominal.cross_section_pb : mean;
-    // With this card's fixed renormalisation scale, these are a constant times the nominal weight.
-    if (name.find("MUF=1__") != std::string::npos) {
-      EXPECT_NEAR(runs[0].weights[w].cross_section_pb / mean, 1, 1e-9) << name;
-      continue;
-    }
     Pulls pulls;
     for (auto const& results : runs) {
       auto const& weight = results.weights[w];

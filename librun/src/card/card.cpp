@@ -138,7 +138,8 @@ Card card_of(std::vector<Entry> entries, std::string const& source,
     }
   }
   // Measuring a merged run's survival rate to 1e-3 takes a million further events.
-  if (card.merging.jets && std::ranges::count(entries, "integration.precision", &Entry::name) == 0) {
+  if (card.merging.jets &&
+      std::ranges::count(entries, "integration.precision", &Entry::name) == 0) {
     card.integration.precision = 3e-3;
   }
   bool const has_energy = std::ranges::any_of(
