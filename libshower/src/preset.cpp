@@ -9,7 +9,8 @@ Settings settings_of(Preset preset) {
           .alpha_s_thresholds = true,
           .cmw = true,
           .massive_charm = true,
-          .massive_bottom = true};
+          .massive_bottom = true,
+          .recoil = RecoilScheme::global};
 }
 
 }  // namespace wellspring::shower

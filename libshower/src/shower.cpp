@@ -34,12 +34,10 @@ void validate(physics::Beams const& beams) {
   }
 }
 
-Model choose_model(Settings const& settings, Model const& own) {
-  if (own.plain == nullptr)
-    return settings.recoil == RecoilScheme::global ? global_model() : local_model();
-  if (settings.recoil != RecoilScheme::local) {
-    throw InputError("the shower's recoil cannot be set, as its own model has a recoil map");
-  }
+Model choose_model(Settings const& settings, physics::Beams const& beams, Model const& own) {
+  // Global recoil would change a scattered lepton's x and Q2.
+  bool const is_global = settings.recoil == RecoilScheme::global && beams.are_hadrons();
+  if (own.plain == nullptr) return is_global ? global_model() : local_model();
   if (!own.has_masses && (settings.massive_charm || settings.massive_bottom)) {
     throw InputError(
         "the shower's own model has no massive dipoles, so c and b must be massless: set "
@@ -82,7 +80,7 @@ class Shower::Implementation {
                  physics::Pdf const* pdf, std::uint64_t seed, Model const& model)
       : device_{device},
         settings_{settings},
-        model_{choose_model(settings, model)},
+        model_{choose_model(settings, beams, model)},
         emissions_an_event_{beams.has_hadron() ? 8.0 : 4.0} {
     parameters_.alpha_s = make_coupling(settings);
     parameters_.cutoff = {settings.cutoff, std::log(settings.cutoff)};
@@ -255,11 +253,6 @@ Shower::Shower(Device const& device, Settings const& settings, physics::Beams co
                physics::Pdf const* pdf, std::uint64_t seed, Model const& model) {
   validate(settings);
   validate(beams);
-  if (beams.is_hadron(0) != beams.is_hadron(1) && settings.recoil == RecoilScheme::global) {
-    throw InputError(
-        "with one lepton beam, shower.recoil must be \"local\": global recoil would change the "
-        "scattered lepton's x and Q2");
-  }
   if (needs_pdf(settings, beams.has_hadron()) && pdf == nullptr) {
     throw InputError(
         "the shower needs a PDF for hadron beams or alpha_s_from_pdf, and was given none");

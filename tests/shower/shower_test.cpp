@@ -450,8 +450,6 @@ TEST(Shower, RefusesBadSettings) {
   EXPECT_INPUT_ERROR(make({.record_size = 0}), "record_size is 0");
   EXPECT_INPUT_ERROR(make({}, lhc), "needs a PDF");
   EXPECT_INPUT_ERROR(make({}, Beams{{11, 211}, {27, 920}}), "11 and 211");
-  EXPECT_INPUT_ERROR(make({.recoil = shower::RecoilScheme::global}, Beams{{11, 2212}, {27, 920}}),
-                     "local");
   EXPECT_INPUT_ERROR(make({}, Beams{{11, -11}, {45, nan}}), "beam 2");
 }
 

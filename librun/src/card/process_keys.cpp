@@ -148,6 +148,8 @@ void add_process_keys(KeyTable& table, processes::ProcessSettings& process) {
   table.keys.push_back(total_energy_key(process.beams.energies));
   table.key("energies", process.beams.energies);
   table.keys.push_back(pdf_key(process.beams.pdf));
+  table.key("isr", process.beams.isr);
+  table.key("isr_min_fraction", process.beams.isr_min_fraction);
 
   table.section("scales", RunStage::integration);
   table.key("renormalisation", process.scales.renormalisation);

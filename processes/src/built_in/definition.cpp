@@ -115,6 +115,7 @@ Definition::Definition(ProcessSettings const& settings)
   }
   auto const& incoming = lines.front().incoming;
   set_view(settings, {incoming[0].front(), incoming[1].front()}, model.alpha);
+  view.radiation = {settings, model.z_mass, model.z_width};
 
   std::map<std::string, std::string> line_of_subprocess;
   for (auto const& line : lines) add_line(*this, line, line_of_subprocess);

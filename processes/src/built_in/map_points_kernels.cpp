@@ -22,6 +22,27 @@ struct ByGroup {
   }
 };
 
+/// The leptons radiate, and then collide at their lower energy.
+struct AfterRadiation : ByGroup<CascadeMapping> {
+  LeptonRadiation radiation;
+
+  WS_INLINE double operator()(std::uint32_t channel, GroupView const& group,
+                              Coordinates& coordinates, Rng& spare,
+                              physics::FourVector* momenta) const {
+    auto const [x, weight] = radiation.draw(coordinates);
+    if (weight == 0) return 0;
+    ByGroup<CascadeMapping> collision{mapping};
+    collision.mapping.scale_energy(std::sqrt(x[0] * x[1]));
+    double const phase_space = collision(channel, group, coordinates, spare, momenta);
+    if (phase_space == 0) return 0;
+    for (int leg = 0; leg < group.legs(); ++leg) {
+      momenta[leg] = boost_along_z(momenta[leg], std::sqrt(x[0] / x[1]));
+    }
+    // MapPoints divides by x1 x2, as for a PDF's x f.
+    return phase_space * weight * x[0] * x[1];
+  }
+};
+
 template <class PhaseSpace>
 void map_with(Device const& device, ProcessView const& process, BatchView const& batch) {
   launch(device, batch.points.size,
@@ -31,7 +52,10 @@ void map_with(Device const& device, ProcessView const& process, BatchView const&
 }  // namespace
 
 void map_points(Device const& device, ProcessView const& process, BatchView const& batch) {
-  if (process.mapping == Mapping::collider) {
+  if (process.radiation.is_on()) {
+    AfterRadiation const phase_space{{{process.cuts, process.beams.sqrt_s()}}, process.radiation};
+    launch(device, batch.points.size, MapPoints<AfterRadiation>{process, phase_space, batch});
+  } else if (process.mapping == Mapping::collider) {
     map_with<ColliderMapping>(device, process, batch);
   } else {
     map_with<CascadeMapping>(device, process, batch);
@@ -40,6 +64,7 @@ void map_points(Device const& device, ProcessView const& process, BatchView cons
 
 int dimension_of(ProcessView const& process, GroupView const& group) {
   return beam_order_dimension(process, group) +
+         (process.radiation.is_on() ? LeptonRadiation::dimension : 0) +
          (process.mapping == Mapping::collider
               ? ColliderMapping::dimension(group.channel)
               : CascadeMapping{process.cuts, process.beams.sqrt_s()}.dimension(group.channel));

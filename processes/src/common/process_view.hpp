@@ -4,6 +4,7 @@
 
 #include "built_in/amplitude/plan.hpp"
 #include "cuts.hpp"
+#include "lepton_radiation.hpp"
 #include "mapping.hpp"
 #include "scales.hpp"
 #include "wellspring/physics/beams.hpp"
@@ -51,6 +52,7 @@ struct ProcessView {
   physics::PdfView pdf;
   GroupView const* groups;
   SubprocessView const* subprocesses;
+  LeptonRadiation radiation = {};
 
   WS_INLINE bool is_biased() const { return bias.variable != BiasVariable::none; }
   /// If not, the two beam orders differ, and a coordinate chooses between them.

@@ -107,6 +107,7 @@ GeneratedDefinition::GeneratedDefinition(GeneratedProcess const& process,
   }
   Group const& first = candidates.front();
   check_settings(first, settings);
+  if (settings.beams.isr) throw InputError("beams.isr needs a built-in process");
   set_view(settings, {first.legs[0].species->id, first.legs[1].species->id},
            values.constants[process.alpha_qed].real());
   description.warnings = values.warnings;

@@ -24,6 +24,9 @@ struct BeamSettings {
   std::array<double, 2> energies{6800, 6800};
   /// "name" or "name/member". With ee beams, only its alpha_s is used.
   std::string pdf = "cteq6l1";
+  /// Whether ee beams radiate photons, and the lowest s' / s that they leave.
+  bool isr = false;
+  double isr_min_fraction = 0.01;
 };
 
 /// In the card: a number, "HT/2", "HT'/2", "sqrt_shat" or an expression (docs/observables.md).

@@ -24,6 +24,9 @@ class CascadeMapping {
            (hadronic_ && decays == 0 ? 1 : 0) + larger(3 * decays - 2, 0);
   }
 
+  /// For leptons that have radiated.
+  WS_INLINE void scale_energy(double factor) { sqrt_s_ *= factor; }
+
   WS_HOST_DEVICE double operator()(Channel const& channel, Coordinates& coordinates, Rng& spare,
                                    physics::FourVector* momenta) const {
     int const row = choose_part(spare.uniform(), channel.order_count);
