@@ -4,14 +4,13 @@ project(Wellspring VERSION 0.2.0 LANGUAGES C CXX)
 
 set(WELLSPRING_CUDA AUTO CACHE STRING "Build the GPU back end: AUTO, ON or OFF")
 option(WELLSPRING_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-set(WELLSPRING_HEPMC3 AUTO CACHE STRING "Read and write HepMC3 files: AUTO, ON or OFF")
+set(WELLSPRING_ISAL AUTO CACHE STRING "Use ISA-L for gzip and checksums: AUTO, ON or OFF")
 set(WELLSPRING_MPI AUTO CACHE STRING "Let the programs share a run among MPI ranks: AUTO, ON or OFF")
 option(WELLSPRING_INSTALL "Give `cmake --install` the programs and libraries" ${PROJECT_IS_TOP_LEVEL})
 option(WELLSPRING_PYTHON "Build the Python extension; `pip install .` sets this" OFF)
 option(WELLSPRING_WERROR "Treat compiler warnings as errors" OFF)
 set(WELLSPRING_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
-option(WELLSPRING_STATIC_DEPENDENCIES
-  "Link HDF5 and HepMC3 statically, to copy programs elsewhere" OFF)
+option(WELLSPRING_STATIC_DEPENDENCIES "Link HDF5 statically, to copy programs elsewhere" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)

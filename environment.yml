@@ -10,6 +10,7 @@ dependencies:
   - fmt
   - hdf5
   - hepmc3
+  - isa-l
   - nlohmann_json
   - tomlplusplus
   - yaml-cpp

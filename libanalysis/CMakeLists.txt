@@ -1,5 +1,5 @@
 wellspring_library(analysis)
-target_link_libraries(wellspring_analysis PUBLIC wellspring::physics PRIVATE fmt::fmt ZLIB::ZLIB)
+target_link_libraries(wellspring_analysis PUBLIC wellspring::physics PRIVATE fmt::fmt)
 
 block()
   foreach(file ee.toml lhc_jets.toml pp.toml ATLAS_2017_I1514251.yoda)

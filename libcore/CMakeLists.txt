@@ -3,6 +3,14 @@ target_compile_features(wellspring_core PUBLIC cxx_std_20)
 target_link_libraries(wellspring_core PUBLIC Threads::Threads
   PRIVATE $<BUILD_INTERFACE:HDF5::HDF5> $<INSTALL_INTERFACE:wellspring::hdf5> fmt::fmt ZLIB::ZLIB
     ${CMAKE_DL_LIBS})
+if(isal_library)
+  target_sources(wellspring_core PRIVATE gzip/isal.cpp)
+  target_include_directories(wellspring_core SYSTEM PRIVATE ${WELLSPRING_ISAL_INCLUDE_DIR})
+  target_link_libraries(wellspring_core PRIVATE
+    $<BUILD_INTERFACE:${isal_library}> $<INSTALL_INTERFACE:wellspring::isal>)
+else()
+  target_sources(wellspring_core PRIVATE gzip/zlib.cpp)
+endif()
 set_source_files_properties(src/version.cpp PROPERTIES
   COMPILE_DEFINITIONS WELLSPRING_VERSION="${PROJECT_VERSION}")
 # Nothing reads errno after a maths call, and without it sqrt is one instruction.

@@ -24,6 +24,20 @@ if(FASTJET_INCLUDE_DIR AND FASTJET_LIBRARY)
   target_compile_definitions(optional_fastjet INTERFACE WELLSPRING_HAS_FASTJET)
 endif()
 
+# So does that against the HepMC3 library, whose CMake package has no targets before version 3.2.
+add_library(optional_hepmc3 INTERFACE)
+find_path(HEPMC3_INCLUDE_DIR HepMC3/WriterAscii.h)
+if(WELLSPRING_STATIC_DEPENDENCIES)
+  find_library(HEPMC3_LIBRARY NAMES libHepMC3-static.a libHepMC3_static.a)
+else()
+  find_library(HEPMC3_LIBRARY HepMC3)
+endif()
+if(HEPMC3_INCLUDE_DIR AND HEPMC3_LIBRARY)
+  target_include_directories(optional_hepmc3 SYSTEM INTERFACE ${HEPMC3_INCLUDE_DIR})
+  target_link_libraries(optional_hepmc3 INTERFACE ${HEPMC3_LIBRARY})
+  target_compile_definitions(optional_hepmc3 INTERFACE WELLSPRING_HAS_HEPMC3)
+endif()
+
 # One program a folder, test_<folder>, linked to the libraries that its libraries.txt lists.
 file(GLOB lists CONFIGURE_DEPENDS */libraries.txt)
 foreach(list ${lists})

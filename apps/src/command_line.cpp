@@ -110,7 +110,10 @@ class CommandOptions {
   void declare_shower() {
     describe("Showers hard events, of spring or of another generator, and fills histograms.",
              "shower events.h5 -o showered.h5 --yoda histograms.yoda --set shower.cutoff=2");
-    input("EVENTS", "Hard events: LHEH5, Les Houches or HepMC, plain or gzipped");
+    inputs(
+        "Hard events: LHEH5, Les Houches or HepMC, plain or gzipped.\nSeveral files are taken as "
+        "their merge",
+        "EVENTS");
     path("--card", arguments_.card, "A run card with [shower] and beams.pdf; --set overrides it");
     events_output();
     yoda_output();
@@ -300,8 +303,8 @@ class CommandOptions {
       inputs.push_back(text);
     })->required();
   }
-  void inputs(std::string const& help) {
-    app_.add_option("FILES", arguments_.inputs, help)->type_name("FILE")->required();
+  void inputs(std::string const& help, std::string const& name = "FILES") {
+    app_.add_option(name, arguments_.inputs, help)->type_name("FILE")->required();
   }
 
   CLI::Option* events_output(std::string const& names = "-o,--output") {

@@ -23,7 +23,7 @@ inline constexpr char const* no_mpi_flag = "--no-mpi";
 /// A path that was not given is empty.
 struct Arguments {
   Command command = Command::run;
-  /// A card or a process line, a grid, events or histograms. Only merge and plot take several.
+  /// A card or a process line, a grid, events or histograms. Shower, merge and plot take several.
   std::vector<std::string> inputs;
   std::string momenta;
   /// For the shower, whose input is events.

@@ -88,7 +88,7 @@ run::Summary run_stages(Arguments const& arguments, run::Options const& options,
   changes.insert(changes.end(), arguments.changes.begin(), arguments.changes.end());
   return arguments.command == Command::spring
              ? run::run_spring(arguments.inputs.front(), changes, range(), outputs, options)
-             : run::run_shower(arguments.inputs.front(), changes, outputs, options);
+             : run::run_shower(arguments.inputs, changes, outputs, options);
 }
 
 run::Summary run_file_tool(Arguments const& arguments, run::Options const& options,

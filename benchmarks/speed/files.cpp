@@ -4,11 +4,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ctime>
 
 #include "job.hpp"
 #include "wellspring/core/error.hpp"
+#include "wellspring/core/math.hpp"
 #include "wellspring/core/random.hpp"
 #include "wellspring/core/stopwatch.hpp"
+#include "wellspring/physics/event_reader.hpp"
 
 namespace wellspring::benchmark {
 namespace {
@@ -46,6 +49,20 @@ double process_seconds(std::vector<std::string> words) {
   return watch.seconds();
 }
 
+/// The least of three runs, in the processor's time, which other jobs hardly disturb.
+template <class Work>
+double processor_seconds(Work const& work) {
+  double least = infinity;
+  for (int run = 0; run < 3; ++run) {
+    std::clock_t const start = std::clock();
+    work();
+    least = std::min(least, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+  }
+  return least;
+}
+
+constexpr char const* w_card = "grids/pp_wp1j.toml";
+
 }  // namespace
 
 Json measure_writing(Setup const& setup) {
@@ -81,6 +98,66 @@ Json measure_merging(Setup const& setup) {
         {{"jets", jets}, {"events", 1e6 * setup.size}, {"whole_process_seconds", seconds[1]}});
   }
   return rows;
+}
+
+Json measure_file_commands(Setup const& setup) {
+  std::string const events = std::to_string(static_cast<long>(1e6 * setup.size));
+  auto const seconds = [&](char const* program, std::vector<std::string> words) {
+    words.insert(words.begin(), setup.program.parent_path() / program);
+    words.insert(words.end(),
+                 {"--quiet", "--device", setup.device == DeviceChoice::cpu ? "cpu" : "auto"});
+    return process_seconds(words);
+  };
+  Json rows;
+  for (std::string const format : {"h5", "lhe", "lhe.gz"}) {
+    auto const path = setup.folder / ("wellspring_benchmark." + format);
+    seconds("wellspring", {"run", w_card, "-n", events, "--no-shower", "-o", path});
+    rows.push_back({{"shower_from", format},
+                    {"bytes", std::filesystem::file_size(path)},
+                    {"whole_process_seconds", seconds("shower", {path, "--yoda", "/dev/null"})}});
+    std::filesystem::remove(path);
+  }
+  for (std::string const format : {"hepmc", "hepmc.gz"}) {
+    auto const path = setup.folder / ("wellspring_benchmark." + format);
+    double const time = seconds("wellspring", {"run", w_card, "-n", events, "-o", path});
+    auto const bytes = std::filesystem::file_size(path);
+    std::filesystem::remove(path);
+    rows.push_back(
+        {{"run_into", format},
+         {"bytes", bytes},
+         {"whole_process_seconds", time},
+         {"disk_seconds", static_cast<double>(bytes) / sequential_bytes_a_second(path, bytes)}});
+  }
+  return rows;
+}
+
+Json measure_files_on_one_core(Setup const& setup) {
+  run::Options const options{.device = Device::cpu(1)};
+  auto const events = static_cast<std::uint64_t>(1e5 * setup.size);
+  auto const card = run::read_card(w_card, {"integration.precision=0.01"});
+  auto hard_card = card;
+  hard_card.shower_enabled = false;
+  Json row{{"events", events}};
+  auto const path_of = [&](std::string const& format) -> std::string {
+    return setup.folder / ("wellspring_benchmark." + format);
+  };
+  for (std::string const format : {"h5", "lhe", "lhe.gz"}) {
+    run::run_chain(hard_card, {events}, {.events = path_of(format)}, options);
+    row["read_" + format] = processor_seconds([&] {
+      auto const reader = physics::open_event_file(path_of(format), physics::ReadFor::shower,
+                                                   {.threads = 1, .reads_once = true});
+      for (std::uint64_t done = 0; done < events;) done += reader->read(1 << 14).size();
+    });
+    row["read_and_shower_" + format] =
+        processor_seconds([&] { run::run_shower(path_of(format), {}, {}, options); });
+    std::filesystem::remove(path_of(format));
+  }
+  for (std::string const format : {"h5", "hepmc", "hepmc.gz"}) {
+    row["run_into_" + format] = processor_seconds(
+        [&] { run::run_chain(card, {events}, {.events = path_of(format)}, options); });
+    std::filesystem::remove(path_of(format));
+  }
+  return row;
 }
 
 Json measure_start_up(Setup const& setup) {

@@ -31,6 +31,8 @@ Json measure_one_core(Setup const& setup);
 Json measure_threads(Setup const& setup);
 Json measure_amplitudes(Setup const& setup);
 Json measure_writing(Setup const& setup);
+Json measure_file_commands(Setup const& setup);
+Json measure_files_on_one_core(Setup const& setup);
 Json measure_start_up(Setup const& setup);
 Json measure_merging(Setup const& setup);
 

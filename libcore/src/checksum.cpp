@@ -4,11 +4,13 @@
 
 #include <array>
 
+#include "gzip_library.hpp"
+
 namespace wellspring {
 
 Checksum& Checksum::add(std::string_view bytes) {
-  if (bytes.empty()) return *this;  // for a null pointer, zlib would start again
-  value_ = crc32_z(value_, reinterpret_cast<Bytef const*>(bytes.data()), bytes.size());
+  if (bytes.empty()) return *this;
+  value_ = continued_crc32(value_, bytes);
   bytes_ += bytes.size();
   return *this;
 }

@@ -1,9 +1,12 @@
 #include "wellspring/core/hdf5.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <optional>
 #include <system_error>
 
 #include "hdf5_access.hpp"
@@ -78,6 +81,28 @@ std::pair<hid_t, hid_t> select_rows(auto& access, hid_t dataset, std::size_t fir
   access.check(
       H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
   return {access.space(shape), in_file};
+}
+
+/// Rows that the file holds just as memory does. Many threads can read those at once, whereas the
+/// library serves one at a time.
+struct PlainRows {
+  int descriptor;
+  std::uint64_t offset, bytes;
+};
+
+std::optional<PlainRows> find_plain_rows(auto& access, hid_t file, hid_t dataset, hid_t type,
+                                         std::size_t first, std::size_t rows) {
+  haddr_t const offset = H5Dget_offset(dataset);
+  if (offset == HADDR_UNDEF || H5Tequal(access.own(H5Dget_type(dataset)), type) <= 0 ||
+      H5Pget_driver(access.own(H5Fget_access_plist(file))) != H5FD_SEC2) {
+    return std::nullopt;
+  }
+  void* descriptor = nullptr;
+  access.check(H5Fget_vfd_handle(file, H5P_DEFAULT, &descriptor));
+  auto const shape = access.shape_of(access.own(H5Dget_space(dataset)));
+  std::uint64_t row_bytes = H5Tget_size(type);
+  for (std::size_t axis = 1; axis < shape.size(); ++axis) row_bytes *= shape[axis];
+  return PlainRows{*static_cast<int*>(descriptor), offset + first * row_bytes, rows * row_bytes};
 }
 
 void check_plausible(auto& access, hid_t file, double elements) {
@@ -218,10 +243,28 @@ std::uint64_t Hdf5File::reserve(std::string const& path, Type type, Shape const&
 void Hdf5File::read_rows_raw(std::string const& path, Type type, std::size_t first,
                              std::size_t rows, void* values) const {
   if (rows == 0) return;
-  Access access{*this, path};
-  hid_t const dataset = access.own(H5Dopen2(id_, path.c_str(), H5P_DEFAULT));
-  auto const [in_memory, in_file] = select_rows(access, dataset, first, rows);
-  access.check(H5Dread(dataset, native(type), in_memory, in_file, H5P_DEFAULT, values));
+  std::optional<PlainRows> plain;
+  {
+    Access access{*this, path};
+    hid_t const dataset = access.own(H5Dopen2(id_, path.c_str(), H5P_DEFAULT));
+    auto const [in_memory, in_file] = select_rows(access, dataset, first, rows);
+    if (!writing_) plain = find_plain_rows(access, id_, dataset, native(type), first, rows);
+    if (!plain) {
+      access.check(H5Dread(dataset, native(type), in_memory, in_file, H5P_DEFAULT, values));
+      return;
+    }
+  }
+  for (std::size_t done = 0; done < plain->bytes;) {
+    ssize_t const got = pread(plain->descriptor, static_cast<char*>(values) + done,
+                              plain->bytes - done, static_cast<off_t>(plain->offset + done));
+    if (got > 0) {
+      done += got;
+    } else if (got == 0 || errno != EINTR) {
+      std::string const reason =
+          got == 0 ? "the file is truncated" : std::generic_category().message(errno);
+      Access{*this, path}.fail(reason);
+    }
+  }
 }
 
 void Hdf5File::write_labels(std::string const& path, std::string const& attribute,

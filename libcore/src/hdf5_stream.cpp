@@ -39,13 +39,6 @@ void Hdf5Stream::append(std::size_t table, std::string_view rows) {
   std::uint64_t const begin = offsets_[table] + written_[table].bytes();
   written_[table].add(rows);
   file_.write_at(begin, rows);
-
-  constexpr std::uint64_t step = 8 << 20;
-  std::uint64_t const sent = std::max(begin / step * step, offsets_[table]);
-  std::uint64_t const whole = (begin + rows.size()) / step * step;
-  if (whole <= begin) return;
-  if (!write_behind_) write_behind_.emplace(file_.descriptor());
-  write_behind_->send(sent, whole - sent);
 }
 
 void Hdf5Stream::finish(std::function<void(Hdf5File&)> const& write_rest) {
@@ -70,7 +63,6 @@ void Hdf5Stream::finish(std::function<void(Hdf5File&)> const& write_rest) {
   for (auto const& piece : sealed_pieces(scratch.temporary_path(), unsealed)) {
     file_.write_at(piece.offset, piece.bytes);
   }
-  write_behind_.reset();
   file_.commit();
 }
 

@@ -11,6 +11,7 @@
 
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/state.hpp"
+#include "write_behind.hpp"
 
 namespace wellspring {
 namespace {
@@ -37,6 +38,7 @@ OutputFile::OutputFile(std::string path) : path_{std::move(path)} {
 }
 
 OutputFile::~OutputFile() {
+  write_behind_.reset();
   if (descriptor_ >= 0) close(descriptor_);
 }
 
@@ -58,6 +60,8 @@ void OutputFile::append(std::string_view bytes) {
 }
 
 void OutputFile::write_at(std::uint64_t offset, std::string_view bytes) {
+  constexpr std::uint64_t step = 8 << 20;
+  std::uint64_t const first_step = offset / step;
   while (!bytes.empty()) {
     ssize_t const written =
         pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
@@ -67,9 +71,13 @@ void OutputFile::write_at(std::uint64_t offset, std::string_view bytes) {
     offset += written;
     size_ = std::max(size_, offset);
   }
+  if (offset / step == first_step) return;
+  if (!write_behind_) write_behind_ = std::make_unique<WriteBehind>(descriptor_);
+  write_behind_->send(first_step * step, (offset / step - first_step) * step);
 }
 
 void OutputFile::commit() {
+  write_behind_.reset();
   // A run that was killed may have gone further, on a device that rounds otherwise.
   if (is_regular() && ftruncate(descriptor_, static_cast<off_t>(size_)) != 0) fail();
   if (close(std::exchange(descriptor_, -1)) != 0) fail();
@@ -90,6 +98,7 @@ bool OutputFile::transfer(State& state, std::vector<Stretch> const& written) {
     return std::ranges::all_of(written, [&](Stretch const& part) { return holds(kept, part); });
   };
   if (!file_->adopt(tag, is_whole)) return false;
+  write_behind_.reset();
   close(descriptor_);
   open_descriptor();
   size_ = size;

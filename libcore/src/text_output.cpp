@@ -1,12 +1,9 @@
 #include "wellspring/core/text_output.hpp"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include <utility>
 #include <vector>
 
-#include "wellspring/core/error.hpp"
+#include "gzip_library.hpp"
 #include "wellspring/core/state.hpp"
 #include "wellspring/core/text_input.hpp"
 
@@ -20,32 +17,8 @@ constexpr std::string_view gzip_header{"\x1f\x8b\x08\0\0\0\0\0\x04\x03", 10};
 
 struct PackedBlock {
   std::string bytes;
-  Checksum of_text;
+  Checksum of_text, of_bytes;
 };
-
-PackedBlock deflated(std::string_view text, bool is_last) {
-  constexpr int fastest = 1, raw_window_bits = -15, memory_level = 8;
-  constexpr std::size_t room_to_flush = 16;
-  z_stream stream{};
-  if (deflateInit2(&stream, fastest, Z_DEFLATED, raw_window_bits, memory_level,
-                   Z_DEFAULT_STRATEGY) != Z_OK) {
-    throw Error("there is no memory to compress with");
-  }
-  auto const* const input = reinterpret_cast<Bytef const*>(text.data());
-  auto const size = static_cast<uInt>(text.size());
-  PackedBlock block{std::string(deflateBound(&stream, size) + room_to_flush, '\0'),
-                    Checksum{}.add(text)};
-  stream.next_in = input;
-  stream.avail_in = size;
-  stream.next_out = reinterpret_cast<Bytef*>(block.bytes.data());
-  stream.avail_out = static_cast<uInt>(block.bytes.size());
-  int const status = deflate(&stream, is_last ? Z_FINISH : Z_SYNC_FLUSH);
-  bool const is_whole = is_last ? status == Z_STREAM_END : status == Z_OK && stream.avail_out > 0;
-  block.bytes.resize(stream.total_out);
-  deflateEnd(&stream);
-  if (!is_whole) throw Error("zlib could not compress a block");
-  return block;
-}
 
 std::string little_endian_32(std::uint64_t value) {
   std::string bytes;
@@ -105,13 +78,16 @@ void TextOutput::pack(bool is_last) {
   std::vector<PackedBlock> blocks(unpacked_.size() / block_bytes + (is_last ? 1 : 0));
   packers_.for_ranges(blocks.size(), [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      blocks[i] = deflated(std::string_view{unpacked_}.substr(i * block_bytes, block_bytes),
-                           is_last && i + 1 == blocks.size());
+      auto const text = std::string_view{unpacked_}.substr(i * block_bytes, block_bytes);
+      std::string bytes = deflated(text, is_last && i + 1 == blocks.size());
+      Checksum const of_bytes = Checksum{}.add(bytes);
+      blocks[i] = {std::move(bytes), Checksum{}.add(text), of_bytes};
     }
   });
   if (packed_.bytes() == 0) append(gzip_header);
   for (PackedBlock const& block : blocks) {
-    append(block.bytes);
+    file_.append(block.bytes);
+    written_.add(block.of_bytes);
     packed_.add(block.of_text);
   }
   unpacked_.erase(0, blocks.size() * block_bytes);

@@ -1,4 +1,4 @@
-#include "wellspring/core/write_behind.hpp"
+#include "write_behind.hpp"
 
 #include <fcntl.h>
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "vertices.hpp"
 #include "wellspring/core/text_input.hpp"
 
 namespace wellspring::physics {
@@ -20,20 +21,28 @@ std::optional<int> elementary_charge(int code) {
   return is_known ? std::optional{pdg::three_charge(code)} : std::nullopt;
 }
 
-/// In the collision and in each decay.
-std::optional<bool> conserves_any_charge(Span<Particle const> event,
-                                         std::map<int, int> const& declared) {
-  std::vector<int> balance(event.size());  // line 1 stands for the collision
+/// Nothing if `number_of(id)` does not know some particle.
+template <class NumberOf>
+std::optional<bool> conserves(Span<Particle const> event, Vertices const& vertices,
+                              NumberOf const& number_of) {
+  std::vector<int> balance(vertices.size());
   for (std::size_t i = 0; i < event.size(); ++i) {
-    int const id = event[i].id;
-    auto const own = declared.find(pdg::magnitude(id));
-    auto const charge = own == declared.end() ? three_charge_of_any(id)
-                                              : std::optional{id < 0 ? -own->second : own->second};
-    if (!charge) return std::nullopt;
-    if (i >= 2) balance[std::max(parent_resonance(event[i]), 1)] -= *charge;
-    if (event[i].status != Status::outgoing) balance[std::max<std::size_t>(i, 1)] += *charge;
+    std::optional<int> const number = number_of(event[i].id);
+    if (!number) return std::nullopt;
+    if (vertices.production(i) != Vertices::none) balance[vertices.production(i)] -= *number;
+    if (vertices.end(i) != Vertices::none) balance[vertices.end(i)] += *number;
   }
   return std::ranges::all_of(balance, [](int left) { return left == 0; });
+}
+
+bool conserves_momentum(Span<Particle const> event, Vertices const& vertices, double limit) {
+  std::vector<FourVector> balance(vertices.size());
+  for (std::size_t i = 0; i < event.size(); ++i) {
+    FourVector const& p = event[i].momentum;
+    if (vertices.production(i) != Vertices::none) balance[vertices.production(i)] -= p;
+    if (vertices.end(i) != Vertices::none) balance[vertices.end(i)] += p;
+  }
+  return std::ranges::all_of(balance, [&](auto const& left) { return is_within(left, limit); });
 }
 
 /// Whether a particle of the Standard Model has the tags of its kind, and any other has no two
@@ -58,16 +67,14 @@ void count_lines(Particle const& line, int direction, std::map<std::int32_t, int
 
 /// In the collision and in each decay every line goes on, or is one of three that meet in a
 /// junction (hep-ph/0109068).
-bool is_valid_at_each_vertex(Span<Particle const> event) {
-  std::vector<std::map<std::int32_t, int>> vertices(event.size());  // line 1 is the collision
+bool is_valid_at_each_vertex(Span<Particle const> event, Vertices const& vertices) {
+  std::vector<std::map<std::int32_t, int>> lines(vertices.size());
   for (std::size_t i = 0; i < event.size(); ++i) {
     if (!has_fitting_tags(event[i])) return false;
-    if (i >= 2) count_lines(event[i], 1, vertices[std::max(parent_resonance(event[i]), 1)]);
-    if (event[i].status != Status::outgoing) {
-      count_lines(event[i], -1, vertices[std::max<std::size_t>(i, 1)]);
-    }
+    if (i >= 2) count_lines(event[i], 1, lines[vertices.production(i)]);
+    if (vertices.end(i) != Vertices::none) count_lines(event[i], -1, lines[vertices.end(i)]);
   }
-  return std::ranges::all_of(vertices, [](auto const& ends) {
+  return std::ranges::all_of(lines, [](auto const& ends) {
     int colours = 0, anticolours = 0;
     for (auto const& [tag, count] : ends) {
       if (std::abs(count) > 1) return false;
@@ -78,10 +85,16 @@ bool is_valid_at_each_vertex(Span<Particle const> event) {
   });
 }
 
+/// As at a junction, such as that of t > b~ c~ mu+.
+bool violates_quark_number(Span<Particle const> event, Vertices const& vertices) {
+  auto const quarks = [](int id) { return std::optional{!pdg::is_quark(id) ? 0 : id > 0 ? 1 : -1}; };
+  return !*conserves(event, vertices, quarks);
+}
+
 /// A particle beyond the Standard Model's own is taken to have the colour that its tags say.
-bool has_valid_colours(Span<Particle const> event) {
+bool has_valid_colours(Span<Particle const> event, Vertices const& vertices) {
   std::vector<Particle> lines(event.begin(), event.end());
-  bool is_exotic = false;
+  bool is_exotic = violates_quark_number(event, vertices);
   for (Particle& line : lines) {
     if (pdg::magnitude(line.id) <= higgs) continue;
     is_exotic = true;
@@ -89,7 +102,7 @@ bool has_valid_colours(Span<Particle const> event) {
     line.id = line.anticolour == 0 ? pdg::up : line.colour == 0 ? -pdg::up : pdg::gluon;
   }
   return has_valid_colour_flow({lines.data(), lines.size()}) ||
-         (is_exotic && is_valid_at_each_vertex(event));
+         (is_exotic && is_valid_at_each_vertex(event, vertices));
 }
 
 /// Whether the digits are those of a hadron or a diquark. Models give their own particles numbers
@@ -104,6 +117,16 @@ bool is_hadron_code(int code) {
   if (first == 0) return third != 0 && second >= third && is_fermion == (family == 1);
   if (second == 0 || first < std::max(second, third)) return false;
   return family == 1 || is_fermion == (third != 0);
+}
+
+/// Three times the baryon number of a field, hadron, diquark or nucleus of the Standard Model.
+std::optional<int> three_baryon_number(int id) {
+  int const code = pdg::magnitude(id), sign = id < 0 ? -1 : 1;
+  if (code >= 1'000'000'000) return sign * 3 * (code / 10 % 1000);  // 10LZZZAAAI
+  if (pdg::is_standard(id)) return pdg::is_quark(id) ? sign : 0;
+  if (code < 100 || code / 1'000'000 == 1 || !is_hadron_code(code)) return std::nullopt;
+  if (code / 1000 % 10 == 0) return 0;
+  return sign * (code / 10 % 10 == 0 ? 2 : 3);
 }
 
 }  // namespace
@@ -146,18 +169,31 @@ std::map<int, int> declared_charges(std::string_view slha) {
 
 EventAudit audit_event(Span<Particle const> event, Beams const& beams, double tolerance,
                        std::map<int, int> const& declared_charges) {
+  Vertices vertices;
+  if (!vertices.find(event)) return {};
   double const limit = tolerance * (event[0].momentum.e + event[1].momentum.e);
   int const forward = event[0].momentum.z >= event[1].momentum.z ? 0 : 1;
   auto const is_right = [limit](Particle const& line) { return is_on_shell(line, limit); };
   auto const is_tagged = [](Particle const& line) {
     return line.colour != 0 || line.anticolour != 0;
   };
-  return {.conserves_momentum = is_balanced(event, limit),
+  auto const charge_of = [&](int id) {
+    auto const own = declared_charges.find(pdg::magnitude(id));
+    if (own == declared_charges.end()) return three_charge_of_any(id);
+    return std::optional{id < 0 ? -own->second : own->second};
+  };
+  bool const has_hadrons = std::any_of(event.begin() + 2, event.end(), [](Particle const& line) {
+    return !pdg::is_standard(line.id);
+  });
+  return {.has_valid_history = true,
+          .conserves_momentum = conserves_momentum(event, vertices, limit),
           .beam_fraction = std::max((event[forward].momentum.e - limit) / beams.energy[0],
                                     (event[1 - forward].momentum.e - limit) / beams.energy[1]),
           .is_on_shell = std::all_of(event.begin(), event.end(), is_right),
-          .conserves_charge = conserves_any_charge(event, declared_charges),
-          .has_valid_colours = has_valid_colours(event),
+          .conserves_charge = conserves(event, vertices, charge_of),
+          .conserves_baryon_number =
+              has_hadrons ? conserves(event, vertices, three_baryon_number) : std::nullopt,
+          .has_valid_colours = has_valid_colours(event, vertices),
           .has_colour_tags = std::any_of(event.begin(), event.end(), is_tagged)};
 }
 

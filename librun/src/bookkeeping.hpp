@@ -79,12 +79,15 @@ inline std::size_t events_that_fit(Device const& device, std::size_t bytes_per_e
   return std::max<std::size_t>(1, device.memory_room() / 2 / bytes_per_event);
 }
 
+/// Those that format or parse text; 0 stands for every core.
+inline int file_threads(Options const& options) {
+  bool const follows_device = options.file_threads == 0 && !options.device.is_gpu();
+  return follows_device ? options.device.concurrency() : options.file_threads;
+}
+
 inline physics::WriterOptions writer_options(std::string const& format, bool resonances,
                                              Options const& options) {
-  bool const follows_device = options.file_threads == 0 && !options.device.is_gpu();
-  return {.format = format,
-          .threads = follows_device ? options.device.concurrency() : options.file_threads,
-          .resonances = resonances};
+  return {.format = format, .threads = file_threads(options), .resonances = resonances};
 }
 
 }  // namespace wellspring::run

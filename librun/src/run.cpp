@@ -145,17 +145,20 @@ Summary make_hard_events(std::string const& grid_path, std::vector<std::string> 
   return summary;
 }
 
-Summary shower_file(std::string const& events_path, std::vector<std::string> const& changes,
-                    Outputs const& outputs, Options const& options) {
+Summary shower_files(std::vector<std::string> const& paths, std::vector<std::string> const& changes,
+                     Outputs const& outputs, Options const& options) {
   Stopwatch const stopwatch;
-  InputEvents source{events_path,
-                     asks_for_shower(changes) ? physics::ReadFor::shower : physics::ReadFor::copy};
+  InputEvents source{
+      paths,
+      asks_for_shower(changes) ? physics::ReadFor::shower : physics::ReadFor::copy,
+      {.threads = file_threads(options), .keeps_tags = !outputs.events.empty(), .reads_once = true},
+      options};
   physics::EventReader const& reader = source.reader();
   auto sample = source.sample();
   Summary summary = start_summary(options, inherited_seed(sample));
   summary.seconds["input"] = stopwatch.seconds();
   EventSink sink{outputs, options, summary};
-  ShowerInput const input = prepare_shower_input(sample, events_path, changes);
+  ShowerInput const input = prepare_shower_input(sample, paths.front(), changes);
   require_shower_seed(sample, input.card, summary.seed);
   add_warnings(input.warnings, sample.warnings);
   summary.card = sample.provenance->card;
@@ -163,10 +166,12 @@ Summary shower_file(std::string const& events_path, std::vector<std::string> con
   name_foreign_source(sample, source.first());
   sink.begin(sample, source);
 
+  std::string fingerprints;
+  for (auto const& path : paths) fingerprints += fingerprint(path);
   auto supervisor = supervise(
       "shower",
       fmt::format("{}{}{}", summary.card, sample.provenance->pdf_hash, sink.stage_names()),
-      fingerprint(events_path), {sample.events}, outputs, options, summary);
+      fingerprints, {sample.events}, outputs, options, summary);
   run_event_loop(source, "input", sink, supervisor, options, summary);
   summary.sample = {.trials = source.trials(),
                     .failed_events = source.failed_events(),
@@ -253,8 +258,13 @@ Summary run_spring(std::string const& grid_path, std::vector<std::string> const&
 
 Summary run_shower(std::string const& events_path, std::vector<std::string> const& changes,
                    Outputs const& outputs, Options const& options) {
+  return run_shower(std::vector{events_path}, changes, outputs, options);
+}
+
+Summary run_shower(std::vector<std::string> const& paths, std::vector<std::string> const& changes,
+                   Outputs const& outputs, Options const& options) {
   return within_memory(outputs, options, [&](Options const& own) {
-    return shower_file(events_path, changes, outputs, own);
+    return shower_files(paths, changes, outputs, own);
   });
 }
 

@@ -135,7 +135,7 @@ TEST_F(Programs, StoreACardThatGivesTheSameRun) {
 
 double mean_lhe_weight(std::string const& text) {
   double sum = 0, count = 0;
-  for (auto at = text.find("<event "); at != std::string::npos; at = text.find("<event ", at + 1)) {
+  for (auto at = text.find("<event>"); at != std::string::npos; at = text.find("<event>", at + 1)) {
     double particles = 0, process = 0, weight = 0;
     std::istringstream{text.substr(text.find('\n', at), 100)} >> particles >> process >> weight;
     sum += weight;
@@ -217,13 +217,12 @@ TEST_F(Programs, CountAndMarkEventsThatTheShowerCannotFinish) {
 }
 
 TEST_F(Programs, PrintMadGraphsAmplitudes) {
-  auto const reference = shared_path("reference/amplitudes");
-  if (!reference) GTEST_SKIP() << "the reference amplitudes are absent";
-  for (std::string const suffix : {".toml", ".momenta"}) {
-    write_file(folder / "x" + suffix, read_file(*reference + "/udx_mupvmgg" + suffix));
-  }
-  std::istringstream ours{must("wellspring amplitude x.toml --momenta x.momenta").out};
-  std::istringstream theirs{read_file(*reference + "/udx_mupvmgg.values")};
+  std::string const stem = "tests/data/madgraph/amplitudes/udx_mupvmgg";
+  std::istringstream ours{
+      must(fmt::format("wellspring amplitude \"$root\"/{0}.toml --momenta \"$root\"/{0}.momenta",
+                       stem))
+          .out};
+  std::istringstream theirs{read_file(stem + ".values")};
   int points = 0;
   for (double value = 0, expected = 0; ours >> value && theirs >> expected; ++points) {
     EXPECT_NEAR(value / expected, 1, 1e-9);

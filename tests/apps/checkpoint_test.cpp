@@ -68,7 +68,7 @@ TEST_F(ProgramsThatStop, ResumeAGenerationAfterAnyKill) {
 
 TEST_F(ProgramsThatStop, ResumeAShowerAfterAnyKill) {
   must(fmt::format("{} -n {} -o hard.h5", spring, reducible(3000)));
-  std::string const name = physics::has_hepmc3() ? "a.hepmc" : "a.lhe";
+  std::string const name = "a.hepmc";
   kill_and_resume("shower hard.h5 --batch 200 --yoda x/a.yoda -o x/" + name, {name, "a.yoda"});
 }
 
@@ -148,7 +148,6 @@ TEST_F(ProgramsThatStop, MakeTheEventsAgainIfTheUnfinishedFileIsGone) {
 TEST_F(ProgramsThatStop, MakeTheEventsAgainIfTheUnfinishedFileIsDamaged) {
   std::string const command = spring + "-n 10000 --batch 1000 --threads 1 --resume -o ";
   for (std::string const format : {".lhe", ".lhe.gz", ".hepmc", ".h5"}) {
-    if (format == ".hepmc" && !physics::has_hepmc3()) continue;
     std::string const name = "x" + format, resumed = command + name;
     must(fmt::format("{}whole{}", command, format));
     // The first batches are small, and gzip writes nothing until it has some blocks.

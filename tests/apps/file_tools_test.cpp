@@ -10,9 +10,6 @@
 #include "wellspring/physics/event_reader.hpp"
 #include "wellspring/physics/event_writer.hpp"
 
-#define SKIP_WITHOUT_HEPMC3() \
-  if (!::wellspring::physics::has_hepmc3()) GTEST_SKIP() << "this build has no HepMC3"
-
 namespace wellspring::test {
 namespace {
 
@@ -32,7 +29,6 @@ std::size_t count_of(std::string const& text, std::string const& word) {
 
 TEST_F(Programs, WriteTheSameTextWithAnyThreadsAndBatches) {
   for (std::string const name : {"x.lhe.gz", "x.hepmc"}) {
-    if (name == "x.hepmc" && !physics::has_hepmc3()) continue;
     std::string const spring = w_grid + "-n 5000 --set variations.scales=true ";
     must(fmt::format("{0} --threads 1 -o {1} && {0} --threads 3 --batch 333 -o other_{1}", spring,
                      name));
@@ -43,7 +39,6 @@ TEST_F(Programs, WriteTheSameTextWithAnyThreadsAndBatches) {
 }
 
 TEST_F(Programs, StreamToStandardOutputAndToPipes) {
-  SKIP_WITHOUT_HEPMC3();
   must(w_grid + "-n 50 -o x.hepmc && " + w_grid + "-n 50 -o x.lhe");
   EXPECT_EQ(replaced(must(w_grid + "-n 50 -o -").out, "\n", ""),
             replaced(read_file(folder / "x.hepmc"), "\n", ""));
@@ -59,7 +54,6 @@ TEST_F(Programs, StreamToStandardOutputAndToPipes) {
 
 // FAULTS: "HepMC3 output". tests/tool_chain reads it with pyhepmc and Rivet.
 TEST_F(Programs, WriteHepmc3WithBeamsUnitsCrossSectionAndNames) {
-  SKIP_WITHOUT_HEPMC3();
   for (char const* grid : {"ee_2j", "pp_z"}) {
     must(fmt::format("spring \"$root\"/grids/{}.h5 -n 7 -o hard.h5", grid));
     must("shower hard.h5 -o x.hepmc --set 'shower.scale_variations=[2]'");
@@ -69,20 +63,20 @@ TEST_F(Programs, WriteHepmc3WithBeamsUnitsCrossSectionAndNames) {
     EXPECT_EQ(count_of(text, "\nU GEV MM\n"), 7);
     EXPECT_EQ(count_of(text, "\nA 0 GenCrossSection "), 7);
 
-    // Without our marks it is read as anyone's: the two beams, against all of status 1.
+    // Without our marks it is read as anyone's: what collides, against all of status 1.
     write_file(folder / "plain.hepmc", replaced(text, " wellspring_", " other_"));
     auto const plain = stored_events(folder / "plain.hepmc");
+    auto const own = stored_events(folder / "x.hepmc");
     ASSERT_EQ(plain.size(), 7);
     for (std::size_t i = 0; i < plain.size(); ++i) {
       auto const lines = plain.view().particles(i);
-      EXPECT_EQ(lines[0].momentum.e, lines[1].momentum.e);
+      EXPECT_EQ(lines[0].momentum.e, own.view().particles(i)[0].momentum.e);
       EXPECT_TRUE(physics::is_balanced(lines, 1e-9 * lines[0].momentum.e));
     }
   }
 }
 
 TEST_F(Programs, ConvertBetweenAllFormatsWithoutLoss) {
-  SKIP_WITHOUT_HEPMC3();
   for (char const* grid : {"ee_2j", "pp_z"}) {
     must(
         fmt::format("spring \"$root\"/grids/{}.h5 -n 200 --first-event 3e9 --set "
@@ -110,7 +104,6 @@ TEST_F(Programs, ConvertBetweenAllFormatsWithoutLoss) {
 }
 
 TEST_F(Programs, ReadHepmc3AsItIsSavedAndRefuseItDamaged) {
-  SKIP_WITHOUT_HEPMC3();
   must(w_grid + "-n 3 -o x.hepmc");
   std::string const text = read_file(folder / "x.hepmc");
   write_file(folder / "saved.hepmc", "\xEF\xBB\xBF" + replaced(text, "\n", " \r\n\r\n"));
@@ -124,7 +117,7 @@ TEST_F(Programs, ReadHepmc3AsItIsSavedAndRefuseItDamaged) {
   refuse(replaced(text, "e+00 4\n", "e+0x 4\n"), "is damaged");
   refuse(replaced(text, "[3,4]", "[3,400]"), "is damaged");
   refuse(text + text, "several files");
-  refuse("HepMC::Version 2.06.09\nHepMC::IO_GenEvent-START_EVENT_LISTING\n", "HepMC2");
+  refuse("HepMC::Version 2.06.09\nHepMC::IO_GenEvent-START_EVENT_LISTING\n", "no events");
 }
 
 TEST_F(Programs, PrintTheCardAndCommandsThatMakeAFileAgain) {
@@ -212,11 +205,10 @@ TEST_F(Programs, CheckAndConvertOtherGeneratorsSamples) {
     ++files;
     bool const lacks_colour = path.ends_with("sherpa3_ee_2j3j.lhe") || path.ends_with(".hdf5");
     EXPECT_EQ(run("wellspring check '" + path + "'").status, lacks_colour ? 1 : 0) << path;
-    std::string const middle = physics::has_hepmc3() ? "x.hepmc" : "x.h5";
-    must(
-        fmt::format("wellspring convert '{0}' -o direct.lhe && wellspring convert '{0}' -o {1} && "
-                    "wellspring convert {1} -o back.lhe",
-                    path, middle));
+    must(fmt::format(
+        "wellspring convert '{0}' -o direct.lhe && wellspring convert '{0}' -o x.hepmc && "
+        "wellspring convert x.hepmc -o back.lhe",
+        path));
     EXPECT_EQ(difference(stored_events(folder / "back.lhe"), stored_events(folder / "direct.lhe")),
               "")
         << path;
@@ -254,7 +246,7 @@ TEST_F(Programs, PlotEachPanelAndKeepATitleAsText) {
   std::string const both = read_file(folder / "two.html");
   EXPECT_EQ(count_of(both, "<figure>"), 19);
   EXPECT_EQ(count_of(both, ">&lt;i&gt;.yoda.gz</text>"), 19);
-  must("wellspring plot \"$root\"/tests/bases_spring/version_1.h5 -o own.html --title 'x < 1'");
+  must("wellspring plot \"$root\"/tests/bases_spring/version_2.h5 -o own.html --title 'x < 1'");
   EXPECT_THAT(read_file(folder / "own.html"), HasSubstr("<h1>x &lt; 1</h1>"));
   expect_refusal("wellspring plot grid.h5 -o x.png", "must end in .html");
   expect_refusal("wellspring plot one.html -o x.html", "neither a grid nor a YODA file");
@@ -265,9 +257,10 @@ TEST_F(Programs, RunAProcessLineOnDefaultsThatTheyPrint) {
   std::string const options =
       "--set integration.precision=0.01 --set integration.overweight_share=0.01 -n 50 ";
   Outcome const outcome = must("wellspring run 'p p > e+ ve j' " + options + "-o line.h5");
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr("sqrt_s = 13600"), HasSubstr("jet_pt = 30"),
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("sqrt_s = 13600"), HasSubstr("jet_pt = 15"),
                                  HasSubstr("50 of 50 events"), Not(HasSubstr("\r"))));
-  must("wellspring run" + quick("pp_wp1j") + "-n 50 -o card.h5");
+  write_file(folder / "card.toml", "process = 'p p > e+ ve j'\n[cuts]\njet_pt = 15\n");
+  must("wellspring run card.toml " + options + "-o card.h5");
   EXPECT_EQ(difference(events("line.h5"), events("card.h5")), "");
   for (char const* line : {"e+ e- > j j j", "p p > mu+ mu-", "p p > vl vl~ j", "u d~ > w+"}) {
     EXPECT_THAT(must(fmt::format("wellspring run '{}' {}", line, options)).err,

@@ -150,7 +150,11 @@ TEST_F(Programs, StackWPlusAndWMinusIntoTheirSum) {
   EXPECT_NEAR(tables.weights_over_trials() / sum, 1, 4 / std::sqrt(5e3));
   EXPECT_NEAR(text.weights_over_trials(1), plus.cross_section, 4 * plus.error);
   EXPECT_NEAR(text.weights_over_trials(2), minus.cross_section, 4 * minus.error);
-  EXPECT_NEAR(text.weights_over_trials(1, 500), plus.cross_section, 4 * plus.error);
+  // A tenth of the merge has a tenth of each process, with any overweight events among those.
+  must("wellspring convert plus.h5 -o plus.lhe");
+  EXPECT_NEAR(
+      text.weights_over_trials(1, 500) / Sample{folder / "plus.lhe"}.weights_over_trials(1, 100), 1,
+      1e-12);
 
   auto const in_pb = [&](char const* name, std::size_t weight) {
     auto const found = analysis::read_yoda(folder / name).results->weights.at(weight);
@@ -189,19 +193,20 @@ TEST_F(Programs, RefuseToMergeWhatDoesNotBelongTogether) {
   std::string const usual = w_run("e+ ve", "-n 20");
   std::string const other = w_run("e+ ve", "-n 20 --seed 2 ");
   refuse(usual, w_run("e+ ve", "-n 20 --first-event 19"), "both have numbers 19 to 19 of seed 1");
-  refuse(usual, other + "--set cuts.lepton_pt=25.5", "cuts.lepton_pt is 25 and 25.5");
-  refuse(usual, other + "--set shower.cutoff=2", "shower.cutoff is 1 and 2");
+  refuse(usual, other + "--set cuts.lepton_pt=25.5", "cuts.lepton_pt is not set and 25.5");
+  refuse(usual, other + "--set shower.cutoff=2", "shower.cutoff is ");
   refuse(usual, other + "--no-shower", "only one of them is showered");
   refuse(usual, other + "--set variations.scales=true", "lists of weights differ");
   refuse(usual, w_run("e- ve~", "-n 20 --set beams.sqrt_s=8000"), "beams.energies");
-  refuse(usual, w_run("e- ve~", "-n 20 --set cuts.lepton_pt=30"), "cuts.lepton_pt");
+  refuse(usual + " --set cuts.lepton_pt=25", w_run("e- ve~", "-n 20 --set cuts.lepton_pt=30"),
+         "cuts.lepton_pt");
   refuse(usual, w_run("l+ vl", "-n 20 --seed 2"), "counted twice");
   expect_refusal("wellspring merge a.h5 a.yoda -o x.h5", "holds histograms");
   expect_refusal("wellspring merge a.yoda a.h5 -o x.yoda", "no YODA file");
   expect_refusal("wellspring merge a.yoda -o x.h5", "must end in .yoda");
   expect_refusal("wellspring merge a.h5 b.lhe -o b.lhe", "also an input");
 
-  must(w_run("e+ ve j", "-n 20 -o jet.h5"));
+  must(w_run("e+ ve j", "-n 20 --no-shower -o jet.h5") + " && " + usual + " --no-shower -o a.h5");
   EXPECT_THAT(must("wellspring merge a.h5 jet.h5 -o x.h5").err, HasSubstr("same events twice"));
 }
 

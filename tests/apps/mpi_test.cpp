@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/programs.hpp"
+#include "foreign_events/lhe_text.hpp"
 
 namespace wellspring::test {
 namespace {
@@ -66,6 +67,15 @@ TEST_F(ProgramsUnderMpi, WriteTheFilesOfOneRank) {
     EXPECT_EQ(json("4.json")[key], json("1.json")[key]) << key;
   }
   EXPECT_GT(json("4.json")["seconds"]["communication"], 0);
+}
+
+TEST_F(ProgramsUnderMpi, KeepTheTagsOfEachEvent) {
+  FileText file;
+  for (int i = 0; i < 9; ++i) file.events += EventText{.after = fmt::format("<a{}/>", i)}.text();
+  write_file(folder / "hard.lhe", file.text());
+  must("shower hard.lhe -o one.lhe; " + on(2) + "shower hard.lhe --batch 2 -o two.lhe");
+  EXPECT_TRUE(are_equal("one.lhe", "two.lhe"));
+  EXPECT_THAT(read_file(folder / "two.lhe"), testing::HasSubstr("<a3></a3>"));
 }
 
 TEST_F(ProgramsUnderMpi, RunAllStagesEvenForFewerEventsThanRanks) {

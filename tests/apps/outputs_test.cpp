@@ -19,14 +19,15 @@ std::string const coarse = " --set integration.precision=0.01 ";
 
 TEST_F(Programs, ReplaceNoFileOfAnotherKind) {
   must("cp \"$root\"/grids/ee_2j.h5 grid.h5 && cp \"$root\"/grids/ee_2j.toml card.toml");
-  std::string const outputs = spring + "-n 20 -o a.h5 --yoda a.yoda --json a.json";
+  std::string const outputs = spring + "-n 20 -o a.h5 && shower a.h5 --yoda a.yoda --json a.json";
   must(outputs + " && wellspring plot a.yoda -o a.html");
+  write_file(folder / "notes.html", "<p>My own notes");
   std::string const before = must("cksum *").out;
   for (char const* command :
-       {"spring grid.h5 -n 5 -o ./a.yoda --format lhe", "shower a.h5 -o grid.h5",
+       {"spring grid.h5 -n 5 -o ./a.json --format lhe", "shower a.h5 -o grid.h5",
         "shower a.h5 --yoda card.toml", "shower a.h5 --json card.toml", "bases card.toml -o a.h5",
         "wellspring convert a.h5 -o grid.h5", "wellspring merge a.h5 -o grid.h5",
-        "wellspring plot -o a.yoda grid.h5", "wellspring run card.toml -n 5 --yoda a.html"}) {
+        "wellspring plot -o notes.html grid.h5", "wellspring run card.toml -n 5 --yoda a.html"}) {
     expect_refusal(command, "--force");
   }
   EXPECT_EQ(must("cksum *").out, before);
@@ -39,9 +40,8 @@ TEST_F(Programs, ReplaceNoFileOfAnotherKind) {
 TEST_F(Programs, MergeOnlyOntoAMerge) {
   for (std::string const kind : {"h5", "yoda"}) {
     for (int i = 0; i < 3; ++i) {
-      char const* const option = kind == "h5" ? "-o" : "--yoda";
-      must(spring + fmt::format("-n 60 --shard {0}/3 {1} part_{0}.{2}", i, option, kind));
-      must(spring + fmt::format("-n 20 --seed 1{0} {1} seed_{0}.{2}", i, option, kind));
+      must(spring + fmt::format("-n 60 --shard {0}/3 -o part_{0}.{1}", i, kind));
+      must(spring + fmt::format("-n 20 --seed 1{0} -o seed_{0}.{1}", i, kind));
     }
     for (char const* name : {"part", "seed"}) {
       std::string const first = folder / fmt::format("{}_0.{}", name, kind),
@@ -86,8 +86,7 @@ TEST_F(Programs, KeepTheWarningsOfEveryStage) {
   // The cut acts on no particle, and events fail at so low a limit of lines.
   must("bases \"$root\"/grids/ee_2j.toml --set cuts.lepton_pt=5 -o grid.h5" + coarse);
   must("spring grid.h5 -n 200 -o hard.lhe");
-  std::vector<std::string> names{"a.h5", "a.lhe.gz"};
-  if (physics::has_hepmc3()) names.emplace_back("a.hepmc");
+  std::vector<std::string> names{"a.h5", "a.lhe.gz", "a.hepmc"};
   for (auto const& name : names) {
     EXPECT_EQ(run("shower hard.lhe --set shower.max_particles=8 --yoda a.yoda -o " + name).status,
               1);
@@ -123,7 +122,8 @@ TEST_F(Programs, AnalyseShoweredEventsAsTheyAre) {
 TEST_F(Programs, StackMoreFilesThanMayBeOpen) {
   constexpr int files = 2000;
   for (int i = 0; i < files; ++i) {
-    std::string const events = EventText{.scale = std::to_string(100 + i)}.text();
+    std::string const events =
+        EventText{.lines = replaced(drell_yan, "27 0 ", fmt::format("27 {}e-9 ", i))}.text();
     write_file(folder / fmt::format("{}.lhe", i), FileText{events + events}.text());
   }
   must("ulimit -n 400 && wellspring merge --stack *.lhe -o all.h5 --json all.json");

@@ -19,10 +19,7 @@ physics::HostEvents events_in(std::string const& path) {
   return physics::open_event_file(path, physics::ReadFor::copy)->read(SIZE_MAX);
 }
 
-std::vector<std::string> hard_files() {
-  if (physics::has_hepmc3()) return {"hard.h5", "hard.lhe", "hard.hepmc"};
-  return {"hard.h5", "hard.lhe"};
-}
+std::vector<std::string> hard_files() { return {"hard.h5", "hard.lhe", "hard.hepmc"}; }
 
 /// CPU and GPU agree to rounding.
 void expect_same_events(physics::HostEvents const& found, physics::HostEvents const& stored) {
@@ -48,7 +45,7 @@ TEST_F(Programs, ReadEveryFileOfTheFirstRelease) {
   for (auto const& name : names) {
     must(fmt::format("wellspring check {0} && wellspring convert {0} -o copy.h5", name));
     EXPECT_EQ(difference(events_in(folder / "copy.h5"), events_in(folder / name)), "") << name;
-    EXPECT_EQ(events_in(folder / name).weights.size(), 20 * 7);
+    EXPECT_EQ(events_in(folder / name).weights.size(), 20 * 8);
   }
   names.insert(names.end(), {"grid.h5", "showered.yoda.gz"});
   for (auto const& name : names) {

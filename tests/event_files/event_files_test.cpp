@@ -142,7 +142,6 @@ TEST_F(EventFiles, OfFormatVersion2StayReadable) {
 
   auto const text = open_event_file("tests/event_files/version_2.lhe")->read(10);
   ASSERT_EQ(text.size(), 2);
-  if (!has_hepmc3()) return;
   EXPECT_EQ(test::difference(open_event_file("tests/event_files/version_2.hepmc")->read(10), text),
             "");
 }

@@ -62,7 +62,6 @@ TEST_F(FalseSizes, InLesHouchesAllocateNothing) {
 }
 
 TEST_F(FalseSizes, InHepmcAllocateNothing) {
-  if (!has_hepmc3()) GTEST_SKIP() << "the build has no HepMC3";
   for (char const* line : {"E 1 2000000000 4\n", "E 1 1 2000000000\n"}) {
     EXPECT_THROW(
         open_event_file(with("tests/event_files/version_2.hepmc", "E 1 1 4\n", line))->read(9),

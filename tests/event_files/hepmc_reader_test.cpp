@@ -35,7 +35,6 @@ HepMC::Asciiv3-END_EVENT_LISTING
 class HepmcReader : public testing::Test {
  protected:
   void SetUp() override {
-    if (!has_hepmc3()) GTEST_SKIP() << "the build has no HepMC3";
     testing::internal::CaptureStdout();
     testing::internal::CaptureStderr();
   }
@@ -104,6 +103,39 @@ TEST_F(HepmcReader, TakesAParticleAfterItsDaughters) {
   expect_the_same(with("A 4 flow1 501\nA 5", "A 3 flow1 501\nA 4", head) +
                   "P 3 5 2 30000 0 40000 50000 0 1\nP 4 5 -2 -30000 0 -40000 50000 0 1\n"
                   "V -1 0 [1,2]\nP 5 -1 23 0 0 0 100000 100000 2\n");
+}
+
+TEST_F(HepmcReader, TakesHepmc2) {
+  std::string const text = R"(
+HepMC::Version 2.06.09
+HepMC::IO_GenEvent-START_EVENT_LISTING
+E 7 -1 100 0 0 0 0 2 10001 10002 0 2 0.5 0.25
+N 2 "first" "a second"
+U MEV MM
+C 20 0.5
+V -1 0 0 0 0 0 2 1 0
+P 10001 -11 0 0 50000 50000 0 3 0 0 -1 0
+P 10002 11 0 0 -50000 50000 0 3 0 0 -1 0
+P 10003 23 0 0 0 100000 100000 2 0 0 -2 0
+V -2 0 0 0 0 0 0 2 0
+P 10004 2 30000 0 40000 50000 0 1 0 0 0 1 1 501
+P 10005 -2 -30000 0 -40000 50000 0 1 0 0 0 1 2 501
+HepMC::IO_GenEvent-END_EVENT_LISTING
+)";
+  expect_the_same(text);
+  EXPECT_INPUT_ERROR(read(text.substr(0, text.find("P 10005"))), "cut off");
+  EXPECT_INPUT_ERROR(read(with("V -2", "V -3", text)), "lacks its vertex -2");
+  EXPECT_INPUT_ERROR(read(with("IO_GenEvent", "IO_Ascii", text)), "we read IO_GenEvent");
+}
+
+TEST_F(HepmcReader, NeedsNoBeamsOfStatus4) {
+  expect_the_same(with(" 0 4\n", " 0 3\n"));
+  std::string const head{listing.substr(0, listing.find("A 4"))};
+  auto const events = read(with("E 7 2 5", "E 7 0 2", head) +
+                           "P 1 0 13 30000 0 40000 50000 0 1\nP 2 0 -13 0 0 -30000 30000 0 1\n");
+  ASSERT_EQ(events.pool.size(), 4);
+  EXPECT_EQ(events.pool[0].id, 0);
+  EXPECT_DOUBLE_EQ(events.pool[0].momentum.e + events.pool[1].momentum.e, 80);
 }
 
 TEST_F(HepmcReader, NamesTheDamage) {

@@ -60,6 +60,13 @@ TEST_F(LheFiles, GiveWhatTheyHold) {
   EXPECT_THAT(reader->event_warnings(), IsEmpty());
 }
 
+TEST_F(LheFiles, StartTheShowerAtMups) {
+  auto const events = read(FileText{EventText{.after = "<scales mups='25' mur='7'/>\n"}.text()});
+  EXPECT_EQ(events.headers.at(0).scale, 25);
+  EXPECT_EQ(events.headers[0].factorisation_scale, 90);
+  EXPECT_EQ(events.headers[0].renormalisation_scale, 7);
+}
+
 TEST_F(LheFiles, MayHaveCommentsAndOtherTextAnywhere) {
   std::string const text = FileText{plain + plain}.text();
   auto const expected = read(text);

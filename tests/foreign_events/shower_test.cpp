@@ -94,7 +94,8 @@ TEST_P(SampleFiles, AreShoweredWithTheirFiguresHoweverTheyAreSaved) {
     return testing::Value(summary.warnings, Contains(HasSubstr(words)));
   };
   EXPECT_TRUE(sample.matching ? warns_of(sample.matching) : !warns_of("were made for"));
-  EXPECT_EQ(warns_of("the weights decide"), std::string_view{sample.name}.starts_with("sherpa"));
+  EXPECT_FALSE(warns_of("the weights decide"));
+  EXPECT_EQ(warns_of("placeholder"), std::string_view{sample.name}.starts_with("sherpa"));
   bool const has_partons = !std::string_view{sample.name}.starts_with("whizard");
   EXPECT_EQ(summary.sample->emissions > 0, has_partons);
 
@@ -255,6 +256,37 @@ TEST_F(ForeignEvents, InHdf5AreWeightedByTrialsAndMayBeDamaged) {
   EXPECT_EQ(summary.sample->failed_events, 1);
   EXPECT_THAT(summary.warnings, Contains(HasSubstr("event 1 (row 1 of /events) is damaged")));
   EXPECT_THAT(showered.weights, ElementsAre(10, 20, 30));
+}
+
+TEST_F(ForeignEvents, InHdf5MayHaveRowsWithoutAnEvent) {
+  std::vector<double> const event{1,  -1, 0, 0, 0, 0, 0, 0, 45,  45, 0,  0, 9,
+                                  -1, -1, 0, 0, 0, 0, 0, 0, -45, 45, 0,  0, 9,
+                                  23, 1,  1, 2, 0, 0, 0, 0, 0,   90, 90, 0, 9};
+  std::vector<double> particles = event;
+  particles.resize(2 * event.size());
+  particles.insert(particles.end(), event.begin(), event.end());
+  particles.resize(5 * event.size());
+  // Sherpa's rows of weight 0 count their trials, with a count of particles or none. The last row
+  // was never filled.
+  std::vector<double> const events{1, 3, 0, 1, 90, 90, 90, 0, 0, 30,  //
+                                   1, 3, 3, 4, 90, 90, 90, 0, 0, 0,   //
+                                   1, 3, 6, 2, 90, 90, 90, 0, 0, 70,  //
+                                   1, 0, 9, 3, 0,  0,  0,  0, 0, 0,   //
+                                   0, 0, 0, 0, 0,  0,  0,  0, 0, 0};
+  auto file = Hdf5File::create(input, input);
+  file.write<int>("/version", {2, 0, 0});
+  file.write<double>("/init", {2212, 2212, 6500, 6500, 0, 0, 10042, 10042, 1, 1});
+  file.write<double>("/procInfo", {1, 3, -1, 10, 0.1, 0}, {1, 6});
+  file.write("/events", events, {5, 10});
+  file.write_labels("/events", "properties", std::vector<std::string>(10, "column"));
+  file.write("/particles", particles, {15, 13});
+  file.close();
+
+  auto const summary = shower();
+  EXPECT_EQ(summary.cross_section->value, 10);
+  EXPECT_EQ(summary.sample->trials, 10);
+  EXPECT_EQ(summary.sample->failed_events, 0);
+  EXPECT_THAT(showered.weights, ElementsAre(30, 70));
 }
 
 TEST_F(ForeignEvents, WithoutABosonFillTheJetHistograms) {

@@ -22,6 +22,15 @@ function(fuzzer name)
 endfunction()
 
 fuzzer(pdf_fuzzer pdf/metadata.cpp pdf/member_file.cpp pdf/*tables.cpp)
-fuzzer(lhe_fuzzer event_files/lhe_[bhrt]*.cpp event_files/event_reader.cpp event_files/line_order.cpp
-  event_files/missing_colours.cpp event_files/origin_clues.cpp event_files/weight_survey.cpp)
+fuzzer(lhe_fuzzer event_files/lhe_[behmrt]*.cpp event_files/event_[rt]*.cpp event_files/line_order.cpp
+  event_files/missing_colours.cpp event_files/origin_clues.cpp event_files/sample_keys.cpp
+  event_files/text_*.cpp event_files/weight_*.cpp)
+foreach(source gzip/zlib src/checksum src/cpu_backend src/device src/gpu_backend src/thread_pool
+    src/text_output)
+  target_sources(lhe_fuzzer PRIVATE ${root}/libcore/${source}.cpp)
+endforeach()
+target_include_directories(lhe_fuzzer PRIVATE ${root}/libcore/src)
+# It writes no file, so what only writing needs may be missing.
+target_compile_options(lhe_fuzzer PRIVATE -ffunction-sections)
+target_link_options(lhe_fuzzer PRIVATE -Wl,--gc-sections)
 fuzzer(expression_fuzzer observables/[cglopsv]*.cpp observables/expression.cpp particle_table.cpp)

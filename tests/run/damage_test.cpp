@@ -93,7 +93,7 @@ TEST_F(Damage, ToEventsIsRefusedOrChangesNothing) {
   expect_errors_or_the_same(make_events("a.h5"), 400, contents);
   expect_errors_or_the_same(make_events("a.lhe"), 150, contents);
   expect_errors_or_the_same(make_events("a.lhe.gz"), 100, contents);
-  if (physics::has_hepmc3()) expect_errors_or_the_same(make_events("a.hepmc"), 150, contents);
+  expect_errors_or_the_same(make_events("a.hepmc"), 150, contents);
 }
 
 TEST_F(Damage, ThatLeavesNothingOfTheSealIsRefusedBeforeHdf5SeesIt) {
@@ -139,7 +139,6 @@ TEST_F(Damage, ThatIsMeantPassesWithoutTheMarksAndIsNamedByTheCheck) {
 
 TEST_F(Damage, IsToldFromANewerVersion) {
   for (std::string const name : {"a.lhe", "a.hepmc"}) {
-    if (name == "a.hepmc" && !physics::has_hepmc3()) continue;
     std::string text = test::read_file(make_events(name));
     std::string const mark = "wellspring_format ";
     text.replace(text.find(mark) + mark.size(), 1, "17");

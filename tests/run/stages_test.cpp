@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "foreign_events/lhe_text.hpp"
 #include "own_stages.hpp"
 #include "support/environment.hpp"
 #include "support/events.hpp"
@@ -44,10 +45,7 @@ class Stages : public testing::Test {
   static Options thinned() {
     return {.device = test::device(), .stages = {test::make_thinning, test::make_census}};
   }
-  static std::vector<std::string> formats() {
-    if (physics::has_hepmc3()) return {"h5", "lhe", "hepmc"};
-    return {"h5", "lhe"};
-  }
+  static std::vector<std::string> formats() { return {"h5", "lhe", "hepmc"}; }
 
   /// Two thirds of the events, at half their weight. The errors are the stage's own part.
   void expect_a_third(bases::Estimate const& found, double events) const {
@@ -85,6 +83,21 @@ TEST_F(Stages, ARunGivesTheEventsAskedForAndTheCrossSectionAfterTheVeto) {
     EXPECT_EQ(histograms.cross_section_pb, summary.cross_section->value);
     EXPECT_EQ(histograms.error_pb, summary.cross_section->error);
     EXPECT_EQ(histograms.results->trials, summary.sample->trials);
+  }
+}
+
+TEST_F(Stages, LeaveEachSurvivorItsOwnTags) {
+  test::FileText file;
+  for (int i = 0; i < 60; ++i) {
+    file.events += test::EventText{.after = "<a" + std::to_string(i) + "/>"}.text();
+  }
+  test::write_file(folder / "hard.lhe", file.text());
+  run_shower(folder / "hard.lhe", {}, {.events = folder / "kept.lhe"}, thinned());
+  auto const kept = File{folder / "kept.lhe"}.events;
+  ASSERT_TRUE(kept.size() > 0 && kept.size() < 60);
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    EXPECT_THAT(kept.tags.at(i),
+                testing::HasSubstr("<a" + std::to_string(kept.headers[i].number) + ">"));
   }
 }
 

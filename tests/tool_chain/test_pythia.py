@@ -77,6 +77,16 @@ def test_pythia_hadronises_showered_events(shell, pythia, grid):
         )
 
 
+def test_pythias_hdf5_reader_stays_within_a_showered_file(shell, pythia):
+    # It loads npLO rows an event: a start of the file is there, and the whole is refused.
+    found = outcome(shell, pythia("showered.h5", "showered", 200))
+    assert found["read"] == 200
+    whole = pythia("showered.h5", "showered", 2000)
+    output, _ = whole.communicate()
+    assert whole.returncode == 1
+    assert "hadronise: " in output
+
+
 def test_we_check_and_convert_pythias_hadrons(shell, pythia):
     found = outcome(shell, pythia("hard.lhe", "hard", 200, "hadrons.hepmc"))
     report = shell(

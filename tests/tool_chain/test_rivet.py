@@ -63,7 +63,7 @@ def test_rivets_jet_spectra_are_those_of_the_device_analysis(shell):
             kept.add(number)
     assert len(kept) > 0.1 * len(events)
     text = re.sub(
-        r'<event number="(\d+)">.*?</event>\n',
+        r"<event>.*?#wellspring number=(\d+) .*?</event>\n",
         lambda event: event[0] if int(event[1]) in kept else "",
         (shell.folder / "hard.lhe").read_text("utf-8"),
         flags=re.DOTALL,
@@ -108,6 +108,33 @@ def test_a_named_pipe_feeds_rivet(shell, whole):
     piped = yoda.read(shell / "piped.yoda")
     path = f"{JETS}/jet_pT_1"
     assert moments(piped[path].bins()) == moments(whole[path].bins())
+
+
+def test_rivet_finds_the_partons_of_the_hard_process(shell):
+    shell("rivet -a MC_PDFS showered.hepmc -o pdfs.yoda")
+    found = yoda.read(shell / "pdfs.yoda")["/RAW/MC_PDFS/PdfXmax"]
+    events = Events(shell / "hard.h5")
+    fractions = [events.particles(i)[:2, 9].max() / 6800 for i in range(len(events))]
+    assert found.numEntries() == len(events)
+    mean = np.average(fractions, weights=events.weights[:, 0])
+    assert found.xMean() == pytest.approx(mean, rel=1e-5)
+
+
+def test_rivet_merge_takes_our_histograms_and_rivets_of_our_events(shell):
+    shell(
+        """
+        spring grid.h5 -n 200 -o a.hepmc --yoda a.yoda
+        spring grid.h5 -n 200 --first-event 200 -o b.hepmc --yoda b.yoda
+        rivet -a MC_XS a.hepmc -o a_rivet.yoda && rivet -a MC_XS b.hepmc -o b_rivet.yoda
+        rivet-merge -e a_rivet.yoda b_rivet.yoda -o both_rivet.yoda
+        rivet-merge -e a.yoda b.yoda -o both.yoda
+        """
+    )
+    stated = shell.json("grid.json")["cross_section_pb"]
+    for name in ("both_rivet.yoda", "both.yoda"):
+        merged = yoda.read(shell / name)
+        assert merged["/_XSEC"].val() == pytest.approx(stated, rel=1e-2)
+        assert merged["/RAW/_EVTCOUNT"].numEntries() == 400
 
 
 def test_rivet_mkhtml_plots_our_histograms(shell):

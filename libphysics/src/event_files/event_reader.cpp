@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <filesystem>
 #include <utility>
 
 #include "formats.hpp"
@@ -33,6 +34,24 @@ bool is_decayed_top(Particle const& line) {
 
 bool is_sextet(Particle const& line) { return line.colour < 0 || line.anticolour < 0; }
 
+void prepare_for_shower(EventHeader& header, std::vector<Particle>& lines, EventFindings& found) {
+  found.has_decayed_top = std::ranges::any_of(lines, is_decayed_top);
+  if (std::ranges::any_of(lines, is_sextet)) {
+    found.fault = "a colour tag is negative, as for a sextet";
+    return;
+  }
+  found.has_colour_tags = largest_colour_tag(lines) > 0;
+  if (ColourChoice const choice = assign_missing_colours(lines); choice != ColourChoice::one) {
+    found.has_several_flows = choice == ColourChoice::several;
+    found.fault = found.has_several_flows
+                      ? "it has no colour tags, and several colour flows are possible"
+                      : "it has no colour tags, and no colour flow is possible";
+    return;
+  }
+  found.lacks_scale = header.scale <= 0;
+  if (found.lacks_scale) header.scale = mass(lines[0].momentum + lines[1].momentum);
+}
+
 }  // namespace
 
 void check_format_version(std::string const& path, std::uint64_t version) {
@@ -46,6 +65,12 @@ void check_format_version(std::string const& path, std::uint64_t version) {
 void refuse_damage(std::string const& path, std::string const& damage, ReadFor purpose) {
   if (purpose == ReadFor::check) return;
   throw InputError(fmt::format("cannot read events from '{}': {}", path, damage));
+}
+
+Device reading_threads(std::string const& path, int threads) {
+  constexpr std::uintmax_t small_file = 1 << 20;
+  std::error_code unreadable;
+  return Device::cpu(std::filesystem::file_size(path, unreadable) < small_file ? 1 : threads);
 }
 
 EventReader::EventReader(std::string path, char const* format, ReadFor purpose)
@@ -94,7 +119,8 @@ void EventReader::append(EventHeader header, std::vector<Particle> const& lines,
 }
 
 std::vector<std::string> EventReader::event_warnings() const {
-  std::vector<std::string> all = first_damages_;
+  std::vector<std::string> all = late_warnings_;
+  all.insert(all.end(), first_damages_.begin(), first_damages_.end());
   if (damaged_events_ > first_damages_.size()) {
     all.push_back(
         fmt::format("{} more events are damaged", damaged_events_ - first_damages_.size()));
@@ -112,59 +138,49 @@ std::vector<std::string> EventReader::event_warnings() const {
   return all;
 }
 
-void EventReader::mark_damaged(EventHeader& header, std::string const& place,
-                               std::string const& reason) {
-  constexpr std::uint64_t most_named = 5;
-  header.failed = true;
-  if (++damaged_events_ <= most_named) {
-    first_damages_.push_back(
-        fmt::format("event {} ({}) is damaged: {}", header.number, place, reason));
-  }
+std::string EventReader::name_of_place(std::uint64_t place) const {
+  return fmt::format("line {}", place);
 }
 
 std::vector<std::int16_t> EventReader::adopt(EventHeader& header, std::vector<Particle>& lines,
-                                             std::string const& place) {
-  if (settle_beam_remnants(lines, purpose_ == ReadFor::shower)) ++events_with_remnants_;
+                                             EventFindings& found) const {
   std::vector<std::int16_t> new_places;
-  if (char const* const fault = put_in_order(lines, new_places)) {
-    mark_damaged(header, place, fault);
-    return {};
+  // Our stages have taken those in order, and may have added a history with pairs of mothers.
+  if (!sample_.is_showered()) {
+    found.has_remnants = settle_beam_remnants(lines, purpose_ == ReadFor::shower);
+    if (char const* const fault = put_in_order(lines, new_places)) {
+      found.fault = fault;
+      return {};
+    }
+    if (purpose_ == ReadFor::shower) prepare_for_shower(header, lines, found);
   }
-  if (purpose_ == ReadFor::shower) prepare_for_shower(header, lines, place);
-  if (!header.failed) header.salt = hash_of_momenta(lines);
+  if (found.fault.empty()) header.salt = hash_of_momenta(lines);
   return new_places;
 }
 
-void EventReader::prepare_for_shower(EventHeader& header, std::vector<Particle>& lines,
-                                     std::string const& place) {
-  auto const refuse = [&](char const* reason) {
+void EventReader::judge(EventHeader& header, EventFindings const& found) {
+  auto const refuse = [&](std::string const& reason) {
     throw InputError(
         fmt::format("'{}', event {} ({}): {}. With shower.enabled=false the file is "
                     "analysed as it is",
-                    path_, header.number, place, reason));
+                    path_, header.number, name_of_place(found.place), reason));
   };
-  if (std::ranges::any_of(lines, is_decayed_top)) {
+  if (found.has_decayed_top) {
     refuse("it has a decayed top quark, and the shower takes only undecayed ones");
   }
-  if (std::ranges::any_of(lines, is_sextet)) {
-    mark_damaged(header, place, "a colour tag is negative, as for a sextet");
-    return;
-  }
+  has_seen_colour_tags_ = has_seen_colour_tags_ || found.has_colour_tags;
+  // A program that writes no tags has many such events, and the rest would be a biased sample.
+  if (found.has_several_flows && !has_seen_colour_tags_) refuse(found.fault);
+  sum_of_weights_ += found.weight;
+  events_with_remnants_ += found.has_remnants ? 1 : 0;
+  events_without_scale_ += found.lacks_scale ? 1 : 0;
+  if (found.fault.empty() || header.failed) return;
 
-  has_seen_colour_tags_ = has_seen_colour_tags_ || largest_colour_tag(lines) > 0;
-  if (ColourChoice const choice = assign_missing_colours(lines); choice != ColourChoice::one) {
-    char const* const reason = choice == ColourChoice::none
-                                   ? "it has no colour tags, and no colour flow is possible"
-                                   : "it has no colour tags, and several colour flows are possible";
-    // A program that writes no tags has many such events, and the rest would be a biased sample.
-    if (choice == ColourChoice::several && !has_seen_colour_tags_) refuse(reason);
-    mark_damaged(header, place, reason);
-    return;
-  }
-
-  if (header.scale <= 0) {
-    header.scale = mass(lines[0].momentum + lines[1].momentum);
-    ++events_without_scale_;
+  constexpr std::uint64_t most_named = 5;
+  header.failed = true;
+  if (++damaged_events_ <= most_named) {
+    first_damages_.push_back(fmt::format("event {} ({}) is damaged: {}", header.number,
+                                         name_of_place(found.place), found.fault));
   }
 }
 

@@ -63,19 +63,7 @@ class WithoutResonances final : public EventWriter {
   HostEvents bare_;
 };
 
-}  // namespace
-
-bool is_stream(std::string const& path) {
-  std::error_code unreadable;
-  return path == "-" || std::filesystem::is_other(path, unreadable);
-}
-
-std::unique_ptr<EventWriter> make_event_writer(std::string const& path,
-                                               WriterOptions const& options) {
-  if (!options.resonances) {
-    return std::make_unique<WithoutResonances>(
-        make_event_writer(path, {options.format, options.threads}));
-  }
+std::unique_ptr<EventWriter> writer_of_format(std::string const& path, WriterOptions const& options) {
   std::string name = lower_case(options.format.empty() ? path : "." + options.format);
   TextTarget const target{path, compression_of(name), options.threads};
   std::error_code unreadable;
@@ -83,7 +71,7 @@ std::unique_ptr<EventWriter> make_event_writer(std::string const& path,
     if (path == "-" || std::filesystem::is_fifo(path, unreadable)) {
       throw InputError("cannot write HDF5 to '" + path + "': a pipe takes .hepmc or .lhe");
     }
-    return make_lheh5_writer(path);
+    return make_lheh5_writer(path, options.resonances);
   }
   if (target.compression == Compression::gzip) name.resize(name.size() - 3);
   if (name.ends_with(".lhe")) return make_lhe_writer(target);
@@ -97,6 +85,20 @@ std::unique_ptr<EventWriter> make_event_writer(std::string const& path,
   }
   throw InputError("cannot write events to '" + path +
                    "': the name must end in .h5, .hdf5, .lhe, .lhe.gz, .hepmc or .hepmc.gz");
+}
+
+}  // namespace
+
+bool is_stream(std::string const& path) {
+  std::error_code unreadable;
+  return path == "-" || std::filesystem::is_other(path, unreadable);
+}
+
+std::unique_ptr<EventWriter> make_event_writer(std::string const& path,
+                                               WriterOptions const& options) {
+  auto writer = writer_of_format(path, options);
+  if (options.resonances) return writer;
+  return std::make_unique<WithoutResonances>(std::move(writer));
 }
 
 std::vector<int> process_ids(SampleInfo const& sample) {

@@ -23,6 +23,9 @@ void check_format_version(std::string const& path, std::uint64_t version);
 /// Throws InputError, unless the file is read to be checked.
 void refuse_damage(std::string const& path, std::string const& damage, ReadFor purpose);
 
+/// One thread for a small file, since starting more would take longer than reading it.
+Device reading_threads(std::string const& path, int threads);
+
 inline float as_float(double value) {
   return static_cast<float>(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
 }
@@ -36,11 +39,12 @@ struct TextTarget {
   int threads;
 };
 
-std::unique_ptr<EventWriter> make_lheh5_writer(std::string const& path);
+/// Without resonances, the events have fewer particles than their sample declares.
+std::unique_ptr<EventWriter> make_lheh5_writer(std::string const& path, bool has_resonances);
 std::unique_ptr<EventWriter> make_lhe_writer(TextTarget const& target);
-/// In a build without HepMC3, these two throw InputError.
 std::unique_ptr<EventWriter> make_hepmc_writer(TextTarget const& target);
-std::unique_ptr<EventReader> make_hepmc_reader(std::string const& path, ReadFor purpose);
+std::unique_ptr<EventReader> make_hepmc_reader(std::string const& path, ReadFor purpose,
+                                               ReaderOptions const& options);
 
 /// Throws InputError for a sample with too many weights for a format.
 void check_weight_count(SampleInfo const& sample, std::size_t limit, char const* format);

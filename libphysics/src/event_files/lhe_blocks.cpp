@@ -35,22 +35,28 @@ bool has_only_usual_scales(std::string_view attributes) {
 }  // namespace
 
 bool LheBlocks::next(LheBlock& block, Extras extras) {
-  block.attributes.clear();
-  block.scales.clear();
+  block.attributes = block.our_attributes = block.scales = {};
   block.table.clear();
-  block.table_lines = 0;
   block.weights.clear();
+  block.has_dropped_list = false;
   block.other_elements.clear();
-  block.fault.clear();
+  block.fault = nullptr;
+  names_.clear();
   if (!find_event(block)) {
     check_rest();
     return false;
   }
-  read_contents(block, extras);
+  if (!read_contents(block, extras)) return false;
+  ends_with_event_ = tokens_.bytes_left() == 0;
   block.other_markup = copy_.finish();
   prefer_named_weights(block);
   ++events_;
   return true;
+}
+
+std::optional<std::uint64_t> LheBlocks::outcome() const {
+  if (!ends_with_event_ && !tokens_.piece().is_last) return std::nullopt;
+  return tokens_.line() - tokens_.piece().line;
 }
 
 bool LheBlocks::find_event(LheBlock& block) {
@@ -72,12 +78,12 @@ bool LheBlocks::find_event(LheBlock& block) {
       tokens_.refuse(fmt::format("line {} starts a second <init>", tokens_.line()));
     }
     if (token.kind == Kind::comment && attribute(token.text, "overweight_events")) {
-      overweights_comment_ = token.text;
+      ending_.overweights_comment = token.text;
     }
-    if (token.opens("wellspring_entry")) read_entry(token, tokens_, late_keys_);
+    if (token.opens("wellspring_entry")) read_entry(token, tokens_, ending_.keys);
     if (token.kind == Kind::text && stray_line == 0) stray_line = tokens_.line();
-    has_closing_tag_ = token.closes("LesHouchesEvents");
-    if (has_closing_tag_ || (token.kind == Kind::end && stray_line == 0)) return false;
+    ending_.has_closing_tag = token.closes("LesHouchesEvents");
+    if (ending_.has_closing_tag || (token.kind == Kind::end && stray_line == 0)) return false;
     if (token.closes("event") && stray_line == 0) continue;
     if (token.closes("event") || token.kind == Kind::end) {
       block.line = stray_line;
@@ -88,9 +94,11 @@ bool LheBlocks::find_event(LheBlock& block) {
   }
 }
 
-void LheBlocks::read_contents(LheBlock& block, Extras extras) {
+bool LheBlocks::read_contents(LheBlock& block, Extras extras) {
   bool in_table = true;
+  std::size_t table_bytes = 0;
   for (LheToken token = tokens_.next(); !token.closes("event"); token = tokens_.next()) {
+    if (token.kind == Kind::end && !tokens_.piece().is_last) return false;
     if (token.kind == Kind::end || token.closes("LesHouchesEvents")) {
       tokens_.refuse(fmt::format("it is cut off inside event {}, which starts at line {}", events_,
                                  block.line));
@@ -98,32 +106,46 @@ void LheBlocks::read_contents(LheBlock& block, Extras extras) {
     if (token.opens("event")) {
       block.fault = "it has no </event> tag";
       tokens_.put_back();
-      return;
+      return true;
     }
     if (token.kind == Kind::text && in_table) {
-      if (block.table.size() > max_table_bytes) refuse_length(block);
-      block.table.append(token.text) += '\n';
-      ++block.table_lines;
+      if (table_bytes > max_table_bytes) refuse_length(block);
+      table_bytes += token.text.size() + 1;
+      block.table.push_back(token.text);
+      continue;
     }
     if (token.kind == Kind::opening_tag) in_table = false;
     if (token.opens("scales")) block.scales = token.text;
     if (token.kind == Kind::comment && token.text.starts_with(our_comment)) {
-      if (block.attributes.size() > LheTokens::max_line_bytes) continue;
-      block.attributes += token.text.substr(our_comment.size());
-    } else if (extras == Extras::read) {
+      block.our_attributes = token.text.substr(our_comment.size());
+    } else if (extras == Extras::all) {
       read_extra(token, block);
+    } else if (extras == Extras::weights) {
+      read_weights_alone(token, block);
     }
+  }
+  return true;
+}
+
+void LheBlocks::read_weights_alone(LheToken const& token, LheBlock& block) {
+  if (token.kind == Kind::opening_tag) {
+    read_weights(token, block);
+  } else {
+    read_powheg_weight(token, block);
   }
 }
 
+bool LheBlocks::read_powheg_weight(LheToken const& token, LheBlock& block) {
+  if (token.kind != Kind::comment || !token.text.starts_with(powheg_weight)) return false;
+  std::string_view rest = token.text.substr(powheg_weight.size());
+  std::string_view const value = take_word(rest);
+  add_weight(block, names_.emplace_back(powheg_weight_name(rest)), value);
+  return true;
+}
+
 void LheBlocks::read_extra(LheToken const& token, LheBlock& block) {
+  if (read_powheg_weight(token, block)) return;
   if (!copy_.is_inside_element()) {
-    if (token.kind == Kind::comment && token.text.starts_with(powheg_weight)) {
-      std::string_view rest = token.text.substr(powheg_weight.size());
-      std::string_view const value = take_word(rest);
-      add_weight(block, powheg_weight_name(rest), value);
-      return;
-    }
     if (token.kind != Kind::opening_tag) {
       if (token.kind != Kind::comment || !token.text.starts_with('#')) return;
     } else if (token.name == "rwgt" || read_weights(token, block) ||
@@ -146,17 +168,17 @@ void LheBlocks::refuse_length(LheBlock const& block) const {
 }
 
 /// A list that is not as long as the declarations of <rwgt> holds other numbers than those.
-void LheBlocks::prefer_named_weights(LheBlock& block) {
+void LheBlocks::prefer_named_weights(LheBlock& block) const {
   auto const listed = std::ranges::count(block.weights, true, &LheBlock::Weight::is_listed);
   if (listed == 0 || listed == std::ssize(block.weights)) return;
-  std::set<std::string> named;
+  std::set<std::string_view> named;
   for (auto const& weight : block.weights) {
     if (!weight.is_listed) named.insert(weight.name);
   }
   auto const& declared = header_.declared_weights;
   bool const drops_list = header_.declares_reweighting && listed != std::ssize(declared) &&
                           named.contains(declared.front());
-  has_dropped_lists_ = has_dropped_lists_ || drops_list;
+  block.has_dropped_list = drops_list;
   std::erase_if(block.weights, [&](LheBlock::Weight const& weight) {
     return weight.is_listed && (drops_list || named.contains(weight.name));
   });
@@ -171,26 +193,33 @@ bool LheBlocks::read_weights(LheToken const& tag, LheBlock& block) {
          token = tokens_.next()) {
       for (; token.kind == Kind::text && !token.text.empty(); ++place) {
         bool const is_named = place < names.size() && !names[place].empty();
-        add_weight(block, is_named ? names[place] : fmt::format("weight_{}", place + 1),
-                   take_word(token.text));
+        add_weight(
+            block,
+            is_named ? names[place] : names_.emplace_back(fmt::format("weight_{}", place + 1)),
+            take_word(token.text));
         block.weights.back().is_listed = true;
       }
     }
     tokens_.put_back();
     return true;
   }
-  auto name = tag.name == "wgt"      ? attribute(tag.text, "id")
-              : tag.name == "weight" ? attribute(tag.text, "name")
-                                     : std::nullopt;
+  if (tag.name != "wgt" && tag.name != "weight") return false;
+  std::optional<std::string_view> name;
+  for (std::string_view rest = tag.text; auto const found = take_escaped_attribute(rest);) {
+    if (found->first != (tag.name == "wgt" ? "id" : "name")) continue;
+    name = found->second;
+    if (name->find('&') != std::string_view::npos) name = names_.emplace_back(unescaped(*name));
+    break;
+  }
   // Whizard keeps squared matrix elements in <weight>.
   if (!name || (tag.name == "weight" && name->starts_with("sqme_"))) return false;
   LheToken const value = tokens_.next();
-  add_weight(block, std::move(*name), value.kind == Kind::text ? value.text : "");
+  add_weight(block, *name, value.kind == Kind::text ? value.text : "");
   if (value.kind != Kind::text) tokens_.put_back();
   return true;
 }
 
-void LheBlocks::add_weight(LheBlock& block, std::string name, std::string_view value) const {
+void LheBlocks::add_weight(LheBlock& block, std::string_view name, std::string_view value) const {
   constexpr std::size_t max_name_bytes = 1000;
   // An event may have each weight in two forms.
   if (block.weights.size() == 2 * EventReader::max_weights || name.size() > max_name_bytes) {
@@ -199,7 +228,7 @@ void LheBlocks::add_weight(LheBlock& block, std::string name, std::string_view v
                     "weight's name",
                     events_, block.line, EventReader::max_weights, max_name_bytes));
   }
-  block.weights.push_back({std::move(name), parse_real(value)});
+  block.weights.push_back({name, parse_real(value)});
 }
 
 /// Text may follow the closing tag, but no event may be lost there. This also reaches gzip's
@@ -212,7 +241,7 @@ void LheBlocks::check_rest() {
           tokens_.line()));
     }
   }
-  if (tokens_.is_damaged()) {
+  if (tokens_.piece().is_last && tokens_.piece().is_damaged) {
     tokens_.refuse(fmt::format("its gzip stream is cut off or damaged, after {} events", events_));
   }
 }

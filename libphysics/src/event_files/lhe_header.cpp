@@ -1,5 +1,6 @@
 #include "lhe_header.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -48,18 +49,25 @@ class HeaderReader {
 
   void find_root() {
     constexpr int most_lines_before = 1000;
+    if (auto const start = tokens_.piece().text.substr(0, 2);
+        start == "\xFF\xFE" || start == "\xFE\xFF") {
+      tokens_.refuse("it is in UTF-16; save it as UTF-8");
+    }
     for (int i = 0; i < most_lines_before; ++i) {
       if (tokens_.next().opens("LesHouchesEvents")) return;
     }
     tokens_.refuse(
-        "it is no event file: it is not HDF5 or HepMC3, and lacks <LesHouchesEvents> at its top");
+        "it is no event file: it is not HDF5 or HepMC, and lacks <LesHouchesEvents> at its top");
   }
 
   void describe_origin() {
     SampleInfo& sample = header_.sample;
     if (keys_.contains("card")) {
       auto const processes = sample.processes;
-      take_keys(std::move(keys_), sample, tokens_.path());
+      std::string const outline = std::move(keys_["outline"]);
+      keys_.erase("outline");
+      take_keys(std::move(keys_), sample, std::string{tokens_.piece().path});
+      if (!sample.foreign && !outline.empty()) take_outline(outline);
       if (sample.foreign) sample.processes = processes;  // with their ids
     } else {
       sample.foreign = {clues_.matching(sample.processes.size())};
@@ -68,6 +76,25 @@ class HeaderReader {
     }
     if (sample.foreign) sample.foreign->header = copy_.finish();
     if (sample.pdf_id <= 0) sample.pdf_id = clues_.pdf_id();
+  }
+
+  void take_outline(std::string_view words) {
+    SampleInfo& sample = header_.sample;
+    bool is_whole = true;
+    auto const take = [&] {
+      auto const number = whole_number(take_word(words));
+      is_whole = is_whole && number;
+      return number.value_or(0);
+    };
+    sample.events = take();
+    sample.numbers.first = take();
+    sample.numbers.end = take();
+    for (auto& process : sample.processes) {
+      process.particles = std::min<std::uint64_t>(take(), EventReader::max_particles);
+    }
+    auto const [first, end] = sample.numbers;
+    header_.has_outline = is_whole && sample.events > 0 && first < end &&
+                          end - first >= sample.events && end <= std::uint64_t{1} << 53;
   }
 
   /// Takes the header's elements, without the text between them.
@@ -201,6 +228,24 @@ void read_entry(LheToken const& tag, LheTokens const& tokens, SampleKeys& keys) 
   }
 }
 
-LheHeader read_lhe_header(LheTokens& tokens) { return HeaderReader{tokens}.read(); }
+std::string outline_of(SampleInfo const& sample) {
+  auto text = fmt::format("{} {} {}", sample.events, sample.numbers.first, sample.numbers.end);
+  for (auto const& process : sample.processes) text += fmt::format(" {}", process.particles);
+  return text;
+}
+
+LheHeader read_lhe_header(TextPieces& pieces) {
+  for (;; pieces.lengthen()) {
+    TextPiece const piece = pieces.peek();
+    LheTokens tokens{piece};
+    try {
+      LheHeader header = HeaderReader{tokens}.read();
+      pieces.skip(piece.text.size() - tokens.bytes_left(), tokens.line());
+      return header;
+    } catch (InputError const&) {
+      if (piece.is_last || tokens.bytes_left() > 0) throw;
+    }
+  }
+}
 
 }  // namespace wellspring::physics

@@ -26,12 +26,18 @@ struct LheHeader {
   std::map<std::string, WeightMeaning> meanings;
   /// Whether it announces our checksum.
   bool is_sealed = false;
+  /// Whether the sample has its count of events, their numbers and their sizes, as we wrote them.
+  bool has_outline = false;
 };
+
+/// What spares a reader the first pass: the count of events, the range of their numbers, and the
+/// most particles of each process. It is the value of the key "outline".
+std::string outline_of(SampleInfo const& sample);
 
 /// Adds the piece of a value that a <wellspring_entry> holds. Throws InputError.
 void read_entry(LheToken const& tag, LheTokens const& tokens, SampleKeys& keys);
 
 /// Reads up to the end of <init>. Throws InputError.
-LheHeader read_lhe_header(LheTokens& tokens);
+LheHeader read_lhe_header(TextPieces& pieces);
 
 }  // namespace wellspring::physics

@@ -1,244 +1,159 @@
 #include "lhe_reader.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "event_tags.hpp"
-#include "formats.hpp"
-#include "lhe_fields.hpp"
-#include "line_order.hpp"
+#include "lhe_event.hpp"
 #include "origin_clues.hpp"
 #include "weight_names.hpp"
 #include "weight_survey.hpp"
+#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::physics {
 namespace {
 
-/// The events that decide which named weights a file has.
-constexpr std::uint64_t weight_witnesses = 100;
-constexpr double largest_whole = 0x1p53;
+using Extras = LheBlocks::Extras;
 
-std::string_view take_line(std::string_view& table) {
-  std::string_view const line = table.substr(0, table.find('\n'));
-  table.remove_prefix(std::min(line.size() + 1, table.size()));
-  return line;
-}
+/// The events that decide which named weights and which tags a file has.
+constexpr std::uint64_t witnesses = 100;
 
-std::optional<double> real_attribute(std::string_view attributes, std::string_view name) {
-  return parse_real(attribute(attributes, name).value_or(""));
-}
-
-/// An event's first line and its attributes, which both passes need.
-struct EventStart {
-  EventHeader header;
-  double weight = 0;
-  bool states_trials = false;
+/// What the first pass needs of an event.
+struct Skimmed {
+  int process;
+  double weight;
+  std::uint64_t trials;
+  std::size_t particles;
   std::optional<std::uint64_t> number;
-  std::string fault;
+  bool states_trials;
+  bool is_subtracted = false;
+  EventClue clue = {};
+  /// These are only of a witness.
+  bool has_dropped_list = false, has_subtraction_comment = false;
+  std::vector<std::string> weight_names = {}, tags = {};
 };
 
-EventStart start_of(LheBlock const& block, LheHeader const& file) {
-  EventStart start{.fault = block.fault};
-  EventHeader& header = start.header;
-  std::string_view table = block.table;
-  std::string_view const line = take_line(table);
-  LheFields fields{line, start.fault};
-  auto const particles = fields.whole<std::uint32_t>("NUP", 1, EventReader::max_particles);
-  if (particles >= block.table_lines) {
-    fields.complain(fmt::format("NUP is {}, but fewer particles follow", particles));
-  } else {
-    header.particle_count = particles;
+void note_extras(LheBlock const& block, Skimmed& event) {
+  event.has_dropped_list = block.has_dropped_list;
+  event.has_subtraction_comment = block.other_markup.find("#aMCatNLO") != std::string::npos;
+  for (auto const& weight : block.weights) event.weight_names.emplace_back(weight.name);
+  std::string const others = other_attributes(block);
+  for (std::string_view rest = others; auto const found = take_escaped_attribute(rest);) {
+    event.tags.push_back(excerpt(found->first));
   }
-  int const id = fields.whole("IDPRUP");
-  if (auto const process = file.process_of_id.find(id); process != file.process_of_id.end()) {
-    header.process = process->second;
-  } else if (file.sample.processes.size() > 1) {
-    fields.complain(fmt::format("its process, {}, is not in <init>", id));
-  }
-  start.weight = fields.real("XWGTUP");
-  header.scale = fields.real("SCALUP");
-  header.alpha_qed = fields.real("AQEDUP");
-  header.alpha_qcd = fields.real("AQCDUP");
-
-  std::string uncounted;
-  for (char const* name : {"trials", "ntries"}) {  // Sherpa's name, and that of LHEF 3
-    if (auto const text = attribute(block.attributes, name)) {
-      header.trials = LheFields{*text, uncounted}.whole<std::uint64_t>(name, 0, largest_whole);
-      start.states_trials = true;
-    }
-  }
-  // The third word is the weight only in a line of six numbers. An event without a weight or
-  // without its trials counts for nothing, so that the others' mean stays right.
-  std::string_view words = line;
-  std::size_t word_count = 0;
-  for (std::string_view word; !(word = take_word(words)).empty() && word.front() != '#';) {
-    if (++word_count == 3 && !parse_real(word)) header.trials = 0;
-  }
-  if (word_count != 6 || !uncounted.empty()) {
-    fields.complain(uncounted.empty() ? "its first line does not have six numbers" : uncounted);
-    start.weight = 0;
-    header.trials = 0;
-  }
-
-  if (auto const text = attribute(block.attributes, "number")) {
-    std::string fault;
-    auto const number = LheFields{*text, fault}.whole<std::uint64_t>("number", 0, largest_whole);
-    if (fault.empty()) start.number = number;
-  }
-  return start;
+  for (auto const name : block.other_elements) event.tags.push_back('<' + excerpt(name) + '>');
 }
 
-/// LHEF 3 has muf and mur in <scales>, we in our comment, and Sherpa their squares in <event>.
-double scale_of(LheBlock const& block, char const* name, char const* square_name, double usual) {
-  if (auto const scale = real_attribute(block.attributes, name)) return *scale;
-  if (auto const scale = real_attribute(block.scales, name)) return *scale;
-  auto const squared = real_attribute(block.attributes, square_name);
-  return squared && *squared > 0 ? std::sqrt(*squared) : usual;
-}
-
-void read_hard_partons(std::string_view attributes, EventHeader& header) {
-  std::string const text = attribute(attributes, "hard").value_or("");
-  if (text.empty()) return;
-  std::string fault;
-  LheFields fields{text, fault};
-  for (int i : {0, 1}) {
-    header.hard_id[i] = fields.whole("id");
-    header.hard_pz[i] = as_float(fields.real("pz"));
+/// `before` counts the events of earlier rounds. The piece's first ones may be witnesses.
+void skim_events(LheBlocks& blocks, LheHeader const& file, std::uint64_t before,
+                 std::vector<Skimmed>& events) {
+  LheBlock block;
+  std::vector<Particle> particles;
+  while (true) {
+    bool const is_witness = before + events.size() < witnesses;
+    if (!blocks.next(block, is_witness ? Extras::all : Extras::none)) return;
+    EventStart const start = start_of(block, file);
+    EventHeader const& header = start.header;
+    Skimmed& event =
+        events.emplace_back(Skimmed{header.process, start.weight, header.trials,
+                                    header.particle_count, start.number, start.states_trials});
+    if (is_witness) note_extras(block, event);
+    if (!file.sample.foreign || !start.fault.empty()) continue;
+    event.is_subtracted = start.is_nlo;
+    skim_particles(block, header.particle_count, particles);
+    event.clue = clue_of(particles);
   }
-}
-
-/// Those that are not in the EventHeader.
-std::string other_attributes(std::string_view attributes) {
-  constexpr std::string_view interpreted[] = {"number", "failed", "trials", "ntries", "hard",
-                                              "muf",    "mur",    "muf2",   "mur2"};
-  std::string others;
-  while (auto const found = take_attribute(attributes)) {
-    if (std::ranges::count(interpreted, found->first) > 0) continue;
-    others += attribute_text(found->first, found->second);
-  }
-  return attributes_text(others);
-}
-
-void note_tags(LheBlock const& block, std::set<std::string>& names) {
-  constexpr std::size_t most_names = 20;
-  std::string const others = other_attributes(block.attributes);
-  std::string_view rest = others;
-  while (auto const found = take_attribute(rest)) {
-    if (names.size() < most_names) names.insert(excerpt(found->first));
-  }
-  for (auto const& name : block.other_elements) {
-    if (names.size() < most_names) names.insert('<' + excerpt(name) + '>');
-  }
-}
-
-/// MadGraph marks the events of MC@NLO and of NLO merging in these two ways.
-bool is_subtracted(LheBlock const& block) {
-  return real_attribute(block.attributes, "npNLO").value_or(-1) >= 0 ||
-         block.other_markup.find("#aMCatNLO") != std::string::npos;
-}
-
-/// What EventClues needs of the lines; none if they are damaged.
-void skim_lines(LheBlock const& block, std::size_t count, std::vector<Particle>& lines) {
-  std::string_view table = block.table;
-  take_line(table);
-  std::string fault;
-  lines.resize(count);
-  for (Particle& line : lines) {
-    LheFields fields{take_line(table), fault};
-    line.id = fields.whole("IDUP");
-    line.status = static_cast<Status>(fields.whole("ISTUP", -9, 3));
-    line.mother1 = fields.whole<std::int16_t>("MOTHUP", 0, count);
-  }
-  if (!fault.empty() || block.table_lines != count + 1) lines.clear();
-}
-
-Particle particle_of(std::string_view line, std::size_t lines, std::string& fault) {
-  LheFields fields{line, fault};
-  Particle particle;
-  particle.id = fields.whole("IDUP");
-  int const status = fields.whole("ISTUP", -9, 3);
-  if (!is_accord_status(status)) fields.complain(fmt::format("ISTUP is {}", status));
-  particle.status = static_cast<Status>(status);
-  particle.mother1 = fields.whole<std::int16_t>("MOTHUP", 0, lines);
-  particle.mother2 = fields.whole<std::int16_t>("MOTHUP", 0, lines);
-  particle.colour = fields.whole("ICOLUP");
-  particle.anticolour = fields.whole("ICOLUP");
-  FourVector& p = particle.momentum;
-  for (double* value : {&p.x, &p.y, &p.z, &p.e, &particle.mass}) *value = fields.real("PUP");
-  particle.lifetime = as_float(fields.real("VTIMUP"));
-  particle.spin = fields.real("SPINUP");
-  return particle;
-}
-
-void read_lines(LheBlock const& block, std::size_t count, std::vector<Particle>& lines,
-                std::string& fault) {
-  std::string_view table = block.table;
-  take_line(table);
-  for (std::size_t i = 0; i < count && fault.empty(); ++i) {
-    lines.push_back(particle_of(take_line(table), count, fault));
-    if (!fault.empty()) fault = fmt::format("in particle {}, {}", i + 1, fault);
-  }
-  if (!fault.empty() || table.empty()) return;
-  std::string not_a_particle;
-  particle_of(take_line(table), EventReader::max_particles, not_a_particle);
-  if (not_a_particle.empty()) fault = fmt::format("NUP is {}, but more particles follow", count);
 }
 
 }  // namespace
 
-LheReader::LheReader(std::string const& path, ReadFor purpose)
-    : EventReader{path, "Les Houches", purpose}, blocks_{path} {
-  sample_ = blocks_.header().sample;
-  survey();
+LheReader::LheReader(std::string const& path, ReadFor purpose, ReaderOptions const& options)
+    : TextEventReader{path, "Les Houches", purpose, options, lhe_marks, find_lhe_event_end} {
+  blaming_damage([&] {
+    header_ = read_lhe_header(pieces_);
+    sample_ = header_.sample;
+    is_read_once_ = options.reads_once && header_.is_sealed && header_.has_outline;
+    if (is_read_once_) return trust_header();
+    survey();
+    settle_checksum();
+  });
+}
+
+void LheReader::trust_header() {
+  for (auto const& process : sample_.processes) {
+    sample_.cross_section += process.cross_section;
+    sample_.error = std::hypot(sample_.error, process.error);
+  }
+  factors_.assign(sample_.processes.size(), 1);
+  keeps_numbers_ = true;
+  choose_variations(header_.declared_weights, 1);
+  name_variations();
 }
 
 void LheReader::survey() {
-  using Extras = LheBlocks::Extras;
-  LheBlocks blocks{path_};
+  constexpr std::size_t most_tags = 20;
+  TextPieces pieces{path_, find_lhe_event_end, threads_};
+  read_lhe_header(pieces);
   WeightSurvey weights{sample_.processes.size()};
-  WeightConvention convention{.strategy = blocks.header().strategy,
-                              .is_sealed = blocks.header().is_sealed};
+  WeightConvention convention{.strategy = header_.strategy, .is_sealed = header_.is_sealed};
   NumberSurvey numbers;
   EventClues clues;
   std::vector<std::string> names;
   std::set<std::string> tags;
-  bool has_subtracted_events = false;
+  bool is_subtracted = false, has_dropped_lists = false;
   std::uint64_t events = 0;
-  for (; blocks.next(block_, events < weight_witnesses ? Extras::read : Extras::skip); ++events) {
-    EventStart const start = start_of(block_, blocks.header());
-    weights.add(start.header.process, start.weight, start.header.trials,
-                start.header.particle_count);
-    convention.counts_trials = convention.counts_trials || start.states_trials;
-    numbers.add(start.number);
-    for (auto& weight : block_.weights) names.push_back(std::move(weight.name));
-    if (!sample_.foreign || !start.fault.empty()) continue;
-    if (events < weight_witnesses) note_tags(block_, tags);
-    has_subtracted_events = has_subtracted_events || is_subtracted(block_);
-    skim_lines(block_, start.header.particle_count, lines_);
-    clues.add(lines_);
-  }
+  auto const look = [&](TextPiece const& piece, std::vector<Skimmed>& found) {
+    LheBlocks blocks{piece, header_, events};
+    skim_events(blocks, header_, events, found);
+    if (piece.is_last) ending_ = blocks.ending();
+    return blocks.outcome();
+  };
+  survey_pieces<Skimmed>(pieces, look, [&](Skimmed& event) {
+    weights.add(event.process, event.weight, event.trials, event.particles);
+    convention.counts_trials = convention.counts_trials || event.states_trials;
+    numbers.add(event.number);
+    clues.add(event.clue);
+    is_subtracted = is_subtracted || event.is_subtracted;
+    if (++events > witnesses) return;
+    is_subtracted = is_subtracted || event.has_subtraction_comment;
+    has_dropped_lists = has_dropped_lists || event.has_dropped_list;
+    for (auto& name : event.weight_names) names.push_back(std::move(name));
+    for (auto& tag : event.tags) {
+      if (tags.size() < most_tags) tags.insert(std::move(tag));
+    }
+  });
 
-  take_late_keys(blocks.late_keys(), sample_);
+  take_ending(sample_.warnings);
   take(weights.normalise(sample_, convention, path_));
-  take_matching(has_subtracted_events ? unnamed_nlo_matching : clues.matching());
+  take_matching(is_subtracted ? unnamed_nlo_matching : clues.matching());
   keeps_numbers_ = sample_.provenance && numbers.rise();
   sample_.numbers = keeps_numbers_ ? numbers.range() : NumberRange{0, events};
-  choose_variations(names, std::min(events, weight_witnesses));
+  choose_variations(names, std::min(events, witnesses));
   name_variations();
   if (sample_.foreign) sample_.foreign->event_tags.assign(tags.begin(), tags.end());
-  if (blocks.has_dropped_lists()) {
+  if (has_dropped_lists) {
     omissions_.emplace_back(
         "the numbers in <weights> are not kept, since they are not the weights that the header "
         "declares; those of <rwgt> are");
   }
-  if (!blocks.has_closing_tag()) note_missing_end("</LesHouchesEvents>");
-  if (sample_.provenance) {
-    std::string const& comment = blocks.overweights_comment();
-    double const count = real_attribute(comment, "overweight_events").value_or(0);
-    overweights_ = {static_cast<std::uint64_t>(std::clamp(count, 0.0, largest_whole)),
-                    real_attribute(comment, "overweight_share").value_or(0)};
-  }
+  if (!ending_.has_closing_tag) note_missing_end("</LesHouchesEvents>");
+}
+
+void LheReader::take_ending(std::vector<std::string>& warnings) {
+  if (!sample_.provenance) return;
+  take_late_keys(ending_.keys, warnings);
+  auto const stated = [&](char const* name) {
+    return parse_real(attribute(ending_.overweights_comment, name).value_or("")).value_or(0);
+  };
+  overweights_ = {static_cast<std::uint64_t>(std::clamp(stated("overweight_events"), 0.0, 0x1p53)),
+                  stated("overweight_share")};
+}
+
+void LheReader::finish() {
+  if (is_read_once_) take_ending(late_warnings_);
 }
 
 /// Keeps the names that half of the first events have, so that one bad event cannot spoil the rest.
@@ -263,7 +178,7 @@ void LheReader::choose_variations(std::vector<std::string> const& names, std::ui
 
 /// Another program's weight whose declaration states its scales or its PDF gets the standard name.
 void LheReader::name_variations() {
-  auto const& meanings = blocks_.header().meanings;
+  auto const& meanings = header_.meanings;
   std::set<std::string> taken(ids_.begin(), ids_.end());
   for (auto const& id : ids_) {
     std::string& name = sample_.variation_names.emplace_back(id);
@@ -283,56 +198,56 @@ void LheReader::name_variations() {
   }
 }
 
-HostEvents LheReader::read(std::size_t count) {
-  HostEvents events{.weight_count = sample_.weight_count()};
-  for (; events.size() < count && next_event_ < sample_.events; ++next_event_) {
-    if (!blocks_.next(block_, LheBlocks::Extras::read)) {
-      throw InputError(fmt::format("'{}' has changed while it was read", path_));
-    }
-    read_event(events);
-  }
-  return events;
+std::optional<std::uint64_t> LheReader::parse(TextPiece const& piece, ParsedEvents& parsed) {
+  LheBlocks blocks{piece, header_, next_event_};
+  LheBlock block;
+  std::vector<Particle> lines;
+  Extras const extras = sample_.foreign && options_.keeps_tags ? Extras::all
+                        : ids_.empty()                         ? Extras::none
+                                                               : Extras::weights;
+  while (blocks.next(block, extras)) read_event(block, lines, parsed);
+  if (piece.is_last) ending_ = blocks.ending();
+  return blocks.outcome();
 }
 
-void LheReader::read_event(HostEvents& events) {
-  EventStart start = start_of(block_, blocks_.header());
+void LheReader::read_event(LheBlock const& block, std::vector<Particle>& lines,
+                           ParsedEvents& parsed) const {
+  HostEvents& events = parsed.events;
+  EventStart start = start_of(block, header_);
   EventHeader& header = start.header;
-  header.number = keeps_numbers_ ? start.number.value_or(next_event_) : next_event_;
-  header.failed = sample_.provenance && attribute(block_.attributes, "failed");
-  header.factorisation_scale = scale_of(block_, "muf", "muf2", header.scale);
-  header.renormalisation_scale = scale_of(block_, "mur", "mur2", header.scale);
-  if (auto const stated = real_attribute(block_.scales, "mups"); stated > 0) header.scale = *stated;
-  if (sample_.provenance) read_hard_partons(block_.attributes, header);
-  std::string tags = sample_.foreign ? other_attributes(block_.attributes) : "";
-  if (sample_.foreign && !(tags.empty() && block_.other_markup.empty())) {
-    tags += '\n' + block_.other_markup;
+  header.number = start.number.value_or(0);
+  EventFindings& found =
+      parsed.findings.emplace_back(EventFindings{block.line, start.weight, std::move(start.fault)});
+  std::string tags;
+  if (sample_.foreign && options_.keeps_tags) {
+    if (start.has_other_attributes) tags = other_attributes(block);
+    if (!tags.empty() || !block.other_markup.empty()) tags.append("\n").append(block.other_markup);
   }
 
-  lines_.clear();
-  read_lines(block_, header.particle_count, lines_, start.fault);
+  lines.clear();
+  read_particles(block, header.particle_count, lines, found.fault);
   events.weights.resize(events.weights.size() + events.weight_count, start.weight);
   Span<double> const weights{&events.weights.back() + 1 - events.weight_count, events.weight_count};
-  if (header.trials > 0 || start.fault.empty()) read_variations(weights, start.fault);
+  if (header.trials > 0 || found.fault.empty()) read_variations(block, weights, found.fault);
   for (double& weight : weights) weight *= factors_[header.process - 1];
-  sum_of_weights_ += start.weight;
 
-  std::string const place = fmt::format("line {}", block_.line);
-  if (!start.fault.empty()) {
-    lines_.clear();
-    if (!header.failed) mark_damaged(header, place, start.fault);
+  if (!found.fault.empty()) {
+    lines.clear();
   } else if (!header.failed && (sample_.foreign || !keeps_numbers_)) {
-    renumber_particles_in(tags, adopt(header, lines_, place));
+    renumber_particles_in(tags, adopt(header, lines, found));
   }
-  append(header, lines_, events);
+  append(header, lines, events);
   set_last_tags(std::move(tags), events);
 }
 
 /// One that is missing or unreadable keeps the nominal value, and the event is damaged.
-void LheReader::read_variations(Span<double> weights, std::string& fault) {
+void LheReader::read_variations(LheBlock const& block, Span<double> weights,
+                                std::string& fault) const {
   auto const& names = ids_;
+  if (names.empty()) return;
   std::vector<bool> is_read(weights.size());
   std::size_t place = 0;
-  for (auto const& [name, value, is_listed] : block_.weights) {
+  for (auto const& [name, value, is_listed] : block.weights) {
     if (place < names.size() && name == names[place]) {
       ++place;
     } else if (auto const found = places_.find(name); found != places_.end()) {

@@ -17,26 +17,10 @@ bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')
 
 }  // namespace
 
-LheTokens::LheTokens(std::string const& path) : path_{path}, input_{path} {
-  look_ahead();
-  if (rest_.starts_with("\xFF\xFE") || rest_.starts_with("\xFE\xFF")) {
-    refuse("it is in UTF-16; save it as UTF-8");
-  }
-  rest_.remove_prefix(byte_order_mark_size(rest_));
-}
-
-void LheTokens::refuse(std::string const& reason) const {
-  throw InputError(fmt::format("cannot read events from '{}': {}", path_, reason));
-}
-
-/// Afterwards the buffer holds the whole of any token that is within the limit.
-void LheTokens::look_ahead() {
-  if (has_ended_ || rest_.size() > max_line_bytes) return;
-  buffer_.erase(0, buffer_.size() - rest_.size());
-  while (!has_ended_ && buffer_.size() < 3 * max_line_bytes) {
-    has_ended_ = !input_.append(buffer_, 1 << 16);
-  }
-  rest_ = buffer_;
+std::size_t find_lhe_event_end(std::string_view text, std::size_t from) {
+  constexpr std::string_view tag = "</event>";
+  std::size_t const at = text.find(tag, from);
+  return at == std::string_view::npos ? at : at + tag.size();
 }
 
 LheToken LheTokens::next() {
@@ -47,7 +31,6 @@ LheToken LheTokens::next() {
 LheToken LheTokens::cut() {
   is_indented_ = false;
   while (true) {
-    look_ahead();
     if (rest_.empty()) return {};
     if (is_blank(rest_.front())) {
       for (; !rest_.empty() && is_blank(rest_.front()); rest_.remove_prefix(1)) {
@@ -74,17 +57,25 @@ LheToken LheTokens::cut() {
 
 /// Takes the first character, and those up to `stop` or the end of the line.
 std::string_view LheTokens::cut_line(std::string_view stop) {
+  // One character at a time is found far more quickly than any of three.
+  constexpr std::size_t window = 256;
   std::size_t size = 1;
-  for (char const first = stop.front(); size < rest_.size(); ++size) {
-    char const c = rest_[size];
-    if (c == '\n' || c == '\r' || (c == first && rest_.substr(size).starts_with(stop))) break;
+  for (bool has_ended = false; !has_ended && size < rest_.size();) {
+    std::string_view const ahead = rest_.substr(size, window);
+    std::string_view part = ahead.substr(0, ahead.find('\n'));
+    part = part.substr(0, part.find('\r'));
+    part = part.substr(0, part.find(stop.front()));
+    size += part.size();
+    if (part.size() == ahead.size()) continue;
+    has_ended = rest_[size] != stop.front() || rest_.substr(size).starts_with(stop);
+    if (!has_ended) ++size;
   }
   if (size > max_line_bytes) {
     refuse(fmt::format("line {} is longer than the limit of {} bytes", line_, max_line_bytes));
   }
   std::string_view const text = rest_.substr(0, size);
   rest_.remove_prefix(size);
-  return trimmed(text);
+  return is_blank(text.back()) ? trimmed(text) : text;
 }
 
 /// Nothing if this < starts no tag.
@@ -113,7 +104,7 @@ std::optional<LheToken> LheTokens::cut_tag() {
   return std::nullopt;
 }
 
-std::optional<std::pair<std::string_view, std::string>> take_attribute(
+std::optional<std::pair<std::string_view, std::string_view>> take_escaped_attribute(
     std::string_view& attributes) {
   std::size_t const equals = attributes.find('=');
   if (equals == std::string_view::npos) return std::nullopt;
@@ -127,12 +118,19 @@ std::optional<std::pair<std::string_view, std::string>> take_attribute(
   } else {
     value = take_word(attributes);
   }
-  return std::pair{name, unescaped(trimmed(value))};
+  return std::pair{name, trimmed(value)};
+}
+
+std::optional<std::pair<std::string_view, std::string>> take_attribute(
+    std::string_view& attributes) {
+  auto const found = take_escaped_attribute(attributes);
+  if (!found) return std::nullopt;
+  return std::pair{found->first, unescaped(found->second)};
 }
 
 std::optional<std::string> attribute(std::string_view attributes, std::string_view name) {
-  while (auto found = take_attribute(attributes)) {
-    if (found->first == name) return std::move(found->second);
+  while (auto const found = take_escaped_attribute(attributes)) {
+    if (found->first == name) return unescaped(found->second);
   }
   return std::nullopt;
 }

@@ -30,6 +30,7 @@ std::string provenance_text(SampleInfo const& sample) {
        {"card", "foreign_header", "foreign_weights", "foreign_event_tags", "process_ids"}) {
     keys.erase(key);
   }
+  if (!sample.foreign && !sample.is_showered()) keys["outline"] = outline_of(sample);
   std::string text = "<wellspring";
   constexpr std::size_t longest_attribute = 100;
   std::erase_if(keys, [&](auto const& entry) {
@@ -121,7 +122,7 @@ class LheWriter final : public EventWriter {
 
   void write(HostEvents const& events) override {
     check_batch(sample_, events);
-    file_.write_events(events.size(), events.weight_count,
+    file_.write_events(events, events.size(),
                        [&](std::size_t begin, std::size_t end, std::string& text) {
                          fmt::memory_buffer one;
                          for (std::size_t i = begin; i < end; ++i, one.clear()) {
@@ -177,7 +178,7 @@ class LheWriter final : public EventWriter {
     if (!weight_ids_.empty()) {
       fmt::format_to(out, "<rwgt>\n");
       for (std::size_t i = 0; i < weight_ids_.size(); ++i) {
-        fmt::format_to(out, "<wgt id=\"{}\"> {} </wgt>\n", weight_ids_[i],
+        fmt::format_to(out, FMT_COMPILE("<wgt id=\"{}\"> {} </wgt>\n"), weight_ids_[i],
                        weights[i + 1] * sample_.acceptance);
       }
       fmt::format_to(out, "</rwgt>\n");

@@ -41,11 +41,16 @@ struct Cells {
 
   template <class Integer>
   Integer whole(char const* column, double value, double low, double high) const {
-    if (!(value >= low && value <= high) || value != std::floor(value)) {
-      refuse(fmt::format("{} is {}; it must be a whole number from {} to {}", column, value, low,
-                         high));
+    if (value >= low && value <= high) {
+      auto const number = static_cast<Integer>(value);
+      if (static_cast<double>(number) == value) return number;
     }
-    return static_cast<Integer>(value);
+    refuse_range(column, value, low, high);
+  }
+
+  [[noreturn]] void refuse_range(char const* column, double value, double low, double high) const {
+    refuse(
+        fmt::format("{} is {}; it must be a whole number from {} to {}", column, value, low, high));
   }
 
   void expect_finite(double const* values, std::size_t count) const {
@@ -153,11 +158,13 @@ T read_value(Hdf5File const& file, std::string const& name) {
 }  // namespace
 
 Lheh5Reader::Lheh5Reader(std::string const& path, ReadFor purpose)
-    : Lheh5Reader{path, path, purpose} {}
+    : Lheh5Reader{path, path, purpose, 0} {}
 
-Lheh5Reader::Lheh5Reader(std::string const& path, std::string const& unpacked, ReadFor purpose)
+Lheh5Reader::Lheh5Reader(std::string const& path, std::string const& unpacked, ReadFor purpose,
+                         int threads)
     : EventReader{path, "LHEH5", purpose},
       file_{Hdf5File::open(unpacked, path)},
+      threads_{reading_threads(unpacked, threads)},
       file_bytes_{std::filesystem::file_size(unpacked)} {
   for (char const* table : {"/events", "/particles", "/version", "/init", "/procInfo"}) {
     if (!file_.contains(table)) refuse(fmt::format("it is no event file, as it lacks {}", table));
@@ -184,6 +191,10 @@ Lheh5Reader::Lheh5Reader(std::string const& path, std::string const& unpacked, R
     sample_.foreign.emplace();
     survey();
   }
+}
+
+std::string Lheh5Reader::name_of_place(std::uint64_t place) const {
+  return fmt::format("row {} of /events", place);
 }
 
 void Lheh5Reader::refuse(std::string const& reason) const {
@@ -319,7 +330,7 @@ void Lheh5Reader::survey() {
       weights.add(process, rows.weights(i)[0], std::exchange(last_trials_, 0),
                   header.particle_count);
       lines.assign(rows.particles(i).begin(), rows.particles(i).end());
-      clues.add(lines);
+      clues.add(clue_of(lines));
     }
   }
   next_row_ = next_particle_row_ = 0;
@@ -363,11 +374,10 @@ HostEvents Lheh5Reader::read(std::size_t count) {
       if (++next_event_ == sample_.events) header.trials += last_trials_;
       double const factor = factors_.empty() ? 1 : factors_[header.process - 1];
       for (double const weight : rows.weights(i)) events.weights.push_back(factor * weight);
-      sum_of_weights_ += rows.weights(i)[0];
       lines.assign(rows.particles(i).begin(), rows.particles(i).end());
-      std::string const place = fmt::format("row {} of /events", first_row + i);
-      if (!faults[i].empty()) mark_damaged(header, place, faults[i]);
-      if (!header.failed) adopt(header, lines, place);
+      EventFindings found{first_row + i, rows.weights(i)[0], std::move(faults[i])};
+      if (!header.failed && found.fault.empty()) adopt(header, lines, found);
+      judge(header, found);
       append(header, lines, events);
     }
   }
@@ -386,7 +396,10 @@ HostEvents Lheh5Reader::read_rows(std::size_t count, std::vector<std::string>& f
 
   HostEvents events{.weight_count = sample_.weight_count()};
   faults.assign(count, {});
+  events.headers.reserve(count);
+  events.weights.reserve(count * events.weight_count);
   std::vector<std::size_t> starts;
+  starts.reserve(count);
   std::size_t lines = 0;
   for (std::size_t i = 0; i < count; ++i) {
     double* const values = &table[i * width];
@@ -412,10 +425,12 @@ HostEvents Lheh5Reader::read_rows(std::size_t count, std::vector<std::string>& f
             : cells.whole<std::size_t>("start", row.start, next_particle_row_,
                                        static_cast<double>(particle_rows_) - row.particles));
     next_particle_row_ = starts.back() + header.particle_count;
+    header.first_particle = static_cast<std::uint32_t>(lines);
     lines += header.particle_count;
     events.weights.insert(events.weights.end(), values + columns<lheh5::EventRow>, values + width);
   }
   if (lines > UINT32_MAX) refuse("a batch has over 2^32 particles; use a smaller one");
+  events.pool.resize(lines);
   if (count > 0) read_particles(starts, events, faults);
   next_row_ += count;
   if (stated_checksums_.empty()) return events;
@@ -438,28 +453,49 @@ void Lheh5Reader::read_particles(std::vector<std::size_t> const& starts, HostEve
   if (!stated_checksums_.empty() && rows > (starts.size() + 1) * rows_an_event(sample_, events)) {
     refuse(mismatch("/events"));
   }
-  std::vector<double> table(rows * width);
-  file_.read_rows("/particles", first, rows, table.data());
-  if (!stated_checksums_.empty()) checksums_[lheh5::particles].add(bytes_of(table));
-  events.pool.reserve(rows);
-  for (std::size_t i = 0; i < starts.size(); ++i) {
-    EventHeader& header = events.headers[i];
-    header.first_particle = static_cast<std::uint32_t>(events.pool.size());
-    try {
-      for (std::size_t row = starts[i]; row < starts[i] + header.particle_count; ++row) {
-        double* const values = &table[(row - first) * width];
-        Cells const cells{file_, "/particles", row};
-        if (!sample_.provenance) fill_unknown_particle_cells(values);
-        cells.expect_finite(values, width);
-        events.pool.push_back(
-            particle_of(row_at<lheh5::ParticleRow>(values), cells, header.particle_count));
+
+  // Each piece has the rows from its first event's to the next piece's.
+  constexpr std::size_t rows_a_piece = 1 << 13;
+  std::vector<std::size_t> first_events{0}, first_rows{first};
+  for (std::size_t i = 1; i < starts.size(); ++i) {
+    if (starts[i] < first_rows.back() + rows_a_piece) continue;
+    first_events.push_back(i);
+    first_rows.push_back(starts[i]);
+  }
+  std::vector<Checksum> checksums(first_events.size());
+  first_events.push_back(starts.size());
+  first_rows.push_back(end);
+  threads_.for_ranges(checksums.size(), [&](std::size_t begin, std::size_t stop) {
+    std::vector<double> table;
+    for (std::size_t piece = begin; piece < stop; ++piece) {
+      table.resize((first_rows[piece + 1] - first_rows[piece]) * width);
+      file_.read_rows("/particles", first_rows[piece], table.size() / width, table.data());
+      if (!stated_checksums_.empty()) checksums[piece].add(bytes_of(table));
+      for (std::size_t i = first_events[piece]; i < first_events[piece + 1]; ++i) {
+        EventHeader& header = events.headers[i];
+        convert_particles(table.data() + (starts[i] - first_rows[piece]) * width, starts[i], header,
+                          events.pool.data() + header.first_particle, faults[i]);
       }
-    } catch (InputError const& error) {
-      if (sample_.provenance) throw;
-      events.pool.resize(header.first_particle);
-      header.particle_count = 0;
-      faults[i] = error.what();
     }
+  });
+  for (Checksum const& checksum : checksums) checksums_[lheh5::particles].add(checksum);
+}
+
+void Lheh5Reader::convert_particles(double* rows, std::size_t first_row, EventHeader& header,
+                                    Particle* particles, std::string& fault) const {
+  constexpr std::size_t width = columns<lheh5::ParticleRow>;
+  try {
+    for (std::size_t i = 0; i < header.particle_count; ++i) {
+      double* const values = rows + i * width;
+      Cells const cells{file_, "/particles", first_row + i};
+      if (!sample_.provenance) fill_unknown_particle_cells(values);
+      cells.expect_finite(values, width);
+      particles[i] = particle_of(row_at<lheh5::ParticleRow>(values), cells, header.particle_count);
+    }
+  } catch (InputError const& error) {
+    if (sample_.provenance) throw;
+    header.particle_count = 0;
+    fault = error.what();
   }
 }
 

@@ -58,17 +58,16 @@ void name_columns(Hdf5File& file, std::string const& table, std::vector<std::str
 
 class Lheh5Writer final : public EventWriter {
  public:
-  explicit Lheh5Writer(std::string const& path) : stream_{path} {}
+  Lheh5Writer(std::string const& path, bool has_resonances) : stream_{path}, has_resonances_{has_resonances} {}
 
   void begin(SampleInfo const& sample) override {
     check_weight_count(sample, EventReader::max_weights, "HDF5");
     sample_ = sample;
-    for (auto const& process : sample.processes) most_particles_.push_back(process.particles);
-    std::size_t hard_particles = 1;
     for (auto const& process : sample.processes) {
-      hard_particles = std::max(hard_particles, process.particles);
+      most_particles_.push_back(has_resonances_ ? process.particles : 0);
+      if (sample.is_showered()) continue;
+      padded_particles_ = std::max({padded_particles_, most_particles_.back(), std::size_t{1}});
     }
-    padded_particles_ = sample.is_showered() ? 0 : hard_particles;
     using enum Hdf5File::Type;
     // Readers take a file with our group for one of ours.
     stream_.begin(
@@ -214,6 +213,7 @@ class Lheh5Writer final : public EventWriter {
   }
 
   Hdf5Stream stream_;
+  bool has_resonances_;
   SampleInfo sample_;
   std::size_t padded_particles_ = 0;
   /// npLO. Pythia and Sherpa load that many rows an event, and trust that they hold all particles.
@@ -228,8 +228,8 @@ class Lheh5Writer final : public EventWriter {
 
 }  // namespace
 
-std::unique_ptr<EventWriter> make_lheh5_writer(std::string const& path) {
-  return std::make_unique<Lheh5Writer>(path);
+std::unique_ptr<EventWriter> make_lheh5_writer(std::string const& path, bool has_resonances) {
+  return std::make_unique<Lheh5Writer>(path, has_resonances);
 }
 
 }  // namespace wellspring::physics

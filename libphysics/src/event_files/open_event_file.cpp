@@ -5,7 +5,6 @@
 
 #include "formats.hpp"
 #include "lhe_reader.hpp"
-#include "text_checksum.hpp"
 #include "wellspring/core/atomic_file.hpp"
 #include "wellspring/core/gzip_input.hpp"
 #include "wellspring/physics/lheh5_reader.hpp"
@@ -16,7 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// HDF5 seeks all over its file, which a gzip stream cannot do.
-std::unique_ptr<EventReader> open_packed_lheh5(std::string const& path, ReadFor purpose) {
+std::unique_ptr<EventReader> open_packed_lheh5(std::string const& path, ReadFor purpose,
+                                               ReaderOptions const& options) {
   // It is never committed, and stays readable to HDF5 after it is removed.
   AtomicFile const scratch{fs::temp_directory_path() / "wellspring-unpacked"};
   GzipInput input{path};
@@ -29,12 +29,13 @@ std::unique_ptr<EventReader> open_packed_lheh5(std::string const& path, ReadFor 
     throw InputError(
         fmt::format("cannot read events from '{}': its gzip stream is cut off or damaged", path));
   }
-  return std::make_unique<Lheh5Reader>(path, scratch.temporary_path(), purpose);
+  return std::make_unique<Lheh5Reader>(path, scratch.temporary_path(), purpose, options.threads);
 }
 
 }  // namespace
 
-std::unique_ptr<EventReader> open_event_file(std::string const& path, ReadFor purpose) {
+std::unique_ptr<EventReader> open_event_file(std::string const& path, ReadFor purpose,
+                                             ReaderOptions const& options) {
   if (std::error_code error; !fs::is_regular_file(path, error)) {
     throw InputError(
         fmt::format("cannot read events from '{}': {}", path,
@@ -44,16 +45,11 @@ std::unique_ptr<EventReader> open_event_file(std::string const& path, ReadFor pu
   std::string start;
   input.append(start, 256);
   if (start.starts_with("\x89HDF")) {
-    if (input.is_packed()) return open_packed_lheh5(path, purpose);
-    return std::make_unique<Lheh5Reader>(path, purpose);
+    if (input.is_packed()) return open_packed_lheh5(path, purpose, options);
+    return std::make_unique<Lheh5Reader>(path, path, purpose, options.threads);
   }
-  bool const is_hepmc = start.find("HepMC::") < start.find('<');
-  auto const damage = find_damage(path, is_hepmc ? hepmc_marks : lhe_marks);
-  if (damage) refuse_damage(path, *damage, purpose);
-  auto reader =
-      is_hepmc ? make_hepmc_reader(path, purpose) : std::make_unique<LheReader>(path, purpose);
-  if (damage) reader->report_damage(*damage);
-  return reader;
+  if (start.find("HepMC::") < start.find('<')) return make_hepmc_reader(path, purpose, options);
+  return std::make_unique<LheReader>(path, purpose, options);
 }
 
 }  // namespace wellspring::physics

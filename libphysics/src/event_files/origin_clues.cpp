@@ -10,9 +10,12 @@
 namespace wellspring::physics {
 namespace {
 
+<<<<<<< HEAD
 constexpr char const* ckkwl_merging = "CKKW-L merging";
 constexpr char const* overlapping_jets = "merging of several jet multiplicities";
 
+=======
+>>>>>>> 9f6f51d (Read and write event files on all cores, and HepMC without the library's objects)
 /// Every hadronised sample has some. The decay of a tau has them too, but that has a mother.
 bool is_pion(int id) { return pdg::magnitude(id) == 211; }
 
@@ -68,36 +71,52 @@ std::string OriginClues::matching(std::size_t processes) const {
   return is_powheg_ ? powheg_matching : "";
 }
 
-void EventClues::add(std::vector<Particle> const& lines) {
-  if (std::ranges::count(lines, Status::incoming, &Particle::status) != 2) return;
-  std::uint64_t rest = 0;  // a sum, so that the order does not matter
-  int jets = 0;
+EventClue clue_of(std::vector<Particle> const& lines) {
+  if (std::ranges::count(lines, Status::incoming, &Particle::status) != 2) return {};
+  EventClue clue{.is_valid = true};
   for (Particle const& line : lines) {
     if (line.status != Status::outgoing) continue;
     bool const has_mother = line.mother1 > 0 && line.mother1 <= std::ssize(lines);
     Status const source = has_mother ? lines[line.mother1 - 1].status : Status::incoming;
     if (source == beam_line) continue;
-    has_hadrons_ = has_hadrons_ || (source == Status::incoming && is_pion(line.id));
+    clue.has_hadrons = clue.has_hadrons || (source == Status::incoming && is_pion(line.id));
     bool const is_jet = is_light_parton(line.id);
     if (is_jet && source == Status::incoming) {
-      ++jets;
-    } else {
-      rest += mix_bits(static_cast<std::uint64_t>(is_jet ? pdg::gluon : line.id));
+      ++clue.jets;
+    } else {  // a sum, so that the order does not matter
+      clue.rest += mix_bits(static_cast<std::uint64_t>(is_jet ? pdg::gluon : line.id));
     }
   }
+  return clue;
+}
+
+void EventClues::add(EventClue const& clue) {
+  if (!clue.is_valid) return;
+  has_hadrons_ = has_hadrons_ || clue.has_hadrons;
   constexpr std::size_t most_final_states = 1 << 16;
-  if (jets_beside_.size() < most_final_states) jets_beside_.emplace(rest, jets);
-  auto const seen = jets_beside_.find(rest);
-  overlap_ = overlap_ || (seen != jets_beside_.end() && seen->second != jets);
+  if (jets_beside_.size() < most_final_states) jets_beside_.try_emplace(clue.rest, clue.jets);
+  auto const seen = jets_beside_.find(clue.rest);
+  overlap_ = overlap_ || (seen != jets_beside_.end() && seen->second != clue.jets);
 }
 
 std::string EventClues::matching() const {
   return has_hadrons_ ? complete_events : overlap_ ? overlapping_jets : "";
 }
 
+<<<<<<< HEAD
 bool is_tree_level(ForeignOrigin const& origin) {
   return origin.matching.empty() || origin.matching == ckkwl_merging ||
          origin.matching == overlapping_jets;
+=======
+std::set<FinalState> final_states_of(HostEvents const& events) {
+  std::set<FinalState> found;
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    auto const particles = events.view().particles(i);
+    EventClue const clue = clue_of({particles.begin(), particles.end()});
+    if (clue.is_valid) found.emplace(clue.rest, clue.jets);
+  }
+  return found;
+>>>>>>> 9f6f51d (Read and write event files on all cores, and HepMC without the library's objects)
 }
 
 std::string reason_not_to_shower(SampleInfo const& sample) {

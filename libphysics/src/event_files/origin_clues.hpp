@@ -44,12 +44,22 @@ class OriginClues {
   int pdf_id_ = 0;
 };
 
+/// One event's final state, as far as it tells what the sample was made for.
+struct EventClue {
+  bool is_valid = false, has_hadrons = false;
+  /// The light partons of its collision, and a hash of all else.
+  int jets = 0;
+  std::uint64_t rest = 0;
+};
+
+/// Only the particles' ids, statuses and first mothers matter, and they may be in any order.
+EventClue clue_of(std::vector<Particle> const& lines);
+
 /// What the events themselves say: whether some are others with more jets, as in a sample that is
 /// to be merged, and whether they are hadronised.
 class EventClues {
  public:
-  /// Only the lines' ids, statuses and first mothers matter, and they may be in any order.
-  void add(std::vector<Particle> const& lines);
+  void add(EventClue const& clue);
 
   /// As ForeignOrigin has it.
   std::string matching() const;

@@ -131,9 +131,9 @@ void take_keys(SampleKeys keys, SampleInfo& sample, std::string const& path) {
   sample.provenance = std::move(made);
 }
 
-void take_late_keys(SampleKeys const& keys, SampleInfo& sample) {
-  if (!sample.provenance || !keys.contains("warnings")) return;
-  for (auto& warning : lines_in(keys.at("warnings"))) sample.warnings.push_back(std::move(warning));
+void take_late_keys(SampleKeys const& keys, std::vector<std::string>& warnings) {
+  if (!keys.contains("warnings")) return;
+  for (auto& warning : lines_in(keys.at("warnings"))) warnings.push_back(std::move(warning));
 }
 
 bool is_plain_key(std::string_view key) {

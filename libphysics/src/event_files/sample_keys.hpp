@@ -22,7 +22,7 @@ SampleKeys late_keys(SampleInfo const& sample, std::vector<std::string> const& w
 
 /// The sample must have its processes. Throws InputError, naming `path`.
 void take_keys(SampleKeys keys, SampleInfo& sample, std::string const& path);
-void take_late_keys(SampleKeys const& keys, SampleInfo& sample);
+void take_late_keys(SampleKeys const& keys, std::vector<std::string>& warnings);
 
 /// Whether every format can spell it.
 bool is_plain_key(std::string_view key);

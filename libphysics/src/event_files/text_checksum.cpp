@@ -25,6 +25,15 @@ bool ends_with_mark(std::string const& path, std::string_view mark) {
   return end.find(mark) != none;
 }
 
+/// Like `find`, and quicker, as it looks only at each underscore, which events hardly have.
+std::size_t find_rare(std::string_view text, std::string_view mark) {
+  std::size_t const lead = mark.find('_');
+  for (std::size_t at = text.find('_', lead); at != none; at = text.find('_', at + 1)) {
+    if (text.substr(at - lead).starts_with(mark)) return at - lead;
+  }
+  return none;
+}
+
 bool starts_with_words(std::string_view text, std::string_view words) {
   for (auto word = take_word(words); !word.empty(); word = take_word(words)) {
     if (take_word(text) != word) return false;
@@ -44,8 +53,9 @@ std::string TextMarks::ending(Checksum const& checksum) const {
 
 Checksum checksum_of_lines(std::string_view text) {
   Checksum checksum;
-  std::size_t added = 0;  // zlib is fast only on long runs of lines
+  std::size_t added = 0;  // the CRC is fast only on long runs of lines
   for (std::size_t begin = 0, end = 0; (end = text.find('\n', begin)) != none; begin = end + 1) {
+    if (end > begin && text[begin] > ' ' && text[end - 1] > ' ') continue;
     std::string_view const line = trimmed(text.substr(begin, end - begin));
     if (!line.empty() && line.size() == end - begin) continue;
     checksum.add(text.substr(added, begin - added));
@@ -55,7 +65,8 @@ Checksum checksum_of_lines(std::string_view text) {
   return checksum.add(text.substr(added));
 }
 
-std::optional<std::string> find_damage(std::string const& path, TextMarks const& marks) {
+std::optional<std::string> find_damage(std::string const& path, TextMarks const& marks,
+                                       std::stop_token const& stop) {
   GzipInput input{path};
   std::string text;
   input.append(text, reach);
@@ -75,7 +86,8 @@ std::optional<std::string> find_damage(std::string const& path, TextMarks const&
   std::string const mark = fmt::format("\n{}", marks.before_checksum);
   Checksum checksum;
   std::size_t at = none;
-  while ((at = text.find(mark)) == none) {
+  while ((at = find_rare(text, mark)) == none) {
+    if (stop.stop_requested()) return std::nullopt;
     std::size_t const last_end = text.rfind('\n');
     if (last_end != none) {
       checksum.add(checksum_of_lines(std::string_view{text}.substr(0, last_end + 1)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,8 @@ inline constexpr TextMarks hepmc_marks{"A wellspring_format ", "A 0 wellspring_c
 Checksum checksum_of_lines(std::string_view text);
 
 /// What is wrong with a file, if it has either mark. Throws InputError for a later version.
-std::optional<std::string> find_damage(std::string const& path, TextMarks const& marks);
+/// It finds nothing once it is asked to stop.
+std::optional<std::string> find_damage(std::string const& path, TextMarks const& marks,
+                                       std::stop_token const& stop);
 
 }  // namespace wellspring::physics

@@ -31,11 +31,14 @@ class TextEventFile {
     return true;
   }
 
-  /// `format(begin, end, text)` appends those of the `count` events to an empty text.
+  /// `format(begin, end, text)` appends those of the first `count` events to an empty text.
   template <class Format>
-  void write_events(std::size_t count, std::size_t weights, Format const& format) {
-    constexpr std::size_t lines_a_piece = 4096, lines_an_event = 16, pieces_a_thread = 8;
-    std::size_t const step = std::max<std::size_t>(1, lines_a_piece / (lines_an_event + weights));
+  void write_events(HostEvents const& events, std::size_t count, Format const& format) {
+    if (count == 0) return;
+    constexpr std::size_t lines_a_piece = 2048, other_lines = 8, pieces_a_thread = 8;
+    std::size_t const lines =
+        other_lines + events.weight_count + events.pool.size() / events.size();
+    std::size_t const step = std::max<std::size_t>(1, lines_a_piece / lines);
     pieces_.resize(pieces_a_thread * threads_.concurrency());
     for (std::size_t first = 0; first < count; first += step * pieces_.size()) {
       std::size_t const pieces = std::min(pieces_.size(), (count - first + step - 1) / step);
@@ -48,8 +51,13 @@ class TextEventFile {
         }
       });
       for (std::size_t i = 0; i < pieces; ++i) {
-        checksum_.add(pieces_[i].checksum);
-        output_.write(pieces_[i].text);
+        auto const& [text, checksum] = pieces_[i];
+        checksum_.add(checksum);
+        if (checksum.bytes() == text.size()) {  // no blank was left out
+          output_.write(text, checksum);
+        } else {
+          output_.write(text);
+        }
       }
     }
   }

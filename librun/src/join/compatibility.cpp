@@ -53,7 +53,8 @@ void require_same_kind(MergeInput const& a, MergeInput const& b) {
     refuse_merge(a, b,
                  "their settings differ: beams.pdf is not the same set, or its files have changed");
   }
-  if (x.foreign && x.foreign->matching != y.foreign->matching) {
+  if (x.foreign && x.foreign->matching != y.foreign->matching &&
+      !(suits_any_merging(x.foreign->matching) && suits_any_merging(y.foreign->matching))) {
     refuse_merge(a, b, "they were made for unlike methods of matching");
   }
 }

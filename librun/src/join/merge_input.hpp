@@ -6,6 +6,7 @@
 
 #include "sample_record.hpp"
 #include "slice.hpp"
+#include "wellspring/physics/event_reader.hpp"
 #include "wellspring/run/card.hpp"
 
 namespace wellspring::run {
@@ -19,12 +20,17 @@ struct MergeInput {
   std::vector<SamplePart> parts;
   /// One, unless the file is a stack.
   std::set<Slice> slices;
+  /// Of the first events of another generator, if they are hard.
+  std::set<physics::FinalState> final_states;
 
   MergeInput(std::string path, physics::SampleInfo sample);
 
   /// False for another generator's events, and for a user's own process.
   bool names_its_process() const { return !card.process.lines.empty(); }
 };
+
+/// Whether events that were made for this may be stacked with other multiplicities.
+bool suits_any_merging(std::string const& matching);
 
 /// Runs of one process.
 using MergeGroup = std::vector<MergeInput const*>;

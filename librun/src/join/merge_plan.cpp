@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -217,14 +218,20 @@ void set_provenance(MergePlan& plan, MergeGroup const& first_group) {
 void join_origins(std::vector<MergeInput> const& inputs, MergePlan& plan) {
   if (!plan.sample.foreign) return;
   physics::ForeignOrigin& origin = *plan.sample.foreign;
-  bool has_other_headers = false, has_ids = false;
+  bool has_other_headers = false, has_ids = false, has_unlike_jets = false;
+  std::map<std::uint64_t, int> jets_beside;
   for (MergeInput const& input : inputs) {
     physics::ForeignOrigin const& own = *input.sample.foreign;
     origin.weights.insert(own.weights.begin(), own.weights.end());
+    if (origin.matching.empty()) origin.matching = own.matching;
+    for (auto const& [rest, jets] : input.final_states) {
+      has_unlike_jets = has_unlike_jets || jets_beside.emplace(rest, jets).first->second != jets;
+    }
     add_warnings(own.event_tags, origin.event_tags);
     has_other_headers = has_other_headers || own.header != origin.header;
     for (auto const& line : input.sample.processes) has_ids = has_ids || line.id;
   }
+  if (origin.matching.empty() && has_unlike_jets) origin.matching = physics::overlapping_jets;
   if (has_other_headers) {
     plan.omissions.push_back(
         fmt::format("the files' headers differ, and only that of '{}' is kept, with its SLHA block",

@@ -13,7 +13,7 @@ namespace {
 std::optional<physics::SampleInfo> sample_at(std::string const& path) {
   try {
     if (kind_of(path) == FileKind::histograms) return sample_of(analysis::read_yoda(path), path);
-    auto sample = open_events(path, "merge")->sample();
+    auto sample = open_events(path, "merge", {})->sample();
     return sample.provenance ? std::optional{sample} : std::nullopt;
   } catch (InputError const&) {
     return std::nullopt;

@@ -3,64 +3,101 @@
 #include <algorithm>
 #include <utility>
 
+#include "join/merged_reader.hpp"
+#include "tools/stored_file.hpp"
+
 namespace wellspring::run {
 namespace {
 
-physics::HostEvents followed_by(physics::HostEvents const& first, physics::HostEvents rest) {
-  for (auto& header : rest.headers) {
-    header.first_particle += static_cast<std::uint32_t>(first.pool.size());
-  }
-  rest.headers.insert(rest.headers.begin(), first.headers.begin(), first.headers.end());
-  rest.pool.insert(rest.pool.begin(), first.pool.begin(), first.pool.end());
-  rest.weights.insert(rest.weights.begin(), first.weights.begin(), first.weights.end());
-  if (!first.tags.empty() || !rest.tags.empty()) {
-    rest.tags.resize(rest.size() - 1);
-    rest.tags.insert(rest.tags.begin(), first.tags.empty() ? "" : first.tags.front());
-  }
-  return rest;
+template <class T>
+void copy_into(Buffer<T>& to, std::size_t place, T const* values, std::size_t count) {
+  to.device().copy_to_device(to.data() + place, values, count * sizeof(T));
 }
 
 }  // namespace
 
-InputEvents::InputEvents(std::string path, physics::ReadFor purpose)
-    : path_{std::move(path)},
+InputEvents::InputEvents(std::vector<std::string> paths, physics::ReadFor purpose,
+                         physics::ReaderOptions const& reading, Options const& options)
+    : paths_{std::move(paths)},
       purpose_{purpose},
-      reader_{physics::open_event_file(path_, purpose)} {}
+      reading_{reading},
+      options_{options},
+      reader_{open_input_files(paths_, purpose, reading, options)} {}
 
 physics::HostEvents const& InputEvents::first() {
-  if (place_ == 0 && first_.size() == 0) first_ = reader_->read(1);
-  return first_;
+  if (place_ == 0) advance(0);
+  return part_;
 }
 
 void InputEvents::make(Team::Round const& round, physics::EventBatch& events) {
   skip_to(round.first);
-  events.assign(next(round.count));
+  events.resize(round.count, 0, sample().weight_count());
+  events.tags.clear();
+  std::size_t particles = 0;
+  for (std::size_t done = 0; done < round.count;) {
+    std::size_t const count = advance(round.count - done), first = place_in_part_ - count;
+    Span<physics::EventHeader> const headers{&part_.headers[first], count};
+    // A reader's particles are in the order of their events.
+    std::size_t const begin = headers[0].first_particle;
+    std::size_t const end = headers[count - 1].first_particle + headers[count - 1].particle_count;
+    for (auto& header : headers) header.first_particle += particles - begin;
+    std::size_t const needed = particles + end - begin;
+    if (needed > UINT32_MAX) throw InputError("a batch has over 2^32 particles; use a smaller one");
+    if (needed > events.pool.size()) {
+      std::size_t const rest = round.count - done - count;
+      events.pool.grow(needed + needed * rest / (done + count) * 17 / 16);
+    }
+    copy_into(events.headers, done, headers.data(), count);
+    copy_into(events.pool, particles, part_.pool.data() + begin, end - begin);
+    copy_into(events.weights, done * part_.weight_count, &part_.weights[first * part_.weight_count],
+              count * part_.weight_count);
+    if (!part_.tags.empty()) {
+      events.tags.resize(round.count);
+      std::move(&part_.tags[first], &part_.tags[first] + count, &events.tags[done]);
+    }
+    particles = needed;
+    done += count;
+  }
+  events.pool.resize(particles);
   skip_to(round.end);
 }
 
 EventSource::Survey InputEvents::survey() {
-  std::shared_ptr const reader = physics::open_event_file(path_, purpose_);
-  return [reader, this](std::size_t count, physics::EventBatch& events) {
+  physics::ReaderOptions reading = reading_;
+  reading.keeps_tags = false;
+  std::shared_ptr const reader = open_input_files(paths_, purpose_, reading, options_);
+  return [reader](std::size_t count, physics::EventBatch& events) {
     events.assign(reader->read(count));
-    if (events.size() != count) throw InputError("'" + path_ + "' has changed while it was read");
+    if (events.size() != count) throw InputError("the input has changed while it was read");
   };
 }
 
-physics::HostEvents InputEvents::next(std::uint64_t count) {
-  bool const takes_first = place_ == 0 && count > 0 && first_.size() > 0;
-  auto events = takes_first ? followed_by(first_, reader_->read(count - 1)) : reader_->read(count);
-  for (auto const& header : events.headers) {
+void InputEvents::read_ahead() {
+  ahead_ = std::async(reading_.threads == 1 ? std::launch::deferred : std::launch::async,
+                      [this] { return reader_->read(events_at_a_time(sample())); });
+}
+
+std::size_t InputEvents::advance(std::uint64_t most) {
+  if (place_in_part_ == part_.size() && place_ < sample().events) {
+    if (!ahead_.valid()) read_ahead();
+    part_ = {};
+    part_ = ahead_.get();
+    place_in_part_ = 0;
+    if (place_ + part_.size() < sample().events) read_ahead();
+  }
+  std::size_t const count = std::min<std::uint64_t>(most, part_.size() - place_in_part_);
+  WS_EXPECT(count > 0 || most == 0);
+  for (std::size_t i = 0; i < count; ++i) {
+    physics::EventHeader const& header = part_.headers[place_in_part_++];
     trials_ += header.trials;
     failed_events_ += header.failed ? 1 : 0;
   }
   place_ += count;
-  return events;
+  return count;
 }
 
 void InputEvents::skip_to(std::uint64_t place) {
-  constexpr std::uint64_t most_weights = 1 << 20, most_events = 1 << 14;
-  std::uint64_t const step = std::min(most_events, most_weights / sample().weight_count());
-  while (place_ < place) next(std::min(step, place - place_));
+  while (place_ < place) advance(place - place_);
 }
 
 }  // namespace wellspring::run

@@ -1,27 +1,35 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "event_source.hpp"
 #include "wellspring/physics/event_reader.hpp"
+#include "wellspring/run/options.hpp"
 
 namespace wellspring::run {
 
 /// Gives a rank its batches of an event file. It reads the other events too, as the file's
 /// checksums and warnings are of them all.
+///
+/// The file is read in small parts, whose memory is used again, and one part ahead of the device.
 class InputEvents final : public EventSource {
  public:
-  InputEvents(std::string path, physics::ReadFor purpose);
+  /// Several files are read as their merge. `options` must outlive this.
+  InputEvents(std::vector<std::string> paths, physics::ReadFor purpose,
+              physics::ReaderOptions const& reading, Options const& options);
 
   physics::SampleInfo const& sample() const override { return reader_->sample(); }
   void make(Team::Round const& round, physics::EventBatch& events) override;
   std::vector<std::string> omissions() const override { return reader_->omissions(); }
   Survey survey() override;
 
+  /// What it says of its events holds only after the last round.
   physics::EventReader const& reader() const { return *reader_; }
-  /// The first event, which names the file of another generator. Call it before `make`.
+  /// Starts with the first event, which names the file of another generator. Call it before `make`.
   physics::HostEvents const& first();
 
   /// Of all events so far.
@@ -29,14 +37,20 @@ class InputEvents final : public EventSource {
   std::uint64_t failed_events() const { return failed_events_; }
 
  private:
-  physics::HostEvents next(std::uint64_t count);
+  void read_ahead();
+  /// Moves on by up to `most` events of one part, and returns by how many.
+  std::size_t advance(std::uint64_t most);
   void skip_to(std::uint64_t place);
 
-  std::string path_;
+  std::vector<std::string> paths_;
   physics::ReadFor purpose_;
+  physics::ReaderOptions reading_;
+  Options const& options_;
   std::unique_ptr<physics::EventReader> reader_;
-  physics::HostEvents first_;
+  physics::HostEvents part_;
+  std::size_t place_in_part_ = 0;
   std::uint64_t place_ = 0, trials_ = 0, failed_events_ = 0;
+  std::future<physics::HostEvents> ahead_;  // last, so that its destructor waits for the reader
 };
 
 }  // namespace wellspring::run

@@ -49,11 +49,11 @@ class Checker {
     squares_ += square(weight);
     trials_ += header.trials;
     negative_ += weight < 0 ? 1 : 0;
-    bool const is_whole = !header.failed && physics::has_valid_structure(lines);
+    auto const found = physics::audit_event(lines, sample_.beams, tolerance_, charges_);
+    bool const is_whole = !header.failed && found.has_valid_history;
     whole_.add(is_whole, header.number);
     if (!is_whole) return;
 
-    auto const found = physics::audit_event(lines, sample_.beams, tolerance_, charges_);
     momentum_.add(found.conserves_momentum, header.number);
     // Other generators give lepton beams a spread in energy, which their files do not state.
     constexpr double widest_spread = 0.1;
@@ -62,6 +62,8 @@ class Checker {
     beam_fraction_ = std::max(beam_fraction_, found.beam_fraction);
     masses_.add(found.is_on_shell, header.number);
     charge_.add(found.conserves_charge.value_or(true), header.number);
+    baryons_.add(found.conserves_baryon_number.value_or(true), header.number);
+    has_hadrons_ = has_hadrons_ || found.conserves_baryon_number;
     colour_.add(found.has_valid_colours, header.number);
     unknown_charges_ += found.conserves_charge ? 0 : 1;
     has_colour_tags_ = has_colour_tags_ || found.has_colour_tags;
@@ -86,6 +88,8 @@ class Checker {
         unknown_charges_ == 0
             ? "conserved"
             : fmt::format("not tested in {} events with an unknown particle", unknown_charges_));
+    if (has_hadrons_)
+      row("Baryon number", baryons_.sentence("baryon number is not conserved"), "conserved");
     colour_row(reader);
     normalisation_row(reader);
     if (!reader.damage().empty()) row("Checksum", reader.damage(), "");
@@ -150,8 +154,8 @@ class Checker {
   double beam_fraction_ = 0;
   double weights_ = 0, magnitudes_ = 0, squares_ = 0;
   std::uint64_t trials_ = 0, negative_ = 0, unknown_charges_ = 0;
-  bool has_colour_tags_ = false;
-  Tally whole_, momentum_, beams_, masses_, charge_, colour_;
+  bool has_colour_tags_ = false, has_hadrons_ = false;
+  Tally whole_, momentum_, beams_, masses_, charge_, baryons_, colour_;
   std::string text_;
   std::vector<std::string> faults_;
 };
@@ -163,7 +167,9 @@ Report check_events(std::string const& path, std::optional<double> tolerance,
   if (tolerance && !(*tolerance > 0 && *tolerance < 1)) {
     throw InputError(fmt::format("the tolerance is {}; it must be between 0 and 1", *tolerance));
   }
-  auto const reader = open_events(path, "check", physics::ReadFor::check);
+  auto const reader =
+      open_events(path, "check", {.threads = file_threads(options), .keeps_tags = false},
+                  physics::ReadFor::check);
   auto const& sample = reader->sample();
   Checker checker{sample, tolerance.value_or(sample.foreign ? 1e-6 : 1e-8)};
   for (std::uint64_t done = 0; done < sample.events;) {

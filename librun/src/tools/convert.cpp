@@ -1,21 +1,24 @@
 #include "bookkeeping.hpp"
+#include "copy_events.hpp"
 #include "sample_record.hpp"
 #include "stored_file.hpp"
-#include "wellspring/run/file_tools.hpp"
 
 namespace wellspring::run {
 
-Summary convert_events(std::string const& path, Target const& target, Options const& options) {
+std::unique_ptr<physics::EventWriter> open_target(Target const& target, Options const& options) {
   require_replaceable(target.path, FileKind::events, options);
-  physics::BackgroundWriter writer{physics::make_event_writer(
-      target.path, writer_options(target.format, target.resonances, options))};
-  auto const reader = open_events(path, "convert");
-  physics::SampleInfo sample = reader->sample();
-  physics::HostEvents batch = reader->read(1);
+  return physics::make_event_writer(target.path,
+                                    writer_options(target.format, target.resonances, options));
+}
+
+Summary copy_events(physics::EventReader& reader, physics::BackgroundWriter& writer,
+                    Options const& options) {
+  physics::SampleInfo sample = reader.sample();
+  physics::HostEvents batch = reader.read(1);
   name_foreign_source(sample, batch);
   Summary summary = summary_of(sample, options);
-  warn(reader->file_warnings(), options, summary);
-  warn(reader->omissions(), options, summary);
+  warn(reader.file_warnings(), options, summary);
+  warn(reader.omissions(), options, summary);
 
   writer.begin(sample);
   warn(writer.omissions(), options, summary);
@@ -25,13 +28,19 @@ Summary convert_events(std::string const& path, Target const& target, Options co
     done += batch.size();
     writer.write(std::move(batch));
     if (options.listener != nullptr) options.listener->on_events(done, sample.events);
-    batch = reader->read(reading_batch(sample, options));
+    batch = reader.read(reading_batch(sample, options));
   }
-  warn(reader->event_warnings(), options, summary);
-  writer.finish(reader->overweights(), summary.warnings);
-  summary.sample->overweights = reader->overweights();
-  summary.sample->failed_events = reader->damaged_events();
+  warn(reader.event_warnings(), options, summary);
+  writer.finish(reader.overweights(), summary.warnings);
+  summary.sample->overweights = reader.overweights();
+  summary.sample->failed_events = reader.damaged_events();
   return summary;
+}
+
+Summary convert_events(std::string const& path, Target const& target, Options const& options) {
+  physics::BackgroundWriter writer{open_target(target, options)};
+  return copy_events(*open_events(path, "convert", {.threads = file_threads(options)}), writer,
+                     options);
 }
 
 }  // namespace wellspring::run

@@ -155,7 +155,7 @@ Report describe_sample(physics::SampleInfo const& sample, std::string const& pat
 }
 
 Report describe_events(std::string const& path, Comments comments, Options const& options) {
-  auto const reader = open_events(path, "info");
+  auto const reader = open_events(path, "info", {.threads = file_threads(options)});
   std::string_view const format = reader->format();
   comments.row("Holds", fmt::format("events, in the {} format", format));
   auto const& overweights = reader->overweights();

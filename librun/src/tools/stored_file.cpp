@@ -19,16 +19,20 @@ FileKind kind_of(std::string const& path) {
 }
 
 std::unique_ptr<physics::EventReader> open_events(std::string const& path, char const* command,
+                                                  physics::ReaderOptions const& options,
                                                   physics::ReadFor purpose) {
   if (FileKind const kind = kind_of(path); kind != FileKind::events) {
     throw InputError(fmt::format("'{}' holds {}, and {} needs events", path,
                                  kind == FileKind::grid ? "a grid" : "histograms", command));
   }
-  return physics::open_event_file(path, purpose);
+  return physics::open_event_file(path, purpose, options);
 }
 
 std::size_t reading_batch(physics::SampleInfo const& sample, Options const& options) {
-  if (options.batch > 0) return options.batch;
+  return options.batch > 0 ? options.batch : events_at_a_time(sample);
+}
+
+std::size_t events_at_a_time(physics::SampleInfo const& sample) {
   constexpr std::size_t most_values = 1 << 21, values_a_particle = 8;
   std::size_t particles = sample.is_showered() ? 32 : 0;
   for (auto const& process : sample.processes) particles = std::max(particles, process.particles);

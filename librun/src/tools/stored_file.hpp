@@ -19,10 +19,12 @@ FileKind kind_of(std::string const& path);
 
 /// Refuses grids and histograms by name. `command` is for that message.
 std::unique_ptr<physics::EventReader> open_events(
-    std::string const& path, char const* command,
+    std::string const& path, char const* command, physics::ReaderOptions const& options,
     physics::ReadFor purpose = physics::ReadFor::copy);
 
-/// How many events to read at a time.
+/// How many events take about 16 MB.
+std::size_t events_at_a_time(physics::SampleInfo const& sample);
+/// That many, unless the options give a batch size.
 std::size_t reading_batch(physics::SampleInfo const& sample, Options const& options);
 
 /// The seed, the card, the cross section and the names of the weights.

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <zlib.h>
-
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -13,34 +11,31 @@ namespace wellspring {
 /// The bytes of a file, unpacked if they are gzipped.
 class GzipInput {
  public:
-  explicit GzipInput(std::string const& path) : file_{gzopen(path.c_str(), "rb")} {
-    if (!file_) throw InputError("cannot open '" + path + "' for reading");
-    gzbuffer(file_.get(), 1 << 16);
-  }
+  /// Throws InputError if the file cannot be opened.
+  explicit GzipInput(std::string const& path);
+  GzipInput(GzipInput const&) = delete;
+  GzipInput& operator=(GzipInput const&) = delete;
+  ~GzipInput();
 
   /// Adds up to `count` bytes to the text. False if there were none.
   bool append(std::string& text, unsigned count) {
     std::size_t const before = text.size();
     text.resize(before + count);
-    int const got = gzread(file_.get(), text.data() + before, count);
-    text.resize(before + (got > 0 ? got : 0));
-    return got > 0;
+    text.resize(before + read(text.data() + before, count));
+    return text.size() > before;
   }
 
-  bool is_packed() const { return gzdirect(file_.get()) == 0; }
-
+  bool is_packed() const;
   /// Whether the bytes ended early, or failed their checksum.
-  bool is_damaged() const {
-    int code = Z_OK;
-    gzerror(file_.get(), &code);
-    return code != Z_OK;
-  }
+  bool is_damaged() const;
 
  private:
-  struct Close {
-    void operator()(gzFile file) const { gzclose(file); }
-  };
-  std::unique_ptr<gzFile_s, Close> file_;
+  struct Stream;
+
+  /// Gives fewer bytes only at the end.
+  std::size_t read(char* bytes, unsigned count);
+
+  std::unique_ptr<Stream> stream_;
 };
 
 }  // namespace wellspring

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,7 +10,6 @@
 #include "wellspring/core/checksum.hpp"
 #include "wellspring/core/hdf5.hpp"
 #include "wellspring/core/output_file.hpp"
-#include "wellspring/core/write_behind.hpp"
 
 namespace wellspring {
 
@@ -52,7 +50,6 @@ class Hdf5Stream {
   std::vector<Table> tables_;
   std::vector<std::uint64_t> offsets_;
   std::vector<Checksum> written_;
-  std::optional<WriteBehind> write_behind_;
 };
 
 }  // namespace wellspring

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@
 namespace wellspring {
 
 class State;
+class WriteBehind;
 
 /// An open AtomicFile, or for the name "-", standard output. A failed write throws Error.
 class OutputFile {
@@ -49,6 +51,8 @@ class OutputFile {
   std::optional<AtomicFile> file_;
   int descriptor_ = -1;
   std::uint64_t size_ = 0;
+  /// Only once the file is large.
+  std::unique_ptr<WriteBehind> write_behind_;
 };
 
 }  // namespace wellspring

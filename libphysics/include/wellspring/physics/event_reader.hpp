@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "wellspring/physics/event.hpp"
@@ -19,6 +21,29 @@ enum class ReadFor {
   copy,
   /// The same, but a checksum that does not match is only noted, as `damage()`.
   check,
+};
+
+struct ReaderOptions {
+  /// Those that parse a large file; 0 takes every core.
+  int threads = 0;
+  /// False leaves HostEvents::tags empty, which saves time.
+  bool keeps_tags = true;
+  /// True spares our own Les Houches files of hard events their first pass. As in HDF5, damage may
+  /// then be found only with the last event. So are the overweights, and the warnings that follow
+  /// the events, which `event_warnings` gives.
+  bool reads_once = false;
+};
+
+/// What reading one event has shown. Events are read on many threads, and judged in their order.
+struct EventFindings {
+  /// Its line or row in the file.
+  std::uint64_t place = 0;
+  /// The nominal one, as the file spells it.
+  double weight = 0;
+  /// Why it is damaged; empty if it is not.
+  std::string fault = {};
+  bool has_decayed_top = false, has_remnants = false, lacks_scale = false;
+  bool has_colour_tags = false, has_several_flows = false;
 };
 
 /// What a first pass over a file finds of its weights.
@@ -70,7 +95,7 @@ class EventReader {
   /// What a user must be told of the events read so far. One sentence each.
   std::vector<std::string> event_warnings() const;
   /// Of those read so far. Events that the file itself marks as failed do not count.
-  std::uint64_t damaged_events() const { return damaged_events_; }
+  std::uint64_t damaged_events() const { return damaged_events_ + damaged_elsewhere_; }
 
  protected:
   EventReader(std::string path, char const* format, ReadFor purpose);
@@ -82,26 +107,28 @@ class EventReader {
   /// For a text file that ends between events, without its last line.
   void note_missing_end(std::string const& last_line);
   static void append(EventHeader header, std::vector<Particle> const& lines, HostEvents& events);
-  /// `place` says where in the file it is.
-  void mark_damaged(EventHeader& header, std::string const& place, std::string const& reason);
-  /// Makes another program's event fit for the shower, or marks it as damaged. Returns each line's
-  /// new place, from 1, or 0 if it is gone.
+  /// Makes another program's event fit for the shower, or finds it damaged. Returns each particle's
+  /// new place, from 1, or 0 if it is gone; or nothing if they have not moved.
   std::vector<std::int16_t> adopt(EventHeader& header, std::vector<Particle>& lines,
-                                  std::string const& place);
+                                  EventFindings& found) const;
+  /// Counts the findings of the next event, which has its number, and marks it if it is damaged.
+  /// Throws InputError for one that shows that the file cannot be showered.
+  void judge(EventHeader& header, EventFindings const& found);
+  /// Such as "line 12".
+  virtual std::string name_of_place(std::uint64_t place) const;
 
   std::string path_;
   SampleInfo sample_;
   Overweights overweights_;
   /// Empty if the weights are in pb already.
   std::vector<double> factors_;
-  std::vector<std::string> omissions_;
+  std::vector<std::string> omissions_, late_warnings_;
   double sum_of_weights_ = 0;
+  /// Events that other readers have found damaged, and have named in `late_warnings_`.
+  std::uint64_t damaged_elsewhere_ = 0;
   char const* format_;
 
  private:
-  void prepare_for_shower(EventHeader& header, std::vector<Particle>& lines,
-                          std::string const& place);
-
   ReadFor purpose_;
   std::vector<std::string> file_faults_;
   std::string damage_;
@@ -111,8 +138,17 @@ class EventReader {
   bool has_seen_colour_tags_ = false;
 };
 
+/// Two values of ForeignOrigin::matching. Such events suit any shower's merging at tree level.
+inline constexpr char const* overlapping_jets = "merging of several jet multiplicities";
+inline constexpr char const* ckkwl_merging = "CKKW-L merging";
+
+/// What a hard event has besides the light partons of its collision, as a hash; and how many of
+/// those it has.
+using FinalState = std::pair<std::uint64_t, int>;
+std::set<FinalState> final_states_of(HostEvents const& events);
+
 /// Why a shower of another generator's events is known to give a wrong result, and the way out.
-/// Empty if it is not.
+/// These are two sentences. Empty if it is not.
 std::string reason_not_to_shower(SampleInfo const& sample);
 /// Whether nothing is known of the events but that they are for CKKW-L, or have several
 /// multiplicities.
@@ -122,6 +158,7 @@ bool is_tree_level(ForeignOrigin const& origin);
 /// the name. Throws InputError for a file that cannot be used, such as one that is cut off.
 /// Damage in the tables of an LHEH5 file may be found only with the last event.
 std::unique_ptr<EventReader> open_event_file(std::string const& path,
-                                             ReadFor purpose = ReadFor::shower);
+                                             ReadFor purpose = ReadFor::shower,
+                                             ReaderOptions const& options = {});
 
 }  // namespace wellspring::physics

@@ -54,9 +54,6 @@ std::unique_ptr<EventWriter> make_event_writer(std::string const& path,
 /// Whether the name is that of standard output, a pipe or a device, which cannot be written again.
 bool is_stream(std::string const& path);
 
-/// Whether this build reads and writes HepMC3.
-bool has_hepmc3();
-
 /// Lets another thread write one batch while the caller computes the next.
 class BackgroundWriter {
  public:

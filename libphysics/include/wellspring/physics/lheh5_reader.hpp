@@ -19,11 +19,12 @@ class Lheh5Reader final : public EventReader {
  public:
   explicit Lheh5Reader(std::string const& path, ReadFor purpose = ReadFor::shower);
   /// Reads `unpacked`, and calls it `path`.
-  Lheh5Reader(std::string const& path, std::string const& unpacked, ReadFor purpose);
+  Lheh5Reader(std::string const& path, std::string const& unpacked, ReadFor purpose, int threads);
 
   HostEvents read(std::size_t count) override;
 
  private:
+  std::string name_of_place(std::uint64_t place) const override;
   void read_run_tables();
   void read_provenance();
   void check_run();
@@ -33,11 +34,14 @@ class Lheh5Reader final : public EventReader {
   HostEvents read_rows(std::size_t count, std::vector<std::string>& faults);
   void read_particles(std::vector<std::size_t> const& starts, HostEvents& events,
                       std::vector<std::string>& faults);
+  void convert_particles(double* rows, std::size_t first_row, EventHeader& header,
+                         Particle* particles, std::string& fault) const;
   std::size_t rows_at_a_time() const;
   std::size_t rows_of(std::string const& table, std::size_t width) const;
   [[noreturn]] void refuse(std::string const& reason) const;
 
   Hdf5File file_;
+  Device threads_;
   std::uintmax_t file_bytes_ = 0;
   int strategy_ = 0;
   bool has_nlo_process_ = false;

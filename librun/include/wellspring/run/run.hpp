@@ -20,9 +20,12 @@ Summary run_bases(Card const& card, std::string const& grid_path, Options const&
 Summary run_spring(std::string const& grid_path, std::vector<std::string> const& changes,
                    EventRange range, Outputs const& outputs, Options const& options);
 
-/// Showers the hard events of an LHEH5 or Les Houches file, ours or another program's. For the
+/// Showers the hard events of an event file, ours or another program's. For the
 /// latter, `changes` are as in foreign_card.
 Summary run_shower(std::string const& events_path, std::vector<std::string> const& changes,
+                   Outputs const& outputs, Options const& options);
+/// Of several files, as their merge. Other generators' files must hold different processes.
+Summary run_shower(std::vector<std::string> const& paths, std::vector<std::string> const& changes,
                    Outputs const& outputs, Options const& options);
 
 /// Integrates, generates, showers and analyses. Events stay on the device from stage to stage.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <clocale>
 #include <string>
 #include <string_view>
 
@@ -22,28 +21,10 @@ inline std::string name_of_piece(std::string const& name, std::size_t piece) {
   return piece == 0 ? name : name + '.' + std::to_string(piece + 1);
 }
 
-/// The library's reader takes lines of less than 256 KiB.
-inline constexpr std::size_t max_line_bytes = (1 << 18) - 2;
-/// A line of cross sections has up to 50 bytes for each.
+/// The HepMC3 library reads lines of under 256 KiB, and one of cross sections has up to 50 bytes
+/// for each weight.
 inline constexpr std::size_t max_weights = 5000;
-/// Of an event's particles, decayed ones too, and of its vertices. The library takes a time that
-/// grows with their square.
+/// Of an event's particles, decayed ones too, and of its vertices.
 inline constexpr int max_record_size = 100'000;
-
-/// The library uses printf and atof, which follow a program's locale. This gives the thread C's.
-class PlainNumbers {
- public:
-  PlainNumbers() = default;
-  PlainNumbers(PlainNumbers const&) = delete;
-  PlainNumbers& operator=(PlainNumbers const&) = delete;
-  ~PlainNumbers() {
-    uselocale(before_);
-    freelocale(plain_);
-  }
-
- private:
-  locale_t plain_ = newlocale(LC_ALL_MASK, "C", nullptr);
-  locale_t before_ = uselocale(plain_);
-};
 
 }  // namespace wellspring::physics::hepmc
