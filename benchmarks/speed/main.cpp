@@ -14,12 +14,18 @@ int main(int count, char** words) try {
   using namespace wellspring;
   using namespace wellspring::benchmark;
   std::map<std::string, Json (*)(Setup const&)> const groups{
-      {"amplitudes", measure_amplitudes},   {"chains", measure_chains},
-      {"one_core", measure_one_core},       {"scaling", measure_scaling},
-      {"small_chain", measure_small_chain}, {"start_up", measure_start_up},
-      {"threads", measure_threads},         {"unweighting", measure_unweighting},
-      {"writing", measure_writing},         {"merging", measure_merging},
- {"file_commands", measure_file_commands}, {"files_on_one_core", measure_files_on_one_core}};
+      {"amplitudes", measure_amplitudes},
+      {"chains", measure_chains},
+      {"one_core", measure_one_core},
+      {"scaling", measure_scaling},
+      {"small_chain", measure_small_chain},
+      {"start_up", measure_start_up},
+      {"threads", measure_threads},
+      {"unweighting", measure_unweighting},
+      {"writing", measure_writing},
+      {"merging", measure_merging},
+      {"file_commands", measure_file_commands},
+      {"files_on_one_core", measure_files_on_one_core}};
 
   Setup setup{.program = std::filesystem::canonical("/proc/self/exe").parent_path() / "wellspring"};
   std::vector<std::string> wanted;

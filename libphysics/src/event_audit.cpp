@@ -87,7 +87,9 @@ bool is_valid_at_each_vertex(Span<Particle const> event, Vertices const& vertice
 
 /// As at a junction, such as that of t > b~ c~ mu+.
 bool violates_quark_number(Span<Particle const> event, Vertices const& vertices) {
-  auto const quarks = [](int id) { return std::optional{!pdg::is_quark(id) ? 0 : id > 0 ? 1 : -1}; };
+  auto const quarks = [](int id) {
+    return std::optional{!pdg::is_quark(id) ? 0 : id > 0 ? 1 : -1};
+  };
   return !*conserves(event, vertices, quarks);
 }
 

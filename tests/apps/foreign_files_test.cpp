@@ -239,19 +239,18 @@ TEST_P(RealFiles, GiveTheirFiguresAndPassTheCheck) {
 
 INSTANTIATE_TEST_SUITE_P(
     Programs, RealFiles,
-    testing::Values(RealFile{"jhugen_zh_bb.lhe", 30, 30, 1},
-                    RealFile{"jhugen_ee_gamma_h.lhe", 30, 30, 1},
-                    RealFile{"jhugen_vbf_h_zz.lhe", 30, 30, 1.1454031e16},
-                    RealFile{"mg5_dark_photon_1023.lhe", 10, 2.8947316e-18, 2.8947316e-19},
-                    RealFile{"mg5_four_tops.lhe", 30, 3.5487e-4, 0.01177705},
-                    RealFile{"mg5_ee_mumu_beam_spread.lhe", 50, 87.457, 1.74914},
-                    RealFile{"pythia6_ttbar_decayed.lhe", 30, 30, 5.480362, "decayed top"},
-                    RealFile{"mg5_z_012j_ckkwl.lhe", 50, 16.2215, 3244.209, "numbers of jets"},
-                    RealFile{"pythia8_exotic_colour.lhe", 33, 36.3105301, 3886.042, "numbers of jets"},
+    testing::Values(
+        RealFile{"jhugen_zh_bb.lhe", 30, 30, 1}, RealFile{"jhugen_ee_gamma_h.lhe", 30, 30, 1},
+        RealFile{"jhugen_vbf_h_zz.lhe", 30, 30, 1.1454031e16},
+        RealFile{"mg5_dark_photon_1023.lhe", 10, 2.8947316e-18, 2.8947316e-19},
+        RealFile{"mg5_four_tops.lhe", 30, 3.5487e-4, 0.01177705},
+        RealFile{"mg5_ee_mumu_beam_spread.lhe", 50, 87.457, 1.74914},
+        RealFile{"pythia6_ttbar_decayed.lhe", 30, 30, 5.480362, "decayed top"},
+        RealFile{"mg5_z_012j_ckkwl.lhe", 50, 16.2215, 3244.209, "numbers of jets"},
+        RealFile{"pythia8_exotic_colour.lhe", 33, 36.3105301, 3886.042, "numbers of jets"},
         RealFile{"powheg_zj_low_scale.lhe", 6, 22290600, 3715100},
         RealFile{"pythia8_ee_hadrons.hepmc", 20, 20, 1706.92482, "showered these"},
-                    RealFile{"sherpa2_nominal_not_first.hepmc", 2, 13915.134, 746.209802,
-                             "showered these"}));
+        RealFile{"sherpa2_nominal_not_first.hepmc", 2, 13915.134, 746.209802, "showered these"}));
 
 }  // namespace
 }  // namespace wellspring::test

@@ -132,6 +132,28 @@ TEST_F(Programs, StackMoreFilesThanMayBeOpen) {
   must("wellspring check all.h5");
 }
 
+TEST_F(Programs, StackSlicesInAnyQuantity) {
+  auto const slice = [&](char const* name, char const* cut) {
+    must(fmt::format("wellspring run{0}-n 20 --no-shower -o {1}.h5 --json {1}.json --set {2}",
+                     quick("ud_w1g"), name, cut));
+    return json(fmt::format("{}.json", name))["cross_section_pb"].get<double>();
+  };
+  double const sum = slice("low", R"('cuts.require=["pt(jet1) <= 50"]')") +
+                     slice("middle", R"('cuts.require=["50 <= pt( jet1 ) < 100"]')") +
+                     slice("high", "cuts.leading_jet_pt=100");
+  EXPECT_NEAR(sum / slice("whole", "title=whole"), 1, 0.05);
+  must("wellspring merge high.h5 low.h5 middle.h5 -o all.h5 --json all.json");
+  EXPECT_NEAR(json("all.json")["cross_section_pb"].get<double>() / sum, 1, 1e-12);
+  EXPECT_THAT(json("all.json")["warnings"], testing::IsEmpty());
+  must("shower all.h5 --yoda all.yoda");
+
+  slice("wide", R"('cuts.require=["pt(jet1) > 99"]')");
+  slice("other", R"('cuts.require=["pt(lepton1) > 50"]')");
+  for (char const* pair : {"middle.h5 wide.h5", "low.h5 other.h5", "all.h5 wide.h5"}) {
+    expect_refusal(fmt::format("wellspring merge --stack {} -o x.h5", pair), "twice");
+  }
+}
+
 TEST_F(Programs, StackSlicesInMass) {
   auto const slice = [&](char const* name, double low, double high, int seed = 1) {
     must(

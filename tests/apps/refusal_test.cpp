@@ -112,7 +112,8 @@ TEST_F(Programs, ThatFailLeaveOlderFilesWhole) {
     write_file(folder / name, "older");
     auto const before = files();
     // A limit on the size of files acts as a full disk.
-    Outcome const outcome = run("trap '' XFSZ; ulimit -f 200; spring grid.h5 -n 2e4 --force -o " + name);
+    Outcome const outcome =
+        run("trap '' XFSZ; ulimit -f 200; spring grid.h5 -n 2e4 --force -o " + name);
     EXPECT_EQ(outcome.status, 1) << outcome.err;
     EXPECT_THAT(outcome.err, HasSubstr("File too large"));
     EXPECT_EQ(read_file(folder / name), "older");

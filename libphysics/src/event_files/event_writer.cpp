@@ -63,7 +63,8 @@ class WithoutResonances final : public EventWriter {
   HostEvents bare_;
 };
 
-std::unique_ptr<EventWriter> writer_of_format(std::string const& path, WriterOptions const& options) {
+std::unique_ptr<EventWriter> writer_of_format(std::string const& path,
+                                              WriterOptions const& options) {
   std::string name = lower_case(options.format.empty() ? path : "." + options.format);
   TextTarget const target{path, compression_of(name), options.threads};
   std::error_code unreadable;

@@ -58,7 +58,8 @@ void name_columns(Hdf5File& file, std::string const& table, std::vector<std::str
 
 class Lheh5Writer final : public EventWriter {
  public:
-  Lheh5Writer(std::string const& path, bool has_resonances) : stream_{path}, has_resonances_{has_resonances} {}
+  Lheh5Writer(std::string const& path, bool has_resonances)
+      : stream_{path}, has_resonances_{has_resonances} {}
 
   void begin(SampleInfo const& sample) override {
     check_weight_count(sample, EventReader::max_weights, "HDF5");

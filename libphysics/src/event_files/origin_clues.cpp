@@ -10,12 +10,8 @@
 namespace wellspring::physics {
 namespace {
 
-<<<<<<< HEAD
 constexpr char const* ckkwl_merging = "CKKW-L merging";
-constexpr char const* overlapping_jets = "merging of several jet multiplicities";
 
-=======
->>>>>>> 9f6f51d (Read and write event files on all cores, and HepMC without the library's objects)
 /// Every hadronised sample has some. The decay of a tau has them too, but that has a mother.
 bool is_pion(int id) { return pdg::magnitude(id) == 211; }
 
@@ -103,11 +99,11 @@ std::string EventClues::matching() const {
   return has_hadrons_ ? complete_events : overlap_ ? overlapping_jets : "";
 }
 
-<<<<<<< HEAD
 bool is_tree_level(ForeignOrigin const& origin) {
   return origin.matching.empty() || origin.matching == ckkwl_merging ||
          origin.matching == overlapping_jets;
-=======
+}
+
 std::set<FinalState> final_states_of(HostEvents const& events) {
   std::set<FinalState> found;
   for (std::size_t i = 0; i < events.size(); ++i) {
@@ -116,7 +112,6 @@ std::set<FinalState> final_states_of(HostEvents const& events) {
     if (clue.is_valid) found.emplace(clue.rest, clue.jets);
   }
   return found;
->>>>>>> 9f6f51d (Read and write event files on all cores, and HepMC without the library's objects)
 }
 
 std::string reason_not_to_shower(SampleInfo const& sample) {

@@ -54,7 +54,7 @@ void require_same_kind(MergeInput const& a, MergeInput const& b) {
                  "their settings differ: beams.pdf is not the same set, or its files have changed");
   }
   if (x.foreign && x.foreign->matching != y.foreign->matching &&
-      !(suits_any_merging(x.foreign->matching) && suits_any_merging(y.foreign->matching))) {
+      !(physics::is_tree_level(*x.foreign) && physics::is_tree_level(*y.foreign))) {
     refuse_merge(a, b, "they were made for unlike methods of matching");
   }
 }
@@ -95,8 +95,9 @@ void require_stackable_settings(std::vector<MergeGroup> const& groups, bool has_
     auto const own = settings_of(input.card);
     for (std::size_t i = 0; i < own.size(); ++i) {
       auto const& [key, value] = own[i];
-      if (value == usual[i].value || may_differ(key, input.sample.is_showered()) ||
-          (has_slices && bounds_a_slice(key))) {
+      if (value == usual[i].value || may_differ(key, input.sample.is_showered())) continue;
+      if (has_slices && bounds_a_slice(key) &&
+          (key != "cuts.require" || Slice{input.card}.conditions == Slice{first.card}.conditions)) {
         continue;
       }
       std::string const difference = difference_of(usual[i], own[i]);

@@ -23,11 +23,6 @@ MergeInput::MergeInput(std::string its_path, physics::SampleInfo its_sample)
   }
 }
 
-bool suits_any_merging(std::string const& matching) {
-  return matching.empty() || matching == physics::overlapping_jets ||
-         matching == physics::ckkwl_merging;
-}
-
 void refuse_merge(MergeInput const& a, MergeInput const& b, std::string const& reason) {
   throw InputError(fmt::format("cannot merge '{}' and '{}': {}", a.path, b.path, reason));
 }

@@ -29,9 +29,6 @@ struct MergeInput {
   bool names_its_process() const { return !card.process.lines.empty(); }
 };
 
-/// Whether events that were made for this may be stacked with other multiplicities.
-bool suits_any_merging(std::string const& matching);
-
 /// Runs of one process.
 using MergeGroup = std::vector<MergeInput const*>;
 

@@ -138,9 +138,8 @@ class EventReader {
   bool has_seen_colour_tags_ = false;
 };
 
-/// Two values of ForeignOrigin::matching. Such events suit any shower's merging at tree level.
+/// The ForeignOrigin::matching of events that differ only in their number of jets.
 inline constexpr char const* overlapping_jets = "merging of several jet multiplicities";
-inline constexpr char const* ckkwl_merging = "CKKW-L merging";
 
 /// What a hard event has besides the light partons of its collision, as a hash; and how many of
 /// those it has.
