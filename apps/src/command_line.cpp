@@ -35,7 +35,7 @@ constexpr char const* any_events = "Anyone's events: LHEH5, Les Houches or HepMC
 constexpr std::pair<char const*, Command> subcommands[] = {
     {"run", Command::run},     {"amplitude", Command::amplitude}, {"info", Command::info},
     {"check", Command::check}, {"convert", Command::convert},     {"merge", Command::merge},
-    {"plot", Command::plot}};
+    {"plot", Command::plot}, {"tune", Command::tune}};
 
 /// As with other formats, the name of an output decides that it is to hold histograms.
 void route_yoda_output(Arguments& arguments) {
@@ -70,6 +70,9 @@ class CommandOptions {
         break;
       case Command::amplitude:
         declare_amplitude();
+        break;
+      case Command::tune:
+        declare_tune();
         break;
       case Command::info:
         declare_info();
@@ -141,6 +144,33 @@ class CommandOptions {
     path("--momenta", arguments_.momenta,
          "One point a line: E px py pz of each particle, in the order of the process line")
         ->required();
+  }
+
+  void declare_tune() {
+    describe("Fits keys of a card to the data of its histograms, and prints the tuned card.",
+             "wellspring tune card.toml --data ALEPH_1996_I428072.yoda.gz -n 1e5 \\\n"
+             "    --vary shower.alpha_s_mz=0.11:0.13 hadrons.fission_mass=2:4 > tuned.toml");
+    input("CARD", "The run card, whose histograms name their data as `reference`");
+    run::TuneSettings& tune = arguments_.tune;
+    app_.add_option("--data", tune.data, "YODA files with those data")
+        ->type_name("FILE")
+        ->required();
+    app_.add_option("--vary", tune.ranges, "The keys to fit; with none, the card is only scored")
+        ->type_name("SECTION.KEY=LOW:HIGH");
+    app_.add_option("--shape", tune.shapes, "Histograms to scale to the area of their data")
+        ->type_name("NAME");
+    count("-n,--events", tune.events, 1, run::max_event_number, "The events of each run, such as 1e5")
+        ->required();
+    count("--rounds", tune.rounds, 1, run::max_tune_rounds,
+          fmt::format("The steps of the fit; {} by default", tune.rounds));
+    option("--model-error", "X",
+           fmt::format("The fraction of each value that is added to its error; {} by default",
+                       tune.model_error),
+           [&fraction = tune.model_error](std::string const& text) {
+             auto const value = parse_real(text);
+             if (!value) throw InputError("--model-error is '" + excerpt(text) + "', and no number");
+             fraction = *value;
+           });
   }
 
   void declare_info() {

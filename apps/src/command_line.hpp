@@ -8,11 +8,12 @@
 #include "wellspring/apps/program.hpp"
 #include "wellspring/core/device.hpp"
 #include "wellspring/run/file_tools.hpp"
+#include "wellspring/run/tune.hpp"
 
 namespace wellspring::apps {
 
 /// Those from `info` on are the file tools.
-enum class Command { bases, spring, shower, run, amplitude, info, check, convert, merge, plot };
+enum class Command { bases, spring, shower, run, amplitude, tune, info, check, convert, merge, plot };
 
 inline bool is_stage(Command command) { return command <= Command::run; }
 inline bool is_file_tool(Command command) { return command >= Command::info; }
@@ -49,6 +50,7 @@ struct Arguments {
   std::optional<double> tolerance;
   run::MergeMode merge_mode = run::MergeMode::automatic;
   run::PlotSettings plot;
+  run::TuneSettings tune;
   bool quiet = false;
   bool force = false;
   std::string checkpoint;

@@ -36,6 +36,7 @@ void check_paths(Arguments const& arguments) {
   outputs.push_back(checkpoint_of(arguments));
   auto inputs = arguments.inputs;
   inputs.insert(inputs.end(), {arguments.momenta, arguments.card});
+  inputs.insert(inputs.end(), arguments.tune.data.begin(), arguments.tune.data.end());
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     if (std::ranges::any_of(inputs, [&](auto& input) { return are_one_file(*output, input); })) {
       throw InputError("the output '" + *output + "' is also an input");

@@ -51,6 +51,21 @@ run::Summary print_amplitudes(Arguments const& arguments, run::Options const& op
           .card = run::to_toml(card)};
 }
 
+run::Summary print_tune(Arguments const& arguments, run::Options const& options,
+                        TerminalReport& report) {
+  if (arguments.json == "-") throw InputError("standard output has the card; give --json a file");
+  run::TuneSettings settings = arguments.tune;
+  settings.progress = [&](std::string const& line) { report.print(line); };
+  auto const result =
+      run::tune(run::read_card(arguments.inputs.front(), arguments.changes), settings, options);
+  print_result(run::to_toml(result));
+  for (auto const& warning : result.warnings) report.on_warning(warning);
+  return {.device = options.device.name(),
+          .seed = options.seed.value_or(run::default_seed),
+          .card = run::to_toml(result.card),
+          .warnings = result.warnings};
+}
+
 /// A name with '>' that is no file is a process line.
 run::Card card_of(Arguments const& arguments, TerminalReport& report) {
   std::string const& input = arguments.inputs.front();
@@ -215,6 +230,7 @@ void run_command(Arguments const& arguments, processes::GeneratedProcess const* 
   for (auto const& warning : warnings) report.on_warning(warning);
   if (arguments.max_memory) options.device.limit_memory(*arguments.max_memory);
   auto summary = command == Command::amplitude ? print_amplitudes(arguments, options)
+                 : command == Command::tune ? print_tune(arguments, options, report)
                  : is_file_tool(command)       ? run_file_tool(arguments, options, report)
                                                : run_stages(arguments, options, report);
   if (!is_root) return;
