@@ -70,6 +70,23 @@ Json measure_chains(Setup const& setup) {
   return rows;
 }
 
+Json measure_lep_hadrons(Setup const& setup) {
+  Json rows;
+  for (Device const& device : {Device{setup.device}, Device::cpu(1)}) {
+    Job const job{"ee_2j",
+                  (device.is_gpu() ? 1e6 : 5e4) * setup.size,
+                  1e-3,
+                  {"level=hadrons", "hadrons.stable_ctau_mm=1000"},
+                  {}};
+    auto const summary = job.median(device, 3);
+    Json row = describe(job, summary);
+    row["hadron_seconds"] = summary.seconds.at("hadronisation") + summary.seconds.at("hadron_decays");
+    add_memory(device, row);
+    rows.push_back(row);
+  }
+  return rows;
+}
+
 Json measure_small_chain(Setup const& setup) {
   Job const job{"ee_2j", 1e4 * setup.size, 1e-3, {"shower.preset=gaps"}};
   auto const summary = job.median(Device{setup.device}, 21);

@@ -24,6 +24,7 @@ int main(int count, char** words) try {
       {"unweighting", measure_unweighting},
       {"writing", measure_writing},
       {"merging", measure_merging},
+      {"lep_hadrons", measure_lep_hadrons},
       {"file_commands", measure_file_commands},
       {"files_on_one_core", measure_files_on_one_core}};
 
