@@ -34,6 +34,4 @@ WS_INLINE constexpr Flavour flavour_of(int id) {
   return flavour;
 }
 
-WS_INLINE constexpr bool is_heavy(Flavour flavour) { return flavour == charm || flavour == bottom; }
-
 }  // namespace wellspring::hadrons

@@ -147,8 +147,7 @@ WS_INLINE HadronChoice const& choose_pair(ClusterModelView const& model, Piece c
                                           Rng& rng) {
   constexpr int most_tries = 100;
   FlavourPair const& pair = model.pair(piece.flavour[0], piece.flavour[1]);
-  bool const is_leading =
-      piece.has(Origin::perturbative) && !is_heavy(piece.flavour[0]) && !is_heavy(piece.flavour[1]);
+  bool const is_leading = piece.has(Origin::perturbative);
   bool const makes_baryons =
       piece.mass > pair.baryon_threshold &&
       rng.uniform() < model.baryon_decay * (is_leading ? model.baryon_leading : 1);
