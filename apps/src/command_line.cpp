@@ -33,9 +33,10 @@ constexpr char const* card_or_line =
 constexpr char const* any_events = "Anyone's events: LHEH5, Les Houches or HepMC, plain or gzipped";
 
 constexpr std::pair<char const*, Command> subcommands[] = {
-    {"run", Command::run},     {"amplitude", Command::amplitude}, {"info", Command::info},
-    {"check", Command::check}, {"convert", Command::convert},     {"merge", Command::merge},
-    {"plot", Command::plot}, {"tune", Command::tune}};
+    {"run", Command::run},         {"amplitude", Command::amplitude},
+    {"info", Command::info},       {"check", Command::check},
+    {"convert", Command::convert}, {"merge", Command::merge},
+    {"plot", Command::plot},       {"tune", Command::tune}};
 
 /// As with other formats, the name of an output decides that it is to hold histograms.
 void route_yoda_output(Arguments& arguments) {
@@ -159,7 +160,8 @@ class CommandOptions {
         ->type_name("SECTION.KEY=LOW:HIGH");
     app_.add_option("--shape", tune.shapes, "Histograms to scale to the area of their data")
         ->type_name("NAME");
-    count("-n,--events", tune.events, 1, run::max_event_number, "The events of each run, such as 1e5")
+    count("-n,--events", tune.events, 1, run::max_event_number,
+          "The events of each run, such as 1e5")
         ->required();
     count("--rounds", tune.rounds, 1, run::max_tune_rounds,
           fmt::format("The steps of the fit; {} by default", tune.rounds));
@@ -168,7 +170,8 @@ class CommandOptions {
                        tune.model_error),
            [&fraction = tune.model_error](std::string const& text) {
              auto const value = parse_real(text);
-             if (!value) throw InputError("--model-error is '" + excerpt(text) + "', and no number");
+             if (!value)
+               throw InputError("--model-error is '" + excerpt(text) + "', and no number");
              fraction = *value;
            });
   }

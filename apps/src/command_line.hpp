@@ -13,7 +13,19 @@
 namespace wellspring::apps {
 
 /// Those from `info` on are the file tools.
-enum class Command { bases, spring, shower, run, amplitude, tune, info, check, convert, merge, plot };
+enum class Command {
+  bases,
+  spring,
+  shower,
+  run,
+  amplitude,
+  tune,
+  info,
+  check,
+  convert,
+  merge,
+  plot
+};
 
 inline bool is_stage(Command command) { return command <= Command::run; }
 inline bool is_file_tool(Command command) { return command >= Command::info; }

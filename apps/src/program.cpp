@@ -230,7 +230,7 @@ void run_command(Arguments const& arguments, processes::GeneratedProcess const* 
   for (auto const& warning : warnings) report.on_warning(warning);
   if (arguments.max_memory) options.device.limit_memory(*arguments.max_memory);
   auto summary = command == Command::amplitude ? print_amplitudes(arguments, options)
-                 : command == Command::tune ? print_tune(arguments, options, report)
+                 : command == Command::tune    ? print_tune(arguments, options, report)
                  : is_file_tool(command)       ? run_file_tool(arguments, options, report)
                                                : run_stages(arguments, options, report);
   if (!is_root) return;

@@ -80,7 +80,8 @@ Json measure_lep_hadrons(Setup const& setup) {
                   {}};
     auto const summary = job.median(device, 3);
     Json row = describe(job, summary);
-    row["hadron_seconds"] = summary.seconds.at("hadronisation") + summary.seconds.at("hadron_decays");
+    row["hadron_seconds"] =
+        summary.seconds.at("hadronisation") + summary.seconds.at("hadron_decays");
     add_memory(device, row);
     rows.push_back(row);
   }

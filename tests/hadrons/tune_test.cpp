@@ -8,7 +8,7 @@
 namespace wellspring::test {
 namespace {
 
-constexpr char const* card_text = R"(process = "e+ e- > j j"
+constexpr char const* card_text = R"toml(process = "e+ e- > j j"
 level = "hadrons"
 beams = {type = "ee", sqrt_s = 30}
 integration.precision = 0.02
@@ -30,7 +30,7 @@ value = "sqrt_s"
 profile = "count(particles(proton, proton~))"
 edges = [29, 31]
 reference = "/toy/protons"
-)";
+)toml";
 
 class Tune : public testing::Test {
  protected:
@@ -55,8 +55,8 @@ class Tune : public testing::Test {
 
 TEST_F(Tune, FindsTheParametersOfItsOwnEvents) {
   double const truth[] = {0.9, 0.45};
-  make_data(3000, {"hadrons.strange_decay=0.9", "hadrons.baryon_probability=0.45"});
-  auto const result = tune({"hadrons.strange_decay=0.2:1.4", "hadrons.baryon_probability=0:0.8"});
+  make_data(3000, {"hadrons.strange_decay=0.9", "hadrons.baryon_decay=0.45"});
+  auto const result = tune({"hadrons.strange_decay=0.2:1.4", "hadrons.baryon_decay=0:0.8"});
   for (int i = 0; i < 2; ++i) {
     auto const& found = result.parameters[i];
     EXPECT_LT(found.error, 0.25 * truth[i]) << found.key;

@@ -37,9 +37,11 @@ std::optional<std::size_t> cell_of(Points::Point const& point, HistogramSpec con
   auto const& edges = spec.x.edges;
   double const middle = (point.low + point.high) / 2;
   if (!(middle >= edges.front() && middle < edges.back())) return std::nullopt;
-  auto const cell = static_cast<std::size_t>(std::ranges::upper_bound(edges, middle) - edges.begin());
+  auto const cell =
+      static_cast<std::size_t>(std::ranges::upper_bound(edges, middle) - edges.begin());
   double const width = point.high - point.low;
-  double const mismatch = std::abs(edges[cell - 1] - point.low) + std::abs(edges[cell] - point.high);
+  double const mismatch =
+      std::abs(edges[cell - 1] - point.low) + std::abs(edges[cell] - point.high);
   if (width == 0 || mismatch < 1e-3 * width) return cell;
   throw InputError(fmt::format("{} has a bin from {} to {}, where its data, {}, have {} to {}",
                                spec.name, edges[cell - 1], edges[cell], reference, point.low,
@@ -68,13 +70,16 @@ Comparison::Comparison(analysis::Results const& results, TuneSettings const& set
       data_.errors.push_back(error);
     }
     if (pair.bins.empty()) {
-      throw InputError(fmt::format("{} has no value within the range of {}", found->first, spec.name));
+      throw InputError(
+          fmt::format("{} has no value within the range of {}", found->first, spec.name));
     }
     pairs_.push_back(std::move(pair));
   };
   auto const& nominal = results.weights.front();
-  for (std::size_t i = 0; i < nominal.histograms.size(); ++i) add(nominal.histograms[i].spec, i, false);
-  for (std::size_t i = 0; i < nominal.profiles.size(); ++i) add(nominal.profiles[i].x.spec, i, true);
+  for (std::size_t i = 0; i < nominal.histograms.size(); ++i)
+    add(nominal.histograms[i].spec, i, false);
+  for (std::size_t i = 0; i < nominal.profiles.size(); ++i)
+    add(nominal.profiles[i].x.spec, i, true);
 
   if (pairs_.empty()) {
     throw InputError(
@@ -85,7 +90,8 @@ Comparison::Comparison(analysis::Results const& results, TuneSettings const& set
   }
   if (!missing.empty()) {
     warnings_.push_back(fmt::format("{} histograms are left out, as the data lack them: {}",
-                                    missing.size(), excerpt(fmt::format("{}", fmt::join(missing, ", ")))));
+                                    missing.size(),
+                                    excerpt(fmt::format("{}", fmt::join(missing, ", ")))));
   }
   for (std::string const& name : settings.shapes) {
     if (std::ranges::find(pairs_, name, &Pair::name) != pairs_.end()) continue;

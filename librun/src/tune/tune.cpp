@@ -54,8 +54,8 @@ class Tuner {
   void check_limits() const {
     auto const require = [](bool holds, char const* what, auto value, auto lowest, auto highest) {
       if (holds) return;
-      throw InputError(
-          fmt::format("the tune's {} is {}; it must be from {} to {}", what, value, lowest, highest));
+      throw InputError(fmt::format("the tune's {} is {}; it must be from {} to {}", what, value,
+                                   lowest, highest));
     };
     auto const& s = settings_;
     require(s.events >= 1 && s.events <= most_events, "count of events", s.events, 1, most_events);
@@ -92,7 +92,7 @@ class Tuner {
     result_.parameters.push_back({key, start, start, 0, false});
   }
 
-  std::vector<double> column(double FitParameter::*member) const {
+  std::vector<double> column(double FitParameter::* member) const {
     std::vector<double> values(parameters_.size());
     std::ranges::transform(parameters_, values.begin(), member);
     return values;
@@ -108,12 +108,12 @@ class Tuner {
 
   analysis::Results run_at(std::vector<double> const& values, EventRange range) {
     analysis::Results results;
-    Summary const summary =
-        run_chain(card_at(values), range,
-                  {.on_histograms = [&](analysis::Results const& found) { results = found; }},
-                  options_);
+    Summary const summary = run_chain(
+        card_at(values), range,
+        {.on_histograms = [&](analysis::Results const& found) { results = found; }}, options_);
     // The first runs' warnings stand for those of all, whose numbers differ.
-    if (result_.warnings.size() < 5 && comparison_) add_warnings(summary.warnings, result_.warnings);
+    if (result_.warnings.size() < 5 && comparison_)
+      add_warnings(summary.warnings, result_.warnings);
     if (results.weights.empty()) throw InputError("the card's events fill no histograms");
     return results;
   }
@@ -141,9 +141,9 @@ class Tuner {
     }
     if (!settings_.progress) return;
     auto const bins = static_cast<double>(comparison_->data().values.size());
-    settings_.progress(fmt::format("Round {} of {}, with {} runs: chi2 a bin {:.3f}, expected next {:.3f}",
-                                   index + 1, settings_.rounds, predictions.size(),
-                                   step.chi2 / bins, step.expected_chi2 / bins));
+    settings_.progress(fmt::format(
+        "Round {} of {}, with {} runs: chi2 a bin {:.3f}, expected next {:.3f}", index + 1,
+        settings_.rounds, predictions.size(), step.chi2 / bins, step.expected_chi2 / bins));
   }
 
   std::string card_;
