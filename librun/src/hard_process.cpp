@@ -143,11 +143,7 @@ HardProcess process_of_grid(bases::Grid const& grid, std::string const& grid_pat
 
 std::vector<std::string> check_matching(Card const& card, shower::Model const& own_model) {
   if (card.process.order == processes::Order::lo) return {};
-  if (!card.shower_enabled) {
-    return {
-        "shower.enabled is false, and NLO events are not physical until our shower has run: of "
-        "their distributions, only the boson's mass is right"};
-  }
+  if (!card.shower_enabled) return {unshowered_nlo_warning};
   if (own_model.plain != nullptr || own_model.extended != nullptr) {
     throw InputError(
         R"(order = "nlo" cannot be used with a shower model of your own: what it subtracts is the )"

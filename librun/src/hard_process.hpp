@@ -46,6 +46,11 @@ class HardProcess {
 HardProcess process_of_grid(bases::Grid const& grid, std::string const& grid_path,
                             std::vector<std::string> const& changes, Options const& options);
 
+/// A later shower takes it off the events.
+inline constexpr char const* unshowered_nlo_warning =
+    "shower.enabled is false, and NLO events are not physical until our shower has run: of their "
+    "distributions, only the boson's mass is right";
+
 /// For a card at NLO: refuses a shower that its subtraction does not match, and returns a warning
 /// for each setting that leaves some of the events' distributions unphysical.
 std::vector<std::string> check_matching(Card const& card, shower::Model const& own_model);

@@ -206,6 +206,19 @@ TEST_F(HardFiles, WithOtherScalesAndLooserCutsAreMergedAlike) {
   EXPECT_INPUT_ERROR(shower(folder / "hard.lhe", {"merging.jets=2", "merging.scale=10"}), "hole");
 }
 
+TEST_F(HardFiles, OfOneMultiplicityEachAreMergedTogether) {
+  std::vector<std::string> const paths{folder / "0.h5", folder / "1.lhe"};
+  run_chain(quick_card(w, {"shower.enabled=false"}), {8000}, {paths[0]}, options);
+  run_chain(quick_card("p p > e+ ve j", {"shower.enabled=false"}), {8000}, {paths[1]}, options);
+  Summary const merged = run_shower(paths, {"merging.jets=1"}, {}, options);
+  EXPECT_THAT(merged.warnings, testing::Not(testing::Contains(HasSubstr("twice"))));
+  EXPECT_EQ(merged.parts.size(), 2);
+  EXPECT_NEAR(pull(*merged.cross_section,
+                   *generate(quick_card(w, {"merging.jets=1"}), 10).summary.cross_section),
+              0, 4);
+  EXPECT_INPUT_ERROR(shower(paths[1], {"merging.jets=1"}), "no event has 0 further jets");
+}
+
 TEST_F(HardFiles, OfMadGraphAreMergedUnlessTheyHaveHoles) {
   auto const path = test::shared_path("faults/real/mg5_z_012j_ckkwl.lhe");
   if (!path) GTEST_SKIP() << "the shared folder is absent";

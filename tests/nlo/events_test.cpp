@@ -248,7 +248,7 @@ TEST(NloSettings, OfTheShowerAreCheckedForAnEventFileToo) {
   auto const shower = [&](Changes const& changes) {
     return run::run_shower(folder / "hard.h5", changes, {}, options).warnings;
   };
-  EXPECT_THAT(shower({}), testing::IsEmpty());
+  EXPECT_THAT(shower({}), testing::Not(Contains(HasSubstr("shower.enabled"))));
   EXPECT_THAT(shower({"shower.max_emissions=1"}), Contains(HasSubstr("shower.max_emissions")));
   EXPECT_INPUT_ERROR(shower({"shower.max_emissions=0"}), "shower.max_emissions");
 }

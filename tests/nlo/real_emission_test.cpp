@@ -47,9 +47,11 @@ struct Case {
     };
     std::string const line = hadronic ? names(partons) + " > " + names(flavours.colourless)
                                       : names(flavours.colourless) + " > " + names(partons);
-    return {.lines = {line + (is_real ? " " + physics::particle_name(emitted) : "")},
-            .beams = {hadronic ? BeamType::pp : BeamType::ee},
-            .model = {.alpha_s = alpha_s}};
+    ProcessSettings made{.lines = {line + (is_real ? " " + physics::particle_name(emitted) : "")},
+                         .beams = {hadronic ? BeamType::pp : BeamType::ee},
+                         .model = {.alpha_s = alpha_s}};
+    made.model.ckm = CkmMatrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};  // as in `flavours`
+    return made;
   }
 
   /// The engine's squared amplitude.
@@ -62,7 +64,8 @@ struct Case {
   }
 
   BornCouplings couplings() const {
-    return born_couplings(Model{{}}, flavours.partons[0], flavours.colourless, hadronic);
+    return born_couplings(Model{settings(true).model}, flavours.partons[0], flavours.colourless,
+                          hadronic);
   }
 
   RealEmission terms(Momenta const& momenta) const {

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <iterator>
 
+#include "hard_process.hpp"
+
 namespace wellspring::run {
 
 void ShowerStage::describe(physics::SampleInfo& sample) const {
   sample.provenance->shower_seed = seed_;
+  std::erase(sample.warnings, unshowered_nlo_warning);
   std::ranges::copy(added_weights(), std::back_inserter(sample.variation_names));
 }
 

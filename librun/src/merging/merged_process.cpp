@@ -37,6 +37,21 @@ double hard_coupling(Card const& card) {
   return std::round(1000 * margin * alpha_s) / 1000;
 }
 
+/// A scale at which the PDF's coupling is merging.alpha_s for jets at the merging scale, and which
+/// rises with their mean pT. Following the pT in full would keep more events, but too many of them
+/// as overweights.
+processes::Scale running_scale(Card const& card) {
+  physics::Pdf const pdf{card.process.beams.pdf};
+  double scale = pdf.q_min() * 1.01;
+  while (scale < pdf.q_max() / 100 && pdf.view().alpha_s(square(scale)) > *card.merging.alpha_s) {
+    scale *= 1.01;
+  }
+  return {
+      .kind = processes::Scale::Kind::expression,
+      .expression = fmt::format("{:.4g} * exp(0.7 * sum(jets, log(pt / {})) / max(count(jets), 1))",
+                                scale, *card.merging.scale)};
+}
+
 /// Without the cuts that act after the shower.
 processes::ProcessSettings hard_settings(Card const& card, std::vector<std::string> lines) {
   processes::ProcessSettings settings = card.process;
@@ -58,15 +73,17 @@ processes::ProcessSettings tree_settings(Card const& card, std::vector<std::stri
   settings.matching = {};
   if (hadronic && jets > 0) settings.cuts.jet_pt = card.merging.scale;
   if (jets > (hadronic ? 1 : 0)) settings.cuts.jet_kt = card.merging.scale;
-  if (jets > 0) settings.model.alpha_s = card.merging.alpha_s;
 
-  // Both are the boson's mass in a Born event, whose merging weight is then 1.
+  // The factorisation scale of a Born event is the boson's mass, so its merging weight is 1.
   using Kind = processes::Scale::Kind;
-  bool const takes_ht = hadronic && jets > 0;
   auto& scales = settings.scales;
-  scales.renormalisation =
-      scales.factorisation = {takes_ht ? Kind::half_ht_prime : Kind::sqrt_shat};
-  if (takes_ht) scales.factorisation_factor *= 2;
+  scales = {{{Kind::sqrt_shat}}, {{Kind::sqrt_shat}}, 1, scales.factorisation_factor};
+  settings.model.alpha_s.reset();
+  if (jets > 0 && hadronic) {
+    scales = {running_scale(card), {{Kind::half_ht_prime}}, 1, 2 * scales.factorisation_factor};
+  } else if (jets > 0) {
+    settings.model.alpha_s = card.merging.alpha_s;
+  }
   return settings;
 }
 

@@ -31,7 +31,10 @@ class MergingStage final : public physics::EventStage {
 
   void describe(physics::SampleInfo& sample) const override {
     sample.variation_names = names_;
-    std::erase(sample.warnings, unmerged_warning);
+    // Lists of process lines and stacks of files each have such a warning.
+    std::erase_if(sample.warnings, [](std::string const& warning) {
+      return warning.find("differ in their number of jets") != std::string::npos;
+    });
     add_warnings(warnings_, sample.warnings);
     if (sample.foreign) sample.foreign->matching.clear();
   }
