@@ -250,14 +250,14 @@ TEST(UnderlyingEvent, HasTheCrossSectionOfADirectIntegral) {
   EXPECT_NEAR(sigma.value(), 263, 0.05 * 263);
   EXPECT_LT(excess.value(), 1e-3 * sigma.value());
 
-  // So few scatters rarely exhaust a beam. Their number has a variance of n + n^2 / 3.
+  // So few scatters rarely exhaust a beam. Their number has a variance of n + 17 n^2 / 64.
   settings.sigma_eff_mb = sigma.value();
-  settings.overlap_shape = 1;
+  settings.overlap_shape = 0.5;
   auto const underlying = stage(lhc, settings);
   std::size_t const events = test::irreducible(20'000);
   test::after(*underlying, z_events(events));
   EXPECT_NEAR(1.0 * underlying->report().counts.at("scatters") / events, 1,
-              4 * std::sqrt(4.0 / 3 / events));
+              4 * std::sqrt(81.0 / 64 / events));
 }
 
 }  // namespace

@@ -20,8 +20,8 @@ WS_INLINE bool is_like_a_scatter(Span<physics::Particle const> lines) {
   return is_like;
 }
 
-/// A hard event picks its impact parameter in proportion to the overlap. For a Gaussian one, the
-/// mean number of scatters is then uniform between 0 and twice its average.
+/// A hard event picks its impact parameter b in proportion to an overlap exp(-b), which is then the
+/// product of two uniform numbers. Further scatters have the overlap exp(-`overlap_shape` b).
 struct CountTrials {
   physics::ConstEventsView events;
   /// Averaged over the impact parameter.
@@ -35,7 +35,8 @@ struct CountTrials {
     counts[event] = 0;
     if (event == events.size() || events.headers[event].failed) return;
     Rng rng{seed, overlap_stream, events.headers[event].random_key()};
-    double rest = mean_trials * (1 + overlap_shape) * std::pow(rng.uniform(), overlap_shape);
+    double const first = rng.uniform(), overlap = first * rng.uniform();
+    double rest = mean_trials * square(1 + overlap_shape) * std::pow(overlap, overlap_shape);
     while ((rest += std::log(rng.uniform())) > 0) ++counts[event];
   }
 };

@@ -8,11 +8,11 @@ namespace wellspring::hadrons {
 UnderlyingEventSettings::UnderlyingEventSettings()
     : multiple_interactions{true},
       pt0{2.7},
-      pt0_power{0.19},
-      sigma_eff_mb{30},
-      overlap_shape{1},
-      intrinsic_kt{1.8},
-      intrinsic_kt_power{0.16} {}
+      pt0_power{0.22},
+      sigma_eff_mb{33},
+      overlap_shape{0.62},
+      intrinsic_kt{1.1},
+      intrinsic_kt_power{0} {}
 
 void validate(UnderlyingEventSettings const& settings) {
   auto const check = [](char const* name, double value, double lowest, double highest) {

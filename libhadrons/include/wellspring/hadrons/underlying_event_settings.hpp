@@ -12,7 +12,7 @@ struct UnderlyingEventSettings {
   double pt0, pt0_power;
   /// The mean number of further scatters is their cross section over this, in mb.
   double sigma_eff_mb;
-  /// 0 for no dependence on the impact parameter, 1 for a Gaussian overlap, and more for a core.
+  /// The power of the hard process's overlap that further scatters have; 0 for no dependence on it.
   double overlap_shape;
   /// The width of px and py of a hard process's partons, like `pt0`.
   double intrinsic_kt, intrinsic_kt_power;
