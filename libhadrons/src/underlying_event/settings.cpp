@@ -8,8 +8,8 @@ namespace wellspring::hadrons {
 UnderlyingEventSettings::UnderlyingEventSettings()
     : multiple_interactions{true},
       pt0{2.7},
-      pt0_power{0.22},
-      sigma_eff_mb{33},
+      pt0_power{0.24},
+      sigma_eff_mb{32.5},
       overlap_shape{0.62},
       intrinsic_kt{1.1},
       intrinsic_kt_power{0} {}
