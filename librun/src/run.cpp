@@ -17,6 +17,12 @@
 namespace wellspring::run {
 namespace {
 
+/// A checkpoint must not go on with a table that has been edited since.
+std::string decay_table_fingerprint(Card const& card) {
+  bool const is_used = card.level == Level::hadrons && !card.hadrons.decay_table.empty();
+  return is_used ? fingerprint(card.hadrons.decay_table) : "";
+}
+
 Summary start_summary(Options const& options, std::uint64_t inherited_seed) {
   check_options(options);
   return {.device = options.device.name(), .seed = options.seed.value_or(inherited_seed)};
@@ -171,7 +177,8 @@ Summary shower_files(std::vector<std::string> const& paths, std::vector<std::str
   auto supervisor = supervise(
       "shower",
       fmt::format("{}{}{}", summary.card, sample.provenance->pdf_hash, sink.stage_names()),
-      fingerprints, {sample.events}, outputs, options, summary);
+      fingerprints + decay_table_fingerprint(input.card), {sample.events}, outputs, options,
+      summary);
   run_event_loop(source, "input", sink, supervisor, options, summary);
   summary.sample = {.trials = source.trials(),
                     .failed_events = source.failed_events(),
@@ -189,8 +196,8 @@ Summary run_all_stages(Card const& card, EventRange range, Outputs const& output
   sink.set_up(
       describe_hard_events(hard, summary.seed), hard.card(), true,
       card.shower_enabled ? shower_pdf(hard.card(), hard.description().beams) : std::nullopt);
-  auto supervisor = supervise("run", hard.grid_settings() + sink.stage_names(), "", range, outputs,
-                              options, summary);
+  auto supervisor = supervise("run", hard.grid_settings() + sink.stage_names(),
+                              decay_table_fingerprint(card), range, outputs, options, summary);
   auto grid = integrate(hard, supervisor, options, summary);
   generate(hard, grid, range, sink, supervisor, options, summary,
            [&](State& state) { bases::transfer(state, grid); });

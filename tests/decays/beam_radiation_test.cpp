@@ -14,8 +14,9 @@ constexpr double alpha = 1 / 137.036, electron_mass = 0.000510999;
 
 run::Summary muon_pairs(double sqrt_s, std::vector<std::string> changes) {
   changes.insert(changes.begin(), {fmt::format("beams.sqrt_s={}", sqrt_s), "model.inputs=madgraph",
-                                   "integration.precision=3e-4"});
-  auto const card = run::parse_card("process = 'e+ e- > mu+ mu-'\nbeams.type = 'ee'", "card", changes);
+                                   "integration.precision=5e-4"});
+  auto const card =
+      run::parse_card("process = 'e+ e- > mu+ mu-'\nbeams.type = 'ee'", "card", changes);
   return run::run_chain(card, {100}, {}, {.device = device()});
 }
 
@@ -29,13 +30,13 @@ double born(double s) {
          (1 + 2 * square(vector) * z.real() + square(square(vector) + 0.25) * std::norm(z));
 }
 
-/// With the radiator function of Kuraev and Fadin, Sov. J. Nucl. Phys. 41 (1985) 466, of the share x
-/// of s that is lost. It differs from two structure functions in the third order.
+/// With the radiator function of Kuraev and Fadin, Sov. J. Nucl. Phys. 41 (1985) 466, of the share
+/// x of s that is lost. It differs from two structure functions in the third order.
 double radiated(double s, double max_loss) {
   constexpr int steps = 200'000;
   double const beta = 2 * alpha / pi * (std::log(s / square(electron_mass)) - 1);
-  double const soft = 1 + 0.75 * beta + alpha / pi * (pi * pi / 3 - 0.5) +
-                      square(beta) * (9.0 / 32 - pi * pi / 12);
+  double const soft =
+      1 + 0.75 * beta + alpha / pi * (pi * pi / 3 - 0.5) + square(beta) * (9.0 / 32 - pi * pi / 12);
   double sum = 0;
   for (int i = 0; i < steps; ++i) {
     double const u = (i + 0.5) / steps, x = max_loss * std::pow(u, 1 / beta);
@@ -43,25 +44,27 @@ double radiated(double s, double max_loss) {
         -beta * (1 - x / 2) +
         square(beta) / 8 *
             (-4 * (2 - x) * std::log(x) - (1 + 3 * square(1 - x)) / x * std::log1p(-x) - 6 + x);
-    sum += (soft * beta * std::pow(x, beta - 1) + hard) * born(s * (1 - x)) * x / (beta * u * steps);
+    sum +=
+        (soft * beta * std::pow(x, beta - 1) + hard) * born(s * (1 - x)) * x / (beta * u * steps);
   }
   return sum;
 }
 
-// The two forms differ by terms in alpha beta and beta^3: up to 0.15% near the peak, and by half of
-// the factor 1.0065 where hard photons matter.
+// The two forms differ by terms in alpha beta and beta^3. A direct integral of the structure
+// functions shows that these are 0.4% of the radiative return, and below 0.1% elsewhere.
 TEST(BeamRadiation, GivesTheLineShapeOfTheRadiatorFunction) {
   auto const plain = muon_pairs(91.2, {});
   EXPECT_NEAR(plain.cross_section->value, born(square(91.2)), 4 * plain.cross_section->error);
   for (auto const& [sqrt_s, min_fraction] :
        {std::pair{88.0, 0.01}, {91.2, 0.01}, {94.0, 0.01}, {200.0, 0.01}, {200.0, 0.7225}}) {
-    auto const sigma =
-        *muon_pairs(sqrt_s, {"beams.isr=true", fmt::format("beams.isr_min_fraction={}", min_fraction)})
-            .cross_section;
+    auto const sigma = *muon_pairs(sqrt_s, {"beams.isr=true",
+                                            fmt::format("beams.isr_min_fraction={}", min_fraction)})
+                            .cross_section;
     double const expected = radiated(square(sqrt_s), 1 - min_fraction);
     report(fmt::format("{} GeV: {:.5g} +- {:.2g} pb, and {:.5g} by the radiator function", sqrt_s,
                        sigma.value, sigma.error, expected));
-    EXPECT_NEAR(sigma.value, expected, 4 * sigma.error + (sqrt_s < 92 ? 1.5e-3 : 3.3e-3) * expected);
+    EXPECT_NEAR(sigma.value, expected,
+                4 * sigma.error + (sqrt_s > 100 && min_fraction < 0.2 ? 5e-3 : 1e-3) * expected);
   }
 }
 

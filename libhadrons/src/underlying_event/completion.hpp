@@ -27,25 +27,63 @@ struct CompletionModel {
   double intrinsic_kt = 0;
 };
 
+/// The hard process or a scatter, with its shower.
+struct System {
+  Span<physics::Particle const> lines;
+  double pt;
+  std::int32_t tag_offset;
+  TransverseVector slopes[2];
+
+  WS_INLINE physics::Particle const& incoming(int side) const {
+    return lines[(lines[0].momentum.z > lines[1].momentum.z) == (side == 0) ? 0 : 1];
+  }
+  WS_INLINE std::int32_t tag(std::int32_t own) const { return own == 0 ? 0 : own + tag_offset; }
+  WS_INLINE physics::FourVector moved(physics::FourVector const& p) const {
+    return tilt(tilt(p, 0, slopes[0]), 1, slopes[1]);
+  }
+};
+
+/// Room for the work on some events. As local arrays, a GPU would reserve it for all its threads.
+struct CompletionRoom {
+  /// An event needs a slot for each further scatter, and this many more.
+  static constexpr std::size_t further_slots = 3;
+
+  /// One for each slot. The others have two, for the two beams.
+  Span<System> systems;
+  Span<Remnant::Parton> partons;
+  Span<TagPair> octets, links;
+
+  WS_INLINE CompletionRoom part(std::size_t first, std::size_t slots) const {
+    return {systems.subspan(first, slots), partons.subspan(2 * first, 2 * slots),
+            octets.subspan(2 * first, 2 * slots), links.subspan(2 * first, 2 * slots)};
+  }
+  WS_INLINE Remnant remnant(int side) const {
+    std::size_t const slots = systems.size();
+    return {partons.subspan(side * slots, slots), octets.subspan(side * slots, slots)};
+  }
+};
+
 class Completion {
  public:
   /// The most lines that the remnants have, beyond two for each system.
   static constexpr int valence_lines = 4;
 
-  WS_INLINE Completion(CompletionModel const& model, Span<physics::Particle const> hard)
-      : model_{model}, beams_{model.scatters.beams} {
+  WS_INLINE Completion(CompletionModel const& model, Span<physics::Particle const> hard,
+                       CompletionRoom const& room)
+      : model_{model},
+        beams_{model.scatters.beams},
+        systems_{room.systems},
+        remnants_{room.remnant(0), room.remnant(1)},
+        links_{room.links} {
     systems_[0].lines = hard;
   }
 
-  /// Keeps the hardest, in falling pT. False if there are too many.
-  WS_INLINE bool add_scatter(Span<physics::Particle const> lines, double pt) {
-    bool const has_room = size_ < max_systems;
-    if (!has_room && pt <= systems_[size_ - 1].pt) return false;
-    int at = has_room ? size_++ : size_ - 1;
+  /// Keeps them in falling pT.
+  WS_INLINE void add_scatter(Span<physics::Particle const> lines, double pt) {
+    int at = size_++;
     for (; at > 1 && systems_[at - 1].pt < pt; --at) systems_[at] = systems_[at - 1];
     systems_[at].lines = lines;
     systems_[at].pt = pt;
-    return has_room;
   }
 
   WS_INLINE int scatter_count() const { return size_ - 1; }
@@ -68,21 +106,14 @@ class Completion {
   }
 
  private:
-  /// The hard process or a scatter, with its shower.
-  struct System {
-    Span<physics::Particle const> lines;
-    double pt;
-    std::int32_t tag_offset;
-    TransverseVector slopes[2];
-
-    WS_INLINE physics::Particle const& incoming(int side) const {
-      return lines[(lines[0].momentum.z > lines[1].momentum.z) == (side == 0) ? 0 : 1];
-    }
-    WS_INLINE std::int32_t tag(std::int32_t own) const { return own == 0 ? 0 : own + tag_offset; }
-    WS_INLINE physics::FourVector moved(physics::FourVector const& p) const {
-      return tilt(tilt(p, 0, slopes[0]), 1, slopes[1]);
-    }
-  };
+  /// A lepton may have radiated before it collides.
+  WS_INLINE physics::Particle beam_line(int side) const {
+    if (!beams_.is_hadron(side)) return systems_[0].incoming(side);
+    double const energy = beams_.energy[side];
+    return {.momentum = {energy, 0, 0, side == 0 ? energy : -energy},
+            .id = beams_.id[side],
+            .status = physics::Status::incoming};
+  }
 
   WS_INLINE double fraction(System const& system, int side) const {
     return system.incoming(side).momentum.e / beams_.energy[side];
@@ -132,7 +163,7 @@ class Completion {
     links_.clear();
     for (int side = 0; side < 2; ++side) {
       Remnant& remnant = remnants_[side];
-      remnant.start(beams_.id[side], last_tag_ + side * Remnant::max_tags);
+      remnant.start(beams_.id[side], last_tag_ + side * (size_ + 2));
       if (!beams_.is_hadron(side)) continue;
       for (int i = 0; i < size_; ++i) {
         System const& system = systems_[i];
@@ -176,8 +207,7 @@ class Completion {
   WS_INLINE bool draw_momenta(double kt_factor, Rng& rng) {
     // The remnants' own, in GeV.
     double const remnant_kt = 0.4 * kt_factor;
-    physics::FourVector left{beams_.energy[0] + beams_.energy[1], 0, 0,
-                             beams_.energy[0] - beams_.energy[1]};
+    physics::FourVector left = beam_line(0).momentum + beam_line(1).momentum;
     physics::FourVector moving{};
     TransverseVector recoils[2];
     for (int i = 0; i < size_; ++i) {
@@ -231,12 +261,7 @@ class Completion {
 
   WS_INLINE int write_lines(physics::Particle* lines) const {
     int count = 0;
-    for (int side = 0; side < 2; ++side) {
-      double const energy = beams_.energy[side];
-      lines[count++] = {.momentum = {energy, 0, 0, side == 0 ? energy : -energy},
-                        .id = beams_.id[side],
-                        .status = physics::Status::incoming};
-    }
+    for (int side = 0; side < 2; ++side) lines[count++] = beam_line(side);
     for (int i = 0; i < size_; ++i) {
       System const& system = systems_[i];
       for (std::size_t j = 2; j < system.lines.size(); ++j) {
@@ -266,7 +291,7 @@ class Completion {
 
   CompletionModel const& model_;
   physics::Beams const& beams_;
-  System systems_[max_systems];
+  Span<System> systems_;
   int size_ = 1;
   std::int32_t last_tag_ = 0;
   Remnant remnants_[2];

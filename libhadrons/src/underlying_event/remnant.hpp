@@ -8,9 +8,6 @@
 // of Sjostrand and Skands, hep-ph/0402078.
 namespace wellspring::hadrons {
 
-/// Of one event, with the hard process.
-inline constexpr int max_systems = 65;
-
 struct TransverseVector {
   double x = 0, y = 0;
 
@@ -22,10 +19,16 @@ struct TransverseVector {
   }
 };
 
+struct TagPair {
+  std::int32_t colour, anticolour;
+};
+
 /// Colour tags are joined by renaming colours. A link says that a parton's colour, as it leaves its
 /// hadron, is the anticolour of the next in the hadron's chain.
 class ColourLinks {
  public:
+  WS_INLINE explicit ColourLinks(Span<TagPair> room) : links_{room} {}
+
   WS_INLINE void clear() { size_ = 0; }
   WS_INLINE void add(std::int32_t colour, std::int32_t anticolour) {
     links_[size_++] = {colour, anticolour};
@@ -44,10 +47,7 @@ class ColourLinks {
   }
 
  private:
-  struct Link {
-    std::int32_t colour, anticolour;
-  };
-  Link links_[2 * (max_systems + 1)];
+  Span<TagPair> links_;
   int size_ = 0;
 };
 
@@ -55,9 +55,21 @@ class ColourLinks {
 /// quark and its partner count as a gluon.
 class Remnant {
  public:
-  /// Its new colour tags are above `tag`, by at most this.
-  static constexpr int max_tags = max_systems + 2;
+  struct Parton {
+    std::int32_t id, tag;
+    double share;
+    TransverseVector pt;
 
+    WS_INLINE double mt2() const {
+      return square(quark_mass_in_decay(id)) + square(pt.x) + square(pt.y);
+    }
+  };
+
+  /// Both have room for two more than the partons that are taken out.
+  WS_INLINE Remnant(Span<Parton> partons, Span<TagPair> octets)
+      : partons_{partons}, octets_{octets} {}
+
+  /// Each of its partons gets a new colour tag, above `tag`.
   WS_INLINE void start(int beam_id, std::int32_t tag) {
     sign_ = beam_id > 0 ? 1 : -1;
     last_tag_ = tag;
@@ -94,7 +106,7 @@ class Remnant {
 
     std::int32_t colour = sign_ > 0 ? valence_tag_ : diquark_tag;
     for (int left = octet_count_; left > 0; --left) {
-      Octet& next = octets_[static_cast<int>(rng.uniform() * left)];
+      TagPair& next = octets_[static_cast<int>(rng.uniform() * left)];
       links.add(colour, next.anticolour);
       colour = next.colour;
       next = octets_[left - 1];
@@ -147,19 +159,6 @@ class Remnant {
  private:
   static constexpr int most_tries = 200;
 
-  struct Parton {
-    std::int32_t id, tag;
-    double share;
-    TransverseVector pt;
-
-    WS_INLINE double mt2() const {
-      return square(quark_mass_in_decay(id)) + square(pt.x) + square(pt.y);
-    }
-  };
-  struct Octet {
-    std::int32_t colour, anticolour;
-  };
-
   /// Returns its tag.
   WS_INLINE std::int32_t add(int id, double x) {
     partons_[size_++] = {id, ++last_tag_, x, {}};
@@ -203,8 +202,8 @@ class Remnant {
   /// known.
   int valence_ = 0;
   std::int32_t valence_tag_ = 0, last_tag_ = 0;
-  Parton partons_[max_systems + 2];
-  Octet octets_[max_systems];
+  Span<Parton> partons_;
+  Span<TagPair> octets_;
 };
 
 }  // namespace wellspring::hadrons

@@ -15,7 +15,7 @@ namespace wellspring::hadrons {
 namespace {
 
 constexpr Stage remnant_stream{45};
-enum Counter : std::size_t { failed_events, scatters_kept, crowded_events, counter_count };
+enum Counter : std::size_t { failed_events, scatters_kept, counter_count };
 
 struct CountLines {
   physics::ConstEventsView events, scatters;
@@ -40,6 +40,7 @@ struct CompleteEvents {
   physics::ConstEventsView events, scatters;
   Span<std::uint32_t const> first_trials;
   Span<std::uint64_t const> offsets;
+  CompletionRoom room;
   physics::EventsView out;
   CountArrayView counters;
 
@@ -63,18 +64,18 @@ struct CompleteEvents {
   }
 
   WS_INLINE int complete(std::size_t event, physics::Particle* lines) const {
-    Completion completion{model, events.particles(event)};
-    bool has_room = true;
-    for (std::uint32_t i = first_trials[event]; i < first_trials[event + 1]; ++i) {
+    std::uint32_t const first = first_trials[event], end = first_trials[event + 1];
+    constexpr std::size_t further = CompletionRoom::further_slots;
+    Completion completion{model, events.particles(event),
+                          room.part(first + further * event, end - first + further)};
+    for (std::uint32_t i = first; i < end; ++i) {
       // A scatter that the shower could not finish stays as it was drawn.
       if (scatters.headers[i].particle_count == 0) continue;
-      has_room =
-          completion.add_scatter(scatters.particles(i), scatters.headers[i].scale) && has_room;
+      completion.add_scatter(scatters.particles(i), scatters.headers[i].scale);
     }
     Rng rng{seed, remnant_stream, events.headers[event].random_key()};
     int const size = completion.write(lines, rng);
     if (size > 0) counters.add(scatters_kept, completion.scatter_count());
-    if (!has_room) counters.add(crowded_events, 1);
     return size;
   }
 };
@@ -84,7 +85,8 @@ class UnderlyingEventStage final : public physics::EventStage {
   UnderlyingEventStage(Device const& device, UnderlyingEventSettings const& settings,
                        shower::Settings shower, physics::Beams const& beams, std::uint64_t seed)
       : device_{device}, overlap_shape_{settings.overlap_shape}, seed_{seed} {
-    constexpr double reference_energy = 7000;
+    // About two trials in three are accepted.
+    constexpr double reference_energy = 7000, max_mean_trials = 500;
     double const ratio = beams.sqrt_s() / reference_energy;
     model_ = {{beams, host_pdf_.view(), host_pdf_.x_min(), square(host_pdf_.q_min()),
                settings.pt0 * std::pow(ratio, settings.pt0_power)},
@@ -93,6 +95,12 @@ class UnderlyingEventStage final : public physics::EventStage {
         beams.sqrt_s() > 4 * ScatterModel::min_pt) {
       auto const bound = tabulate_scatter_bound(model_.scatters);
       mean_trials_ = bound.back() / settings.sigma_eff_mb;
+      if (mean_trials_ > max_mean_trials) {
+        throw InputError(
+            "at this energy, hadrons.pt0 and hadrons.sigma_eff_mb give over 300 further scatters "
+            "an "
+            "event; raise them, or set hadrons.multiple_interactions = false");
+      }
       bound_.assign(bound);
       shower.scale_variations.clear();
       shower.alpha_s_mz_variations.clear();
@@ -105,7 +113,7 @@ class UnderlyingEventStage final : public physics::EventStage {
   Effect effect() const override { return Effect::transforms; }
 
   void run(physics::EventBatch const& in, physics::EventBatch& out) override {
-    draw_scatters(in);
+    std::size_t const slots = draw_scatters(in) + CompletionRoom::further_slots * in.size();
     auto const scatters = std::as_const(showered_).view();
     offsets_.resize(in.size());
     launch(device_, in.size(),
@@ -113,7 +121,7 @@ class UnderlyingEventStage final : public physics::EventStage {
     out.resize(in.size(), exclusive_sum(device_, offsets_.span()), in.weight_count);
     launch(device_, in.size(),
            CompleteEvents{model_, seed_, in.view(), scatters, first_trials_.span(), offsets_.span(),
-                          out.view(), counters_.view()});
+                          room_for(slots), out.view(), counters_.view()});
   }
 
   std::size_t bytes_per_event() const override {
@@ -131,21 +139,28 @@ class UnderlyingEventStage final : public physics::EventStage {
           " events have no beam remnants, and are marked as failed: a beam has too little momentum "
           "left, or has given something other than a photon, a gluon or a coloured light quark");
     }
-    if (totals[crowded_events] > 0) {
-      report.warnings.push_back(std::to_string(totals[crowded_events]) + " events have over " +
-                                std::to_string(max_systems - 1) +
-                                " further scatters, and lose the softest");
-    }
     return report;
   }
 
  private:
-  void draw_scatters(physics::EventBatch const& in) {
+  CompletionRoom room_for(std::size_t slots) {
+    if (slots > systems_.size()) {
+      // The margin spares later batches another allocation.
+      systems_.resize(slots + slots / 16);
+      partons_.resize(2 * systems_.size());
+      octets_.resize(2 * systems_.size());
+      links_.resize(2 * systems_.size());
+    }
+    return {systems_.span(), partons_.span(), octets_.span(), links_.span()};
+  }
+
+  /// Returns the number of trials.
+  std::size_t draw_scatters(physics::EventBatch const& in) {
     first_trials_.resize(in.size() + 1);
     launch(device_, in.size() + 1,
            CountTrials{in.view(), mean_trials_, overlap_shape_, seed_, first_trials_.span()});
     std::size_t const trials = exclusive_sum(device_, first_trials_.span());
-    if (trials == 0) return;
+    if (trials == 0) return 0;
     drawn_.resize(trials, trials * DrawScatters::lines, 1);
     launch(device_, trials,
            DrawScatters{in.view(),
@@ -155,6 +170,7 @@ class UnderlyingEventStage final : public physics::EventStage {
                         seed_,
                         drawn_.view()});
     shower_->run(drawn_, showered_);
+    return trials;
   }
 
   Device device_;
@@ -168,6 +184,9 @@ class UnderlyingEventStage final : public physics::EventStage {
   Buffer<double> bound_{device_};
   Buffer<std::uint32_t> first_trials_{device_};
   Buffer<std::uint64_t> offsets_{device_};
+  Buffer<System> systems_{device_};
+  Buffer<Remnant::Parton> partons_{device_};
+  Buffer<TagPair> octets_{device_}, links_{device_};
   physics::EventBatch drawn_{device_}, showered_{device_};
   CountArray counters_{device_, counter_count,
                        copies_against_contention(device_, counter_count * sizeof(std::uint64_t))};

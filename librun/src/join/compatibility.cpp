@@ -53,6 +53,14 @@ void require_same_kind(MergeInput const& a, MergeInput const& b) {
     refuse_merge(a, b,
                  "their settings differ: beams.pdf is not the same set, or its files have changed");
   }
+  auto const decay_table = [](physics::Provenance const& made) {
+    auto const note = made.notes.find("decay_table_hash");
+    return note == made.notes.end() ? "" : note->second;
+  };
+  auto const table = decay_table(*x.provenance), other_table = decay_table(*y.provenance);
+  if (!table.empty() && !other_table.empty() && table != other_table) {
+    refuse_merge(a, b, "their settings differ: the decay table is not the same");
+  }
   if (x.foreign && x.foreign->matching != y.foreign->matching &&
       !(physics::is_tree_level(*x.foreign) && physics::is_tree_level(*y.foreign))) {
     refuse_merge(a, b, "they were made for unlike methods of matching");

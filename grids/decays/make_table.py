@@ -1,7 +1,7 @@
 """Prints the built-in decay table, from modes.txt and the data of the PDG's `pdg` package.
 
 pip install pdg==2026.0
-python scripts/decay_table/make_table.py > grids/decays/decays.txt
+python grids/decays/make_table.py > grids/decays/decays.txt
 """
 
 import re
@@ -16,7 +16,7 @@ import pdg
 HEADER = """\
 # Wellspring's particles and decays. docs/decays.md describes the format.
 #
-# Made by scripts/decay_table/make_table.py from the Review of Particle Physics:
+# Made by grids/decays/make_table.py from the Review of Particle Physics:
 # {citation},
 # under CC BY 4.0, https://creativecommons.org/licenses/by/4.0/.
 # Changes: modes are selected, overlaps are subtracted, isospin partners are filled in, and the
