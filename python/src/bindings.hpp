@@ -12,6 +12,7 @@ namespace nb = nanobind;
 
 void bind_integrator(nb::module_& module);
 void bind_chain(nb::module_& module);
+void bind_streams(nb::module_& module);
 
 /// Lets Python's signal handlers run, and throws what they raise. It takes the GIL.
 inline void check_signals() {

@@ -2,7 +2,8 @@
 #include <nanobind/stl/vector.h>
 
 #include "event_columns.hpp"
-#include "wellspring/analysis/results.hpp"
+#include "wellspring/analysis/yoda.hpp"
+#include "wellspring/core/math.hpp"
 #include "wellspring/run/listener.hpp"
 #include "wellspring/run/run.hpp"
 
@@ -15,36 +16,77 @@ class SignalListener final : public run::Listener {
   void on_events(std::uint64_t /*done*/, std::uint64_t /*total*/) override { check_signals(); }
 };
 
-/// Each histogram's path, its weight's index, its edges, and its cells' sums of weights and of
-/// their squares, as fractions of the cross section.
-nb::list list_of(analysis::Results const& results) {
-  nb::list histograms;
-  for (std::size_t weight = 0; weight < results.weights.size(); ++weight) {
-    for (auto const& histogram : results.weights[weight].shares()) {
-      std::vector<double> sums, squares;
-      for (auto const& cell : histogram.cells) {
-        sums.push_back(cell.sum_w);
-        squares.push_back(cell.sum_w2);
-      }
-      histograms.append(
-          nb::make_tuple(histogram.spec.name, weight, histogram.spec.x.edges, sums, squares));
-    }
+/// `cell(i)` gives a cell's value and its variance.
+template <class Cell>
+nb::dict bins_of(Histogram const& bins, analysis::Results const& results, Cell const& cell) {
+  std::vector<double> values, variances, counts;
+  for (std::size_t i = 0; i < bins.cells.size(); ++i) {
+    auto const [value, variance] = cell(i);
+    values.push_back(value);
+    variances.push_back(variance);
+    counts.push_back(bins.cell(i).sum_w2 > 0 ? square(bins.cell(i).sum_w) / bins.cell(i).sum_w2 : 0);
   }
-  return histograms;
+  auto const labels = results.labels.find(bins.spec.name);
+  nb::dict fields;
+  fields["path"] = bins.spec.name;
+  fields["edges"] = bins.spec.x.edges;
+  fields["values"] = values;
+  fields["variances"] = variances;
+  fields["counts"] = counts;
+  fields["title"] = labels != results.labels.end() ? labels->second.title : "";
+  fields["label"] = labels != results.labels.end() ? labels->second.x : "";
+  return fields;
 }
 
-/// The summary as JSON, the events' columns or None, and the histograms.
+/// For each weight its name, its cross section, its histograms as fractions of that, and its
+/// profiles.
+nb::list list_of(analysis::Results const& results) {
+  nb::list weights;
+  for (auto const& weight : results.weights) {
+    nb::list histograms, profiles;
+    for (auto const& histogram : weight.shares()) {
+      histograms.append(bins_of(histogram, results, [&](std::size_t i) {
+        return std::pair{histogram.cell(i).sum_w, histogram.cell(i).sum_w2};
+      }));
+    }
+    for (auto const& profile : weight.profiles) {
+      profiles.append(bins_of(profile.x, results, [&](std::size_t i) {
+        return std::pair{profile.mean(i), square(profile.error(i))};
+      }));
+    }
+    weights.append(nb::make_tuple(weight.name, weight.cross_section_pb, histograms, profiles));
+  }
+  return weights;
+}
+
+nb::list read_histograms(nb::bytes const& path) {
+  auto const file = analysis::read_yoda(string_of(path));
+  if (file.results) return list_of(*file.results);
+  throw InputError("'" + string_of(path) + "' is not one of Wellspring's YODA files");
+}
+
+void integrate_card(Device const& device, run::Card const& card, nb::bytes const& grid,
+                    std::uint64_t seed, bool force) {
+  std::string const path = string_of(grid);
+  SignalListener listener;
+  nb::gil_scoped_release const no_gil;
+  run::run_bases(card, path, {.device = device, .seed = seed, .listener = &listener, .force = force});
+}
+
+/// The summary as JSON, the fields of each batch of events, and the histograms.
 nb::tuple run_chain(Device const& device, run::Card const& card, std::uint64_t first,
                     std::uint64_t count, std::uint64_t seed, std::size_t batch,
                     nb::bytes const& events_path, nb::bytes const& yoda_path, bool keep_events,
                     bool force) {
   analysis::Results results;
-  EventColumns columns;
+  std::vector<physics::EventColumns> batches;
   run::Outputs outputs{.events = string_of(events_path),
                        .yoda = string_of(yoda_path),
                        .on_histograms = [&](analysis::Results const& found) { results = found; }};
   if (keep_events) {
-    outputs.on_batch = [&](physics::EventBatch const& events) { columns.append(events.to_host()); };
+    outputs.on_batch = [&](physics::EventBatch const& events) {
+      move_to_host(batches.emplace_back(events, events.size()));
+    };
   }
   SignalListener listener;
   run::Options const options{
@@ -54,8 +96,8 @@ nb::tuple run_chain(Device const& device, run::Card const& card, std::uint64_t f
     nb::gil_scoped_release const no_gil;
     summary = run::run_chain(card, {.count = count, .first = first}, outputs, options);
   }
-  nb::object events = nb::none();
-  if (keep_events) events = std::move(columns).release();
+  nb::list events;
+  for (auto& batch : batches) events.append(fields_of(std::move(batch)));
   return nb::make_tuple(run::to_json(summary), events, list_of(results));
 }
 
@@ -72,6 +114,8 @@ void bind_chain(nb::module_& module) {
         return run::parse_card(text, "the card", changes);
       });
   module.def("run_chain", run_chain);
+  module.def("integrate_card", integrate_card);
+  module.def("read_histograms", read_histograms);
 }
 
 }  // namespace wellspring::python

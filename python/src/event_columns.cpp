@@ -1,60 +1,51 @@
 #include "event_columns.hpp"
 
-#include <nanobind/ndarray.h>
-
+#include <type_traits>
 #include <utility>
+
+#include "shared_array.hpp"
 
 namespace wellspring::python {
 namespace {
 
-template <class T>
-nb::object to_numpy(std::vector<T>& column) {
-  auto* const values = new std::vector<T>{std::move(column)};
-  nb::capsule const owner{values,
-                          [](void* kept) noexcept { delete static_cast<std::vector<T>*>(kept); }};
-  return nb::ndarray<nb::numpy, T>{values->data(), {values->size()}, owner}.cast();
+template <class Visit>
+void visit_columns(physics::EventColumns& columns, Visit const& visit) {
+  visit("offsets", columns.offsets);
+  visit("numbers", columns.numbers);
+  visit("trials", columns.trials);
+  visit("processes", columns.processes);
+  visit("failed", columns.failed);
+  visit("scales", columns.scales);
+  visit("weights", columns.weights);
+  visit("momenta", columns.momenta);
+  visit("masses", columns.masses);
+  visit("lifetimes", columns.lifetimes);
+  visit("ids", columns.ids);
+  visit("statuses", columns.statuses);
+  visit("colours", columns.colours);
+  visit("mothers", columns.mothers);
 }
 
 }  // namespace
 
-void EventColumns::append(physics::HostEvents const& events) {
-  auto const view = events.view();
-  for (std::size_t event = 0; event < view.size(); ++event) {
-    auto const& header = view.headers[event];
-    offsets_.push_back(offsets_.back() + header.particle_count);
-    numbers_.push_back(static_cast<std::int64_t>(header.number));
-    trials_.push_back(static_cast<std::int64_t>(header.trials));
-    processes_.push_back(header.process);
-    failed_.push_back(header.failed ? 1 : 0);
-    scales_.push_back(header.scale);
-    for (auto const& particle : view.particles(event)) {
-      auto const& p = particle.momentum;
-      momenta_.insert(momenta_.end(), {p.e, p.x, p.y, p.z});
-      masses_.push_back(particle.mass);
-      ids_.push_back(particle.id);
-      statuses_.push_back(static_cast<std::int32_t>(particle.status));
-      colours_.insert(colours_.end(), {particle.colour, particle.anticolour});
-      mothers_.insert(mothers_.end(), {particle.mother1, particle.mother2});
-    }
-  }
-  weights_.insert(weights_.end(), events.weights.begin(), events.weights.end());
+void move_to_host(physics::EventColumns& columns) {
+  if (!columns.offsets.device().is_gpu()) return;
+  Device const host = Device::cpu(1);
+  visit_columns(columns, [&]<class T>(char const* /*name*/, Buffer<T>& column) {
+    Buffer<T> copy{host, column.size()};
+    column.device().copy_to_host(copy.data(), column.data(), column.size() * sizeof(T));
+    column = std::move(copy);
+  });
 }
 
-nb::dict EventColumns::release() && {
+nb::dict fields_of(physics::EventColumns columns) {
   nb::dict fields;
-  fields["offsets"] = to_numpy(offsets_);
-  fields["numbers"] = to_numpy(numbers_);
-  fields["trials"] = to_numpy(trials_);
-  fields["processes"] = to_numpy(processes_);
-  fields["failed"] = to_numpy(failed_);
-  fields["scales"] = to_numpy(scales_);
-  fields["weights"] = to_numpy(weights_);
-  fields["momenta"] = to_numpy(momenta_);
-  fields["masses"] = to_numpy(masses_);
-  fields["ids"] = to_numpy(ids_);
-  fields["statuses"] = to_numpy(statuses_);
-  fields["colours"] = to_numpy(colours_);
-  fields["mothers"] = to_numpy(mothers_);
+  visit_columns(columns, [&]<class T>(char const* name, Buffer<T>& column) {
+    // PyTorch can do little with unsigned offsets.
+    using Shown = std::conditional_t<std::is_same_v<T, std::uint64_t>, std::int64_t, T>;
+    std::size_t const size = column.size();
+    fields[name] = size > 0 ? share<Shown>(std::move(column), {size}) : nb::none();
+  });
   return fields;
 }
 

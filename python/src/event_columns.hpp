@@ -1,25 +1,14 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "bindings.hpp"
-#include "wellspring/physics/event.hpp"
+#include "wellspring/physics/event_columns.hpp"
 
 namespace wellspring::python {
 
-/// Gathers batches of events on the host, one array a field, without the pool's gaps.
-class EventColumns {
- public:
-  void append(physics::HostEvents const& events);
-  /// The fields of wellspring.Events, as flat NumPy arrays.
-  nb::dict release() &&;
+/// Moves the columns to the host's memory, if they are on a GPU.
+void move_to_host(physics::EventColumns& columns);
 
- private:
-  std::vector<std::int64_t> offsets_{0}, numbers_, trials_;
-  std::vector<std::int32_t> processes_, ids_, statuses_, colours_, mothers_;
-  std::vector<std::uint8_t> failed_;
-  std::vector<double> weights_, scales_, momenta_, masses_;
-};
+/// The fields of wellspring.Events, as flat DLPack producers; None for one that is empty.
+nb::dict fields_of(physics::EventColumns columns);
 
 }  // namespace wellspring::python

@@ -52,4 +52,5 @@ NB_MODULE(_core, module) {
   bind_device(module);
   bind_integrator(module);
   bind_chain(module);
+  bind_streams(module);
 }

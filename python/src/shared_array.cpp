@@ -1,7 +1,5 @@
 #include "shared_array.hpp"
 
-#include <nanobind/ndarray.h>
-
 #include <algorithm>
 #include <string>
 
@@ -11,16 +9,6 @@
 
 namespace wellspring::python {
 namespace {
-
-int gpu_holding([[maybe_unused]] void const* memory) {
-#ifdef WELLSPRING_HAS_CUDA
-  cudaPointerAttributes attributes{};
-  check_cuda(cudaPointerGetAttributes(&attributes, memory), "finding an array's GPU");
-  return attributes.device;
-#else
-  return 0;
-#endif
-}
 
 std::unique_ptr<Buffer<double>> allocate(Device const& device, std::size_t rows,
                                          std::size_t columns) try {
@@ -32,6 +20,16 @@ std::unique_ptr<Buffer<double>> allocate(Device const& device, std::size_t rows,
 }
 
 }  // namespace
+
+int gpu_holding([[maybe_unused]] void const* memory) {
+#ifdef WELLSPRING_HAS_CUDA
+  cudaPointerAttributes attributes{};
+  check_cuda(cudaPointerGetAttributes(&attributes, memory), "finding an array's GPU");
+  return attributes.device;
+#else
+  return 0;
+#endif
+}
 
 SharedArray::SharedArray(Device const& device, bool on_host, std::size_t rows, std::size_t columns)
     : device_{device},
@@ -57,16 +55,7 @@ nb::object SharedArray::release() && {
     nb::gil_scoped_release const no_gil;
     device_.synchronize();
   }
-  double* const data = memory_->data();
-  bool const on_gpu = memory_->device().is_gpu();
-  int const type = on_gpu ? int{nb::device::cuda::value} : int{nb::device::cpu::value};
-  int const index = on_gpu ? gpu_holding(data) : 0;
-  nb::capsule const owner{memory_.release(), [](void* memory) noexcept {
-                            delete static_cast<Buffer<double>*>(memory);
-                          }};
-  return nb::ndarray<nb::array_api, double>{
-      data, {rows_, columns_}, owner, {}, nb::dtype<double>(), type, index}
-      .cast();
+  return share<double>(std::move(*memory_), {rows_, columns_});
 }
 
 }  // namespace wellspring::python

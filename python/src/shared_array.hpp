@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nanobind/ndarray.h>
+
 #include <cstddef>
 #include <memory>
 
@@ -7,6 +9,23 @@
 #include "wellspring/core/buffer.hpp"
 
 namespace wellspring::python {
+
+int gpu_holding(void const* memory);
+
+/// A DLPack producer that owns the memory, which must be complete and must not be empty.
+template <class T, class Stored>
+nb::object share(Buffer<Stored> buffer, std::initializer_list<std::size_t> shape) {
+  static_assert(sizeof(T) == sizeof(Stored));
+  void* const data = buffer.data();
+  bool const on_gpu = buffer.device().is_gpu();
+  int const type = on_gpu ? int{nb::device::cuda::value} : int{nb::device::cpu::value};
+  nb::capsule const owner{new Buffer<Stored>{std::move(buffer)}, [](void* memory) noexcept {
+                            delete static_cast<Buffer<Stored>*>(memory);
+                          }};
+  return nb::ndarray<nb::array_api, T>{data, shape, owner, {}, nb::dtype<T>(), type,
+                                       on_gpu ? gpu_holding(data) : 0}
+      .cast();
+}
 
 /// Rows of numbers that a device fills, and that Python then owns for as long as it likes.
 class SharedArray {

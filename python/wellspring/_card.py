@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -15,14 +16,24 @@ Settings = Mapping[str, Any]
 
 
 def make_card(card: FilePath | Settings, changes: Settings) -> _core.Card:
+    with plain_changes():
+        if isinstance(card, Mapping):
+            return _core.Card.parse("", [*_assignments(card), *as_changes(changes)])
+        return _core.Card.read(file_name("card", card), as_changes(changes))
+
+
+def as_changes(changes: Settings) -> list[str]:
     if not isinstance(changes, Mapping):
         refuse("changes", changes, 'a dictionary, such as {"cuts.jet_pt": 50}')
+    return list(_assignments(changes))
+
+
+@contextmanager
+def plain_changes() -> Iterator[None]:
+    """The library's errors name a change after the programs' option."""
     try:
-        if isinstance(card, Mapping):
-            return _core.Card.parse("", [*_assignments(card), *_assignments(changes)])
-        return _core.Card.read(file_name("card", card), list(_assignments(changes)))
+        yield
     except InputError as error:
-        # The library names a change after the programs' option.
         raise InputError(str(error).removeprefix("--set: ")) from None
 
 
@@ -40,7 +51,11 @@ def _toml(name: str, value: object) -> str:
         value = value.tolist()
     if isinstance(value, os.PathLike):
         value = os.fspath(value)
-    if isinstance(value, list | tuple):
+    if isinstance(value, Mapping):
+        items = {str(key): item for key, item in value.items() if item is not None}
+        pairs = (f"{_toml(name, key)} = {_toml(f'{name}.{key}', items[key])}" for key in items)
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, list | tuple | range):
         return f"[{', '.join(_toml(name, item) for item in value)}]"
     if isinstance(value, bool | str):
         # In a change, a bare # is never part of a TOML value.

@@ -5,67 +5,13 @@ import os
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from . import _core
 from ._arguments import FilePath, file_name, flag, whole
 from ._card import Settings, make_card
 from ._device import Device, DeviceName, as_device
 from ._errors import InputError, warn
-
-Reals = NDArray[np.float64]
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Events:
-    """Events as flat arrays. The particles of event i are rows offsets[i] to offsets[i + 1] - 1."""
-
-    offsets: NDArray[np.int64]
-    numbers: NDArray[np.int64]
-    weights: Reals
-    """(events, weights) in pb, the nominal one first. A column's sum over the trials' sum is its
-    cross section."""
-    trials: NDArray[np.int64]
-    processes: NDArray[np.int32]
-    """The process line, counted from 1."""
-    scales: Reals
-    """Where the shower starts, in GeV."""
-    failed: NDArray[np.bool_]
-    """Whether the shower left the event as it came."""
-
-    momenta: Reals
-    """(particles, 4): E, px, py and pz in GeV."""
-    masses: Reals
-    ids: NDArray[np.int32]
-    """PDG codes."""
-    statuses: NDArray[np.int32]
-    """-1 for incoming, 1 for outgoing and 2 for a resonance."""
-    colours: NDArray[np.int32]
-    """(particles, 2): the tags of colour and anticolour; 0 for none."""
-    mothers: NDArray[np.int32]
-    """(particles, 2): lines of the same event, counted from 1; 0 for none."""
-
-    def event_of_particle(self) -> NDArray[np.int64]:
-        """For each particle, the row of its event."""
-        return np.repeat(np.arange(len(self), dtype=np.int64), np.diff(self.offsets))
-
-    def __len__(self) -> int:
-        return len(self.numbers)
-
-    def __repr__(self) -> str:
-        return f"<wellspring.Events: {len(self)} events, {len(self.ids)} particles>"
-
-
-@dataclass(frozen=True, eq=False)
-class Histogram:
-    """Bins that are not divided by their widths."""
-
-    edges: Reals
-    values: Reals
-    errors: Reals
-    underflow: float
-    overflow: float
+from ._events import Events, joined, on_host
+from ._histograms import Histogram, from_cells, from_results
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +65,7 @@ def run(
     """
     native_card = make_card(card, {} if changes is None else changes)
     _check_distinct(card=card, output=output, yoda=yoda)
-    text, columns, found = _core.run_chain(
+    text, batches, found = _core.run_chain(
         as_device(device)._native,
         native_card,
         whole("first", first),
@@ -133,20 +79,16 @@ def run(
     )
     summary = json.loads(text)
     names = summary["weight_names"]
-    histograms = {}
-    for path, weight, edges, sums, squares in found:
-        name = path.split("/", 2)[-1] + (f"[{names[weight]}]" if weight else "")
-        histograms[name] = _histogram(edges, sums, np.sqrt(squares))
     warn(summary["warnings"])
     return Run(
         cross_section=summary["cross_section_pb"],
         error=summary["error_pb"],
         warnings=tuple(summary["warnings"]),
-        events=None if columns is None else _events(columns),
+        events=joined([on_host(batch, len(names)) for batch in batches]) if batches else None,
         weight_names=tuple(names),
-        histograms=histograms,
+        histograms=from_results(found),
         integration_histograms={
-            name: _histogram(cells["edges"], cells["cross_section_pb"], cells["error_pb"])
+            name: from_cells(name, cells["edges"], cells["cross_section_pb"], cells["error_pb"])
             for name, cells in summary["histograms"].items()
         },
         summary=summary,
@@ -160,17 +102,3 @@ def _check_distinct(**files: object) -> None:
             other = roles.setdefault(os.path.realpath(file_name(role, path)), role)
             if other != role:
                 raise InputError(f"{other} and {role} are the same file, '{path}'")
-
-
-def _histogram(edges: list[float], cells: list[float], errors: list[float] | Reals) -> Histogram:
-    return Histogram(
-        np.array(edges), np.array(cells[1:-1]), np.array(errors[1:-1]), cells[0], cells[-1]
-    )
-
-
-def _events(columns: dict[str, Any]) -> Events:
-    columns["failed"] = columns["failed"].view(np.bool_)
-    columns["weights"] = columns["weights"].reshape(len(columns["numbers"]), -1)
-    for name, width in (("momenta", 4), ("colours", 2), ("mothers", 2)):
-        columns[name] = columns[name].reshape(-1, width)
-    return Events(**columns)

@@ -61,6 +61,29 @@ class Card:
     @staticmethod
     def parse(text: str, changes: list[str], /) -> Card: ...
 
+class EventStream:
+    @staticmethod
+    def generate(
+        device: Device,
+        grid: bytes,
+        changes: list[str],
+        first: int,
+        seed: int,
+        batch: int,
+        force: bool,
+        /,
+    ) -> EventStream: ...
+    @staticmethod
+    def read(device: Device, path: bytes, batch: int, /) -> EventStream: ...
+    def next(self, most: int, final_only: bool, on_host: bool, /) -> dict[str, Any] | None: ...
+    def warnings(self) -> list[str]: ...
+    @property
+    def cross_section(self) -> float: ...
+    @property
+    def error(self) -> float: ...
+    @property
+    def variation_names(self) -> list[str]: ...
+
 def integrate(
     device: Device,
     integrand: Integrand,
@@ -95,6 +118,6 @@ def run_chain(
     keep_events: bool,
     force: bool,
     /,
-) -> tuple[
-    str, dict[str, Any] | None, list[tuple[str, int, list[float], list[float], list[float]]]
-]: ...
+) -> tuple[str, list[dict[str, Any]], list[Any]]: ...
+def integrate_card(device: Device, card: Card, grid: bytes, seed: int, force: bool, /) -> None: ...
+def read_histograms(path: bytes, /) -> list[Any]: ...

@@ -39,7 +39,7 @@ class Arrays:
         """The library's array of shape (points, axes), for the extension's of (axes, points)."""
         if self.gpu_library is not None:
             return self.gpu_library.from_gpu(producer, dtype, self.device._native.stream)
-        return self.library.from_host(np.asarray(producer).T.astype(dtype, copy=False))
+        return self.library.from_host_producer(producer, dtype)
 
 
 class ArrayFunction:

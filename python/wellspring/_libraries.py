@@ -32,6 +32,17 @@ class Library:
     def to_host(self, values: Any) -> np.ndarray:
         return np.asarray(values)
 
+    def from_host_producer(self, producer: Any, dtype: str) -> Any:
+        return self.from_host(np.asarray(producer).T.astype(dtype, copy=False))
+
+    def to_numpy(self, array: Any) -> np.ndarray:
+        """Of one of this library's arrays on any device, with its type kept."""
+        return np.asarray(array)
+
+    def rows_of(self, offsets: Any, size: int) -> Any:
+        """For each of `size` items, the last row whose offset is not above it."""
+        return np.repeat(np.arange(len(offsets) - 1, dtype=np.int64), np.diff(offsets))
+
 
 class GpuLibrary(Library, ABC):
     def __init__(self) -> None:
@@ -67,6 +78,13 @@ class CuPy(GpuLibrary):
     def as_contiguous_float64(self, values: Any) -> Any:
         return self.module.ascontiguousarray(values, dtype="float64")
 
+    def to_numpy(self, array: Any) -> np.ndarray:
+        return np.asarray(self.module.asnumpy(array))
+
+    def rows_of(self, offsets: Any, size: int) -> Any:
+        module = self.module.get_array_module(offsets)
+        return module.searchsorted(offsets, module.arange(size), side="right") - 1
+
 
 class Torch(GpuLibrary):
     name = "torch"
@@ -95,6 +113,12 @@ class Torch(GpuLibrary):
     def as_contiguous_float64(self, values: Any) -> Any:
         # DLPack would drop the flag by which PyTorch defers a negation.
         return values.detach().resolve_neg().double().contiguous()
+
+    def to_numpy(self, array: Any) -> np.ndarray:
+        return np.asarray(array.numpy(force=True))
+
+    def rows_of(self, offsets: Any, size: int) -> Any:
+        return self.module.repeat_interleave(offsets.diff(), output_size=size)
 
 
 class Jax(GpuLibrary):
@@ -133,6 +157,10 @@ class Jax(GpuLibrary):
     def as_contiguous_float64(self, values: Any) -> Any:
         # If JAX's work fails, for lack of memory say, waiting raises the error; DLPack would crash.
         return values.astype("float64").block_until_ready()
+
+    def rows_of(self, offsets: Any, size: int) -> Any:
+        numpy = self.module.numpy
+        return numpy.searchsorted(offsets, numpy.arange(size), side="right").astype("int64") - 1
 
 
 def library_named(name: LibraryName) -> Library:
