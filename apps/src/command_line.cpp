@@ -299,7 +299,11 @@ class CommandOptions {
     path("--json", arguments_.json, "A summary to write; - for standard output");
     app_.add_flag("--force", arguments_.force,
                   "Overrides a refusal whose message offers it. Outputs record what was forced");
-    app_.add_flag("-q,--quiet", arguments_.quiet, "Print only warnings and errors");
+    auto* const quiet =
+        app_.add_flag("-q,--quiet", arguments_.quiet, "Print only warnings and errors");
+    app_.add_flag("-v,--verbose", arguments_.verbose,
+                  "Also print the tables of iterations and subprocesses")
+        ->excludes(quiet);
     app_.add_flag(no_mpi_flag)->description("Under mpirun or srun, each process works on its own");
   }
 

@@ -64,6 +64,7 @@ struct Arguments {
   run::PlotSettings plot;
   run::TuneSettings tune;
   bool quiet = false;
+  bool verbose = false;
   bool force = false;
   std::string checkpoint;
   bool resume = false;

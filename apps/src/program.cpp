@@ -66,6 +66,24 @@ run::Summary print_tune(Arguments const& arguments, run::Options const& options,
           .warnings = result.warnings};
 }
 
+/// The settings of a default card's text that `card` still has.
+std::string defaults_text(std::string const& text, run::Card const& card) {
+  auto const own = run::settings_of(card);
+  std::vector<std::string> kept;
+  for (auto const& [name, value] : run::settings_of(run::parse_card(text))) {
+    auto const found = std::ranges::find(own, name, &run::Setting::name);
+    if (name == "beams.energies" && value == found->value) {
+      kept.push_back(fmt::format("beams.sqrt_s = {}", 2 * card.process.beams.energies[0]));
+    }
+    bool const is_named =
+        text.find('\n' + name.substr(name.find('.') + 1) + " =") != std::string::npos;
+    bool const is_shown = name.starts_with("beams.") || name.starts_with("cuts.");
+    if (is_named && is_shown && !value.empty() && value == found->value)
+      kept.push_back(name + " = " + value);
+  }
+  return fmt::format("{}", fmt::join(kept, ", "));
+}
+
 /// A name with '>' that is no file is a process line.
 run::Card card_of(Arguments const& arguments, TerminalReport& report) {
   std::string const& input = arguments.inputs.front();
@@ -75,8 +93,7 @@ run::Card card_of(Arguments const& arguments, TerminalReport& report) {
   }
   std::string const text = run::default_card(input);
   auto card = run::parse_card(text, "the process line", arguments.changes);
-  report.print("There is no card, so these defaults are used; --set changes them.\n\n" + text);
-  for (auto const& change : arguments.changes) report.print("Changed: " + change);
+  report.print_row("Defaults", defaults_text(text, card) + "; --set changes them");
   return card;
 }
 
@@ -213,7 +230,9 @@ void run_command(Arguments const& arguments, processes::GeneratedProcess const* 
 
   // Starting a GPU would take longer than most of these commands do.
   bool const needs_no_device = is_file_tool(command) && command != Command::plot;
-  TerminalReport report{arguments.quiet || !is_root};
+  TerminalReport report{arguments.quiet || !is_root ? Verbosity::quiet
+                        : arguments.verbose         ? Verbosity::verbose
+                                                    : Verbosity::normal};
   run::Options const options{
       .device =
           ranks.device(needs_no_device ? DeviceChoice::cpu : arguments.device, arguments.threads),
@@ -236,12 +255,13 @@ void run_command(Arguments const& arguments, processes::GeneratedProcess const* 
   if (!is_root) return;
   summary.warnings.insert(summary.warnings.begin(), warnings.begin(), warnings.end());
   summary.seconds["total"] = stopwatch.seconds();
-  if (is_stage(command)) report.print_summary(summary);
+  if (is_stage(command)) report.print_work(summary);
   if (json) json->commit(run::to_json(summary));
   if (arguments.json == "-") print_result(run::to_json(summary));
   auto written = outputs_of(arguments);
   std::erase(written, "-");
   if (!written.empty()) report.print_row("Written", fmt::format("{}", fmt::join(written, ", ")));
+  if (is_stage(command)) report.print_result(summary);
   throw_for_faults(arguments, summary);
 }
 

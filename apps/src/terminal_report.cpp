@@ -26,8 +26,11 @@ std::string duration(double seconds) {
 
 }  // namespace
 
-TerminalReport::TerminalReport(bool quiet)
-    : quiet_{quiet}, is_terminal_{isatty(STDERR_FILENO) != 0}, interval_{is_terminal_ ? 0.2 : 1} {}
+TerminalReport::TerminalReport(Verbosity verbosity)
+    : quiet_{verbosity == Verbosity::quiet},
+      verbose_{verbosity == Verbosity::verbose},
+      is_terminal_{isatty(STDERR_FILENO) != 0},
+      interval_{is_terminal_ ? 0.2 : 5} {}
 
 TerminalReport::~TerminalReport() {
   erase_progress();
@@ -52,7 +55,33 @@ void TerminalReport::erase_progress() {
   shows_progress_ = false;
 }
 
+bool TerminalReport::is_due() {
+  if (quiet_ || since_progress_.seconds() < interval_) return false;
+  constexpr double longest_interval = 60;
+  if (!is_terminal_) interval_ = std::min(2 * interval_, longest_interval);
+  since_progress_ = {};
+  return true;
+}
+
+void TerminalReport::print_progress(std::string const& line, bool stays) {
+  // A shorter run is over before the user could stop it.
+  constexpr double time_to_react = 3;
+  if (!stays && since_start_.seconds() > time_to_react) print_new_warnings();
+  erase_progress();
+  shows_progress_ = is_terminal_ && !stays;
+  put(shows_progress_ ? line : line + '\n');
+}
+
 void TerminalReport::on_iteration(bases::Iteration const& iteration) {
+  if (!verbose_) {
+    if (!is_due()) return;
+    bool const adapts = iteration.phase == bases::Phase::adaptation;
+    return print_progress(
+        fmt::format("{}, iteration {}: {:.2g}% error", adapts ? "Adapting the grid" : "Integrating",
+                    iteration.number,
+                    100 * std::abs(iteration.cumulative.error / iteration.cumulative.value)),
+        false);
+  }
   print_new_warnings();
   if (!has_heading_) print(bases::table_heading());
   has_heading_ = true;
@@ -62,7 +91,7 @@ void TerminalReport::on_iteration(bases::Iteration const& iteration) {
 void TerminalReport::on_integrated(run::IntegrationSummary const& integration) {
   constexpr std::size_t most_lines = 20;
   auto parts = integration.subprocesses;
-  if (parts.size() < 2) return;
+  if (!verbose_ || parts.size() < 2) return;
   std::ranges::sort(parts, std::greater{},
                     [](auto const& part) { return std::abs(part.cross_section.value); });
   parts.resize(std::min(parts.size(), most_lines));
@@ -83,16 +112,12 @@ void TerminalReport::on_events(std::uint64_t done, std::uint64_t total) {
     resumed_at_ = 0;
     return;
   }
-  if (quiet_ || (done < total && since_progress_.seconds() < interval_)) return;
-  constexpr double longest_interval = 60;
-  if (!is_terminal_) interval_ = std::min(2 * interval_, longest_interval);
-  since_progress_ = {};
+  if (quiet_ || (done < total && !is_due())) return;
   double const rate = static_cast<double>(done - resumed_at_) / since_first_event_.seconds();
-  if (done < total) print_new_warnings();
-  erase_progress();
-  shows_progress_ = is_terminal_ && done < total;
-  put(fmt::format("{} of {} events, {:.3g} a second, {} left{}", done, total, rate,
-                  duration(static_cast<double>(total - done) / rate), shows_progress_ ? "" : "\n"));
+  std::string line = fmt::format("{} of {} events, {:.3g} a second", done, total, rate);
+  if (done < total)
+    line += fmt::format(", {} left", duration(static_cast<double>(total - done) / rate));
+  print_progress(line, done == total);
 }
 
 void TerminalReport::on_resumed(std::uint64_t done) {
@@ -114,13 +139,8 @@ void TerminalReport::print_sample(run::Summary const& summary) {
   print_row("Events", std::to_string(summary.sample->events));
 }
 
-void TerminalReport::print_summary(run::Summary const& summary) {
+void TerminalReport::print_work(run::Summary const& summary) {
   if (has_heading_) print("");
-  if (summary.cross_section) print_row("Cross section", in_pb(*summary.cross_section));
-  for (auto const& part : summary.parts) {
-    print_row("", fmt::format("{}: {}; {:.3g}% of its events survive", part.name,
-                              in_pb(part.cross_section), 100 * part.survival));
-  }
   if (auto const& integration = summary.integration) {
     print_row("Integration", fmt::format("{} calls, chi2/dof {:.2f}", integration->calls,
                                          integration->chi2_per_dof));
@@ -152,6 +172,14 @@ void TerminalReport::print_summary(run::Summary const& summary) {
   }
   print_row("Seconds", fmt::format("{:.3f} in all{}", summary.seconds.at("total"), stages));
   print_row("Device", fmt::format("{}, seed {}", summary.device, summary.seed));
+}
+
+void TerminalReport::print_result(run::Summary const& summary) {
+  if (summary.cross_section) print_row("Cross section", in_pb(*summary.cross_section));
+  for (auto const& part : summary.parts) {
+    print_row("", fmt::format("{}: {}; {:.3g}% of its events survive", part.name,
+                              in_pb(part.cross_section), 100 * part.survival));
+  }
 }
 
 }  // namespace wellspring::apps

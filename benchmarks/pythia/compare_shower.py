@@ -10,8 +10,6 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from svg_plot import Curve, ratio_plot
-
 PARTON_LEVEL = [
     "HadronLevel:all = off",
     "PartonLevel:MPI = off",
@@ -35,15 +33,8 @@ LIKE_OURS = [
     "SpaceShower:dipoleRecoil = on",
     "SpaceShower:rapidityOrder = off",
 ]
-# A histogram's title, how many of its bins to join, and how many of those to show.
-PLOTS = {
-    "zpt": ("pT of the W, GeV", 5, 20),
-    "j1pt": ("pT of jet 1, GeV", 5, 20),
-    "j2pt": ("pT of jet 2, GeV", 5, 10),
-    "j3pt": ("pT of jet 3, GeV", 5, 6),
-    "njets": ("Jets above 5 GeV", 1, 10),
-    "dRj1j2": ("dR between jets 1 and 2", 4, 16),
-}
+# For each histogram, how many of its bins to join.
+PLOTS = {"zpt": 5, "j1pt": 5, "j2pt": 5, "j3pt": 5, "njets": 1, "dRj1j2": 4}
 
 
 def shower_with_pythia(hard: Path, settings: list[str], output: Path) -> int:
@@ -79,21 +70,6 @@ def shower_with_pythia(hard: Path, settings: list[str], output: Path) -> int:
     return count
 
 
-def read_curve(label: str, yoda: Path, name: str) -> Curve:
-    _, joined, shown = PLOTS[name]
-    block = yoda.read_text().split(f"Path: /wellspring_pp/{name}\n")[1].split("\nEND")[0]
-    rows = [
-        [float(word) for word in row.split()] for row in block.split("numEntries\n")[2].split("\n")
-    ]
-    groups = [rows[i * joined : (i + 1) * joined] for i in range(shown)]
-    return Curve(
-        label,
-        edges=[groups[0][0][0], *(group[-1][1] for group in groups)],
-        values=[sum(row[2] for row in group) for group in groups],
-        errors=[sum(row[3] for row in group) ** 0.5 for group in groups],
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", type=Path, default=Path("build/bin"))
@@ -117,11 +93,11 @@ def main() -> None:
             run("shower", showered, "--set", "shower.enabled=false", "--yoda", files[label])
 
         options.plots.mkdir(exist_ok=True)
-        for name, (title, _, _) in PLOTS.items():
-            curves = [read_curve(label, file, name) for label, file in files.items()]
-            (options.plots / f"pythia_{name}.svg").write_text(ratio_plot(title, curves))
-            for curve in curves:
-                print(f"{name:7}{curve.label:18}", *(f"{value:.4f}" for value in curve.values))
+        labels = [word for label in files for word in ("--label", label)]
+        for name, joined in PLOTS.items():
+            choice = ["--select", f"/{name}$", "--rebin", str(joined)]
+            figure = options.plots / f"pythia_{name}.svg"
+            run("wellspring", "plot", *files.values(), *labels, *choice, "-o", figure)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,8 @@ nb::dict bins_of(Histogram const& bins, analysis::Results const& results, Cell c
     auto const [value, variance] = cell(i);
     values.push_back(value);
     variances.push_back(variance);
-    counts.push_back(bins.cell(i).sum_w2 > 0 ? square(bins.cell(i).sum_w) / bins.cell(i).sum_w2 : 0);
+    counts.push_back(bins.cell(i).sum_w2 > 0 ? square(bins.cell(i).sum_w) / bins.cell(i).sum_w2
+                                             : 0);
   }
   auto const labels = results.labels.find(bins.spec.name);
   nb::dict fields;
@@ -70,7 +71,8 @@ void integrate_card(Device const& device, run::Card const& card, nb::bytes const
   std::string const path = string_of(grid);
   SignalListener listener;
   nb::gil_scoped_release const no_gil;
-  run::run_bases(card, path, {.device = device, .seed = seed, .listener = &listener, .force = force});
+  run::run_bases(card, path,
+                 {.device = device, .seed = seed, .listener = &listener, .force = force});
 }
 
 /// The summary as JSON, the fields of each batch of events, and the histograms.

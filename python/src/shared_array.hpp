@@ -22,8 +22,8 @@ nb::object share(Buffer<Stored> buffer, std::initializer_list<std::size_t> shape
   nb::capsule const owner{new Buffer<Stored>{std::move(buffer)}, [](void* memory) noexcept {
                             delete static_cast<Buffer<Stored>*>(memory);
                           }};
-  return nb::ndarray<nb::array_api, T>{data, shape, owner, {}, nb::dtype<T>(), type,
-                                       on_gpu ? gpu_holding(data) : 0}
+  return nb::ndarray<nb::array_api, T>{
+      data, shape, owner, {}, nb::dtype<T>(), type, on_gpu ? gpu_holding(data) : 0}
       .cast();
 }
 

@@ -69,8 +69,8 @@ class EventStream {
 nb::list texts_of(std::vector<std::string> const& texts) {
   nb::list list;
   for (auto const& text : texts) {
-    list.append(
-        nb::steal(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace")));
+    list.append(nb::steal(
+        PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace")));
   }
   return list;
 }
@@ -79,16 +79,17 @@ nb::list texts_of(std::vector<std::string> const& texts) {
 
 void bind_streams(nb::module_& module) {
   nb::class_<EventStream>(module, "EventStream")
-      .def_static("generate",
-                  [](Device const& device, nb::bytes const& grid, std::vector<std::string> const& changes,
-                     std::uint64_t first, std::uint64_t seed, std::size_t batch, bool force) {
-                    std::string const path = string_of(grid);
-                    run::Options const options{
-                        .device = device, .seed = seed, .batch = batch, .force = force};
-                    nb::gil_scoped_release const no_gil;
-                    return std::make_unique<EventStream>(
-                        device, run::EventGenerator{path, options, changes, first});
-                  })
+      .def_static(
+          "generate",
+          [](Device const& device, nb::bytes const& grid, std::vector<std::string> const& changes,
+             std::uint64_t first, std::uint64_t seed, std::size_t batch, bool force) {
+            std::string const path = string_of(grid);
+            run::Options const options{
+                .device = device, .seed = seed, .batch = batch, .force = force};
+            nb::gil_scoped_release const no_gil;
+            return std::make_unique<EventStream>(
+                device, run::EventGenerator{path, options, changes, first});
+          })
       .def_static("read",
                   [](Device const& device, nb::bytes const& file, std::size_t batch) {
                     std::string const path = string_of(file);

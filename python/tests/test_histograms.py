@@ -10,7 +10,12 @@ CARD = {
     "analysis": {
         "histogram": [
             {"name": "pt", "value": "pt(lepton1)", "edges": np.array([20, 30, 40, 60.5])},
-            {"name": "mean", "value": "eta(lepton1)", "profile": "pt(lepton1)", "edges": [-1, 0, 1]},
+            {
+                "name": "mean",
+                "value": "eta(lepton1)",
+                "profile": "pt(lepton1)",
+                "edges": [-1, 0, 1],
+            },
         ]
     },
 }
@@ -33,7 +38,9 @@ def test_a_dictionarys_analysis_gives_what_numpy_finds(made):
         assert found["pt"].in_pb().values(flow=True).sum() == pytest.approx(run.cross_section)
         assert found["pt"].axes[0].label == "pt(lepton1) [GeV]"
         inside = (eta > 0) & (eta < 1)
-        assert found["mean"].values[1] == pytest.approx(np.average(pt[inside], None, weights[inside]))
+        assert found["mean"].values[1] == pytest.approx(
+            np.average(pt[inside], None, weights[inside])
+        )
     assert type(run.histograms["pt"].values * 2) is np.ndarray
     assert isinstance(run.histograms["pt"].values.sum(), float)
 

@@ -231,7 +231,7 @@ TEST_F(Programs, PrintMadGraphsAmplitudes) {
 }
 
 TEST_F(Programs, ReportOnStandardErrorUnlessQuiet) {
-  Outcome const loud = must("wellspring run" + quick("pp_wp1j") + "-n 10");
+  Outcome const loud = must("wellspring run" + quick("pp_wp1j") + "--verbose -n 10");
   EXPECT_EQ(loud.out, "");
   for (char const* word : {"chi2", "Subprocesses", "Cross section", "Overweights"}) {
     EXPECT_THAT(loud.err, HasSubstr(word));

@@ -17,12 +17,22 @@ std::size_t count_of(std::string const& part, std::string const& text) {
 TEST_F(Programs, SayThatNothingIsWrittenBeforeTheWorkAndAfterIt) {
   std::string const command = "wellspring run" + quick("ee_2j") + "-n 100 ";
   std::string const warning = "warning: the run has no output";
-  std::string const log = must(command).err;
+  std::string const log = must(command + "--verbose").err;
   EXPECT_EQ(count_of(warning, log), 2);
   EXPECT_LT(log.find(warning), log.find("100 of 100 events"));
   EXPECT_GT(log.rfind(warning), log.rfind("Device"));
   EXPECT_EQ(count_of(warning, must(command + "--quiet").err), 1);
   EXPECT_THAT(must(command + "-o x.h5").err, Not(HasSubstr(warning)));
+}
+
+TEST_F(Programs, PrintADozenLinesThatEndWithTheResultAndTheWarnings) {
+  std::string const log = must(
+                              "wellspring run 'e+ e- > j j j' -n 100 --set cuts.jet_kt=20 --set "
+                              "integration.precision=0.03")
+                              .err;
+  EXPECT_LE(count_of("\n", log), 12) << log;
+  EXPECT_THAT(log, testing::ContainsRegex("Cross section [^\n]*pb\nwarning: [^\n]*\n$"));
+  EXPECT_THAT(log, testing::AllOf(HasSubstr("beams.sqrt_s = 91.2"), Not(HasSubstr("jet_kt"))));
 }
 
 TEST_F(Programs, AllTakeForce) {

@@ -18,7 +18,7 @@ constexpr double width = 440, left = 68, right = 14, top = 8, gap = 12, bottom =
 constexpr double inner_width = width - left - right, first_height = 210, later_height = 84;
 constexpr double font_size = 11.5, row_height = 15;
 /// As a fraction of the font's size.
-constexpr double letter_width = 0.54;
+constexpr double letter_width = 0.52;
 
 struct Extent {
   double low = HUGE_VAL, high = -HUGE_VAL;

@@ -97,6 +97,22 @@ bool spans_decades(Values values) {
   return !values.empty() && std::ranges::max(values) > 30 * std::ranges::min(values);
 }
 
+/// Drops the last bins, if nothing falls into them and no data lie there.
+void trim_empty_tail(std::vector<Curve>& curves) {
+  double end = -infinity;
+  for (Curve const& curve : curves) {
+    for (Point const& point : curve.points) {
+      if (curve.is_data || std::abs(point.y) > 0) end = std::max(end, point.high);
+    }
+  }
+  auto const is_beyond = [end](Point const& point) { return point.low > end; };
+  for (Curve& curve : curves) {
+    if (is_beyond(curve.points.front())) continue;
+    std::erase_if(curve.points, is_beyond);
+    for (auto& [name, points] : curve.variations) points.resize(curve.points.size());
+  }
+}
+
 /// From the label of x, such as "$p_T$ [GeV]".
 std::string density_label(std::string_view x, bool normalise) {
   constexpr double longest_symbol = 14;
@@ -302,6 +318,7 @@ HistogramFigures histogram_figures(std::vector<HistogramSource> const& sources,
       if (!has_data) curve.rebin(settings.rebin);
       if (settings.normalise) curve.normalise(low, high);
     }
+    trim_empty_tail(curves);
     figures.drawn.push_back({own->path, chart_of(curves, *own)});
   }
   return figures;

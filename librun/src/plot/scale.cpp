@@ -9,7 +9,7 @@ namespace wellspring::run {
 namespace {
 
 std::string power_of_ten(int exponent) {
-  if (exponent >= -1 && exponent <= 3) return fmt::format("{:g}", std::pow(10.0, exponent));
+  if (exponent >= -3 && exponent <= 3) return fmt::format("{:g}", std::pow(10.0, exponent));
   return fmt::format(R"(10<tspan dy="-5" font-size="9">{}{}</tspan>)", exponent < 0 ? "−" : "",
                      std::abs(exponent));
 }

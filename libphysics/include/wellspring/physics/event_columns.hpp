@@ -25,7 +25,8 @@ struct EventColumns {
   Buffer<std::int32_t> processes;
   Buffer<std::uint8_t> failed;
   Buffer<double> scales, weights;
-  /// A row a particle. `momenta` has the columns E, px, py and pz; `colours` and `mothers` have two.
+  /// A row a particle. `momenta` has the columns E, px, py and pz; `colours` and `mothers` have
+  /// two.
   Buffer<double> momenta, masses;
   Buffer<float> lifetimes;
   Buffer<std::int32_t> ids, statuses, colours, mothers;
