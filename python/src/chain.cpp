@@ -99,7 +99,7 @@ nb::tuple run_chain(Device const& device, run::Card const& card, std::uint64_t f
     summary = run::run_chain(card, {.count = count, .first = first}, outputs, options);
   }
   nb::list events;
-  for (auto& batch : batches) events.append(fields_of(std::move(batch)));
+  for (auto& columns : batches) events.append(fields_of(std::move(columns)));
   return nb::make_tuple(run::to_json(summary), events, list_of(results));
 }
 

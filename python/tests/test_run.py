@@ -47,7 +47,8 @@ def test_arrays_are_the_events_of_the_file(device, root, tmp_path):
     columns = [events.ids, events.statuses, events.mothers, events.colours]
     table = np.column_stack([*columns, events.momenta[:, [1, 2, 3, 0]], events.masses])
     for i, event in enumerate(written):
-        header, *lines = (line.split() for line in event.text.strip().splitlines())
+        text = event.text.strip().splitlines()
+        header, *lines = (line.split() for line in text if not line.startswith("#"))
         assert (int(header[1]), float(header[3])) == (events.processes[i], events.scales[i])
         rows = table[events.offsets[i] : events.offsets[i + 1]]
         assert np.array_equal(np.array(lines, dtype=float)[:, :11], rows)
@@ -104,7 +105,7 @@ def test_a_dictionary_and_a_file_give_the_same_run(root):
     card = {
         **TWO_JETS,
         "process": [TWO_JETS["process"]],
-        "model": {"alpha_s": 0.118, "ckm": np.eye(3)},
+        "model": {"alpha_s": 0.118, "inputs": "madgraph", "ckm": np.eye(3)},
     }
     momenta = ws.run(card, 20, seed=3).events.momenta
     assert np.array_equal(ws.run(root / "grids/ee_2j.toml", 20, seed=3).events.momenta, momenta)

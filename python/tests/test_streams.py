@@ -94,7 +94,9 @@ def test_our_files_are_read_into_the_same_arrays(name, tmp_path):
     assert stream.cross_section == pytest.approx(run.cross_section)
     events = stream.gather()
     assert_same(events, run.events, "offsets numbers momenta ids statuses colours mothers")
-    assert events.weights == pytest.approx(run.events.weights)
+    # A Les Houches file has no trials, and its weights make up for that.
+    ratios = events.weights / run.events.weights
+    assert ratios == pytest.approx(ratios[0, 0] if "lhe" in name else 1)
     assert len(stream.gather()) == 0
 
 
