@@ -304,7 +304,7 @@ TEST(Observables, ThrustMajorAndMinorAgreeWithAScanOfDirections) {
 TEST(Observables, TheThrustOfManyParticlesIsThatOfASearchOverAllPlanes) {
   std::mt19937_64 random{8};
   std::normal_distribution<> normal;
-  for (int count = 13; count < 90; ++count) {
+  for (int count = 21; count < 120; ++count) {
     // From two narrow jets to a sphere, and every fifth in a plane.
     double const width = 0.05 * (1 + count % 4) * (1 + count % 7);
     std::vector<Cluster> particles;
@@ -317,13 +317,8 @@ TEST(Observables, TheThrustOfManyParticlesIsThatOfASearchOverAllPlanes) {
       particles.push_back({p});
     }
     Span<Cluster> const all{particles.data(), particles.size()};
-    double longest = 0;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      for (std::size_t j = i + 1; j < all.size(); ++j) {
-        longest = std::max(longest, norm3(detail::longest_sum_near_plane(all, i, j)));
-      }
-    }
-    EXPECT_EQ(event_shapes(all).thrust, longest / total) << count;
+    double const longest = norm3(detail::search_all_planes(all));
+    EXPECT_NEAR(event_shapes(all).thrust, longest / total, 1e-14) << count;
   }
 }
 

@@ -66,6 +66,24 @@ TEST_F(Programs, MakeTheFirstReleasesEventsFromItsFiles) {
   for (auto const& name : hard_files()) must("shower " + name + " --yoda again.yoda");
 }
 
+TEST_F(Programs, FillTheFirstReleasesHistogramsBitForBit) {
+  must(copy_release + " && spring grid.h5 --set variations.scales=true -n 40 -o whole.h5");
+  must("shower showered.h5 --set shower.enabled=false --device cpu --yoda again.yoda");
+  auto const old = analysis::read_yoda(folder / "showered.yoda.gz").results.value().weights;
+  auto const ours = analysis::read_yoda(folder / "again.yoda").results.value().weights;
+  ASSERT_EQ(ours.size(), old.size());
+  for (std::size_t weight = 0; weight < old.size(); ++weight) {
+    for (auto const& [spec, cells] : old[weight].histograms) {
+      auto const& own = analysis::find_histogram(ours[weight].histograms, spec.name);
+      ASSERT_EQ(own.cells.size(), cells.size()) << spec.name;
+      for (std::size_t i = 0; i < cells.size(); ++i) {
+        ASSERT_EQ(own.cell(i).sum_w, cells[i].sum_w) << spec.name;
+        ASSERT_EQ(own.cell(i).sum_w2, cells[i].sum_w2) << spec.name;
+      }
+    }
+  }
+}
+
 TEST_F(Programs, MergeTheFirstReleasesFilesWithNewOnes) {
   must(copy_release + " && spring grid.h5 --set variations.scales=true -n 40 -o whole.h5");
   must("spring grid.h5 --set variations.scales=true -n 20 --first-event 20 -o more.h5");

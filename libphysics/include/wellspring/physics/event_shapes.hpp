@@ -67,65 +67,12 @@ WS_INLINE FourVector direction_of(FourVector const& p) {
   return 1 / norm3(p) * FourVector{0, p.x, p.y, p.z};
 }
 
-/// Tells quickly of most planes that they cannot give the longest sum. Once the hardest particles
-/// have their signs, even the best signs for the rest would fall short of a sum that is known.
-class PlaneBound {
- public:
-  /// It notes each particle's |p| in its `place`, and the k-th hardest in the k-th `neighbour`.
-  WS_INLINE explicit PlaneBound(Span<Cluster> particles) : particles_{particles} {
-    for (int i = 0; i < static_cast<int>(particles.size()); ++i) {
-      double const length = particles[i].place[0] = norm3(particles[i].momentum);
-      total_ += length;
-      int rank = i;
-      for (; rank > 0 && ranked(rank - 1).place[0] < length; --rank) {
-        particles[rank].neighbour = particles[rank - 1].neighbour;
-      }
-      particles[rank].neighbour = i;
-    }
-    FourVector sum = ranked(0).momentum;
-    for (int step = 0; step < 3; ++step) {
-      FourVector const axis = sum;
-      sum = {};
-      for (Cluster const& c : particles) sum += signed_by(dot3(c.momentum, axis), c.momentum);
-    }
-    known_ = norm3(sum) - 1e-9 * total_;
-  }
-
-  WS_INLINE bool excludes(std::size_t i, std::size_t j) const {
-    FourVector const normal = cross(particles_[i].momentum, particles_[j].momentum);
-    double const flat = 1e4 * flat_angle2 * dot3(normal, normal);
-    FourVector sum{};
-    // What the particles that have signs must add up to.
-    double needed = known_ - total_;
-    for (int rank = 0; rank < static_cast<int>(particles_.size()); ++rank) {
-      Cluster const& c = ranked(rank);
-      double const height = dot3(c.momentum, normal);
-      if (&c == &particles_[i] || &c == &particles_[j]) continue;
-      if (square(height) <= flat * square(c.place[0])) continue;
-      sum += signed_by(height, c.momentum);
-      needed += c.place[0];
-      if (needed > 0 && dot3(sum, sum) < square(needed)) return true;
-    }
-    return false;
-  }
-
- private:
-  WS_INLINE Cluster const& ranked(int rank) const { return particles_[particles_[rank].neighbour]; }
-
-  Span<Cluster> particles_;
-  double total_ = 0, known_ = 0;
-};
-
 /// The longest sum of +-p. Its signs are the sides of a plane, and that plane can be turned until
-/// it holds two particles (Brandt and Dahmen, Z. Phys. C 1 (1979) 61): N^3 steps at most, not 2^N.
-WS_INLINE FourVector longest_signed_sum(Span<Cluster> particles) {
-  constexpr std::size_t few = 12;
-  bool const is_bounded = particles.size() > few;
-  PlaneBound const bound{is_bounded ? particles : particles.subspan(0, 1)};
+/// it holds two particles (Brandt and Dahmen, Z. Phys. C 1 (1979) 61): N^3 steps, not 2^N.
+WS_INLINE FourVector search_all_planes(Span<Cluster const> particles) {
   FourVector best{};
   for (std::size_t i = 0; i < particles.size(); ++i) {
     for (std::size_t j = i + 1; j < particles.size(); ++j) {
-      if (is_bounded && bound.excludes(i, j)) continue;
       FourVector const sum = longest_sum_near_plane(particles, i, j);
       if (dot3(sum, sum) > dot3(best, best)) best = sum;
     }
@@ -133,8 +80,58 @@ WS_INLINE FourVector longest_signed_sum(Span<Cluster> particles) {
   return best;
 }
 
-/// The same for particles in the plane at right angles to `normal`, where the signs are the sides
-/// of a line along one of them: N^2 steps.
+/// Moves to the front the particles whose sides are open, and returns how many they are. The others
+/// add up to `settled`, with their signs.
+///
+/// With L and P the sums of |p| along and across some axis, one at an angle t to it has a sum of at
+/// most L cos t + P sin t. So the best lies within t = 2 atan(P / L), and no plane at right angles
+/// to that can pass a particle that is further than t from this axis's plane.
+WS_INLINE std::size_t settle_sides(Span<Cluster> particles, FourVector& settled) {
+  FourVector axis{};
+  for (Cluster const& c : particles) {
+    if (dot3(c.momentum, c.momentum) > dot3(axis, axis)) axis = c.momentum;
+  }
+  for (int step = 0; step < 3; ++step) {
+    FourVector sum{};
+    for (Cluster const& c : particles) sum += signed_by(dot3(c.momentum, axis), c.momentum);
+    axis = direction_of(sum);
+  }
+  double along = 0, across = 0;
+  for (Cluster const& c : particles) {
+    along += std::abs(dot3(c.momentum, axis));
+    across += norm3(cross(c.momentum, axis));
+  }
+  double const sine = across < along ? 2 * along * across / (square(along) + square(across)) : 1;
+  std::size_t open = 0;
+  for (Cluster& c : particles) {
+    FourVector const p = c.momentum;
+    if (std::abs(dot3(p, axis)) > (sine + 1e-9) * norm3(p)) {
+      settled += signed_by(dot3(p, axis), p);
+    } else {
+      c.momentum = particles[open].momentum;
+      particles[open++].momentum = p;
+    }
+  }
+  return open;
+}
+
+/// Of many particles, those whose sides are settled are searched as one. It may reorder them.
+WS_INLINE FourVector longest_signed_sum(Span<Cluster> particles) {
+  constexpr std::size_t few = 20;
+  FourVector settled{};
+  std::size_t const open =
+      particles.size() > few ? settle_sides(particles, settled) : particles.size();
+  if (open == 0) return settled;
+  std::size_t const last = smaller(open, particles.size() - 1);
+  FourVector const hidden = particles[last].momentum;
+  if (last == open) particles[last].momentum = settled;
+  FourVector const best = search_all_planes(particles.subspan(0, last + 1));
+  particles[last].momentum = hidden;
+  return best;
+}
+
+/// The longest sum for particles in the plane at right angles to `normal`, where the signs are the
+/// sides of a line along one of them: N^2 steps.
 WS_INLINE FourVector longest_planar_sum(Span<Cluster const> particles, FourVector const& normal) {
   FourVector best{};
   for (Cluster const& first : particles) {
@@ -159,7 +156,7 @@ WS_INLINE FourVector longest_planar_sum(Span<Cluster const> particles, FourVecto
 }  // namespace detail
 
 /// The exact thrust and its hemispheres, for two or more particles in the frame as given. It
-/// leaves their momenta as they are.
+/// may reorder them.
 WS_HOST_DEVICE inline EventShapes event_shapes(Span<Cluster> particles) {
   FourVector const longest = detail::longest_signed_sum(particles);
   EventShapes shapes;
