@@ -67,7 +67,7 @@ TEST_F(Programs, MakeTheFirstReleasesEventsFromItsFiles) {
 }
 
 TEST_F(Programs, FillTheFirstReleasesHistogramsBitForBit) {
-  must(copy_release + " && spring grid.h5 --set variations.scales=true -n 40 -o whole.h5");
+  must(copy_release);
   must("shower showered.h5 --set shower.enabled=false --device cpu --yoda again.yoda");
   auto const old = analysis::read_yoda(folder / "showered.yoda.gz").results.value().weights;
   auto const ours = analysis::read_yoda(folder / "again.yoda").results.value().weights;
