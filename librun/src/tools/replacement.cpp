@@ -36,7 +36,9 @@ FileKind kind_of_contents(std::string const& path) {
   auto const has = [&](char const* text) { return start.find(text) != std::string::npos; };
   if (start.starts_with("\x89HDF")) return kind_of_hdf5(path);
   if (analysis::is_yoda_file(path)) return FileKind::histograms;
-  if (start.starts_with("<!DOCTYPE html>")) return FileKind::page;
+  if (start.starts_with("<!DOCTYPE html>") || start.starts_with("<svg xmlns")) {
+    return FileKind::page;
+  }
   if (start.starts_with('{') && has("\n  \"device\": ")) return FileKind::summary;
   if (has("<LesHouchesEvents") || has("-START_EVENT_LISTING")) return FileKind::events;
   return FileKind::other;
