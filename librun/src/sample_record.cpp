@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "final_states.hpp"
 #include "wellspring/core/version.hpp"
 #include "wellspring/run/card.hpp"
 
@@ -85,6 +86,21 @@ void record_stage(std::string const& name, physics::SampleInfo& sample) {
   sample.provenance->notes["stages"] = dumped(names);
 }
 
+std::set<physics::FinalState> recorded_final_states(physics::SampleInfo const& sample) {
+  using States = std::set<physics::FinalState>;
+  return read_note(sample, "final_states", [](Json const& states) { return states.get<States>(); })
+      .value_or(States{});
+}
+
+void record_final_states(std::set<physics::FinalState> const& states, physics::SampleInfo& sample) {
+  constexpr std::size_t most = 500;
+  auto all = recorded_final_states(sample);
+  for (auto const& state : states) {
+    if (all.size() < most) all.insert(state);
+  }
+  if (!all.empty()) sample.provenance->notes["final_states"] = dumped(all);
+}
+
 std::optional<Survey> recorded_survey(physics::SampleInfo const& sample) {
   return read_note(sample, "survey",
                    [](Json const& row) { return Survey{row.at(0), {row.at(1), row.at(2)}}; });
@@ -147,6 +163,13 @@ void name_foreign_source(physics::SampleInfo& sample, physics::HostEvents const&
   if (!sample.provenance->parts.empty()) return;
   sample.provenance->parts =
       parts_text({{.generation_seed = start.headers.front().salt, .numbers = {0, sample.events}}});
+  if (sample.is_showered() || sample.foreign->matching == physics::complete_events) return;
+  if (start.pool.empty()) return;
+  physics::HostEvents witnesses{.weight_count = start.weight_count};
+  while (witnesses.size() < std::min(start.size(), final_state_witnesses)) {
+    witnesses.append(start, witnesses.size());
+  }
+  record_final_states(physics::final_states_of(witnesses), sample);
 }
 
 std::string yoda_settings(physics::SampleInfo const& sample) {

@@ -144,7 +144,9 @@ TEST_F(ProgramsOnToys, RefuseToShowerSeveralMultiplicitiesHoweverTheyCome) {
   }
   write_file(folder / "0j.lhe", parts[0] + "</LesHouchesEvents>\n");
   write_file(folder / "1j.lhe", parts[1] + "</LesHouchesEvents>\n");
-  must("shower 0j.lhe -o a.h5 && shower 1j.lhe -o a.h5");
+  must("shower 0j.lhe -o 0.h5 --yoda 0.yoda && shower 1j.lhe -o 1.h5 --yoda 1.yoda");
+  expect_refusal("wellspring merge --stack 0.h5 1.h5 -o b.h5", "same events twice");
+  expect_refusal("wellspring merge --stack 0.yoda 1.yoda -o b.yoda", "same events twice");
   must("wellspring convert z_0j_1j.lhe -o copy.h5 && wellspring merge --stack ?j.lhe -o stack.h5");
   for (std::string const input : {"z_0j_1j.lhe", "copy.h5", "stack.h5", "0j.lhe 1j.lhe"}) {
     expect_refusal("shower -o b.h5 " + input, "different numbers of jets");

@@ -20,7 +20,13 @@ def test_herwig_showers_hard_events_with_all_their_weights(shell):
     (shell.folder / "herwig.in").write_text(settings)
     shell(
         f"""
-        export PATH='{PREFIX}'/bin:$PATH LHAPDF_DATA_PATH="$root"/grids/pdf:'{PREFIX}'/share/LHAPDF
+        export PATH='{PREFIX}'/bin:$PATH LHAPDF_DATA_PATH="$PWD:$root"/grids/pdf
+        # Herwig opens its default sets even where others replace them, so ours stands in for them.
+        for set in CT14lo CT14nlo; do
+            mkdir $set
+            cp "$root"/grids/pdf/cteq6l1/cteq6l1.info $set/$set.info
+            cp "$root"/grids/pdf/cteq6l1/cteq6l1_0000.dat $set/$set"_0000.dat"
+        done
         Herwig read herwig.in
         Herwig run herwig.run -N {COUNT}
         wellspring check herwig.hepmc --tolerance 1e-4

@@ -123,8 +123,8 @@ def test_rivet_finds_the_partons_of_the_hard_process(shell):
 def test_rivet_merge_takes_our_histograms_and_rivets_of_our_events(shell):
     shell(
         """
-        spring grid.h5 -n 200 -o a.hepmc --yoda a.yoda
-        spring grid.h5 -n 200 --first-event 200 -o b.hepmc --yoda b.yoda
+        spring grid.h5 -n 400 --shard 0/2 -o a.h5 && shower a.h5 -o a.hepmc --yoda a.yoda
+        spring grid.h5 -n 400 --shard 1/2 -o b.h5 && shower b.h5 -o b.hepmc --yoda b.yoda
         rivet -a MC_XS a.hepmc -o a_rivet.yoda && rivet -a MC_XS b.hepmc -o b_rivet.yoda
         rivet-merge -e a_rivet.yoda b_rivet.yoda -o both_rivet.yoda
         rivet-merge -e a.yoda b.yoda -o both.yoda

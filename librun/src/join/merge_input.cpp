@@ -4,13 +4,16 @@
 
 #include <utility>
 
+#include "final_states.hpp"
+
 namespace wellspring::run {
 
 MergeInput::MergeInput(std::string its_path, physics::SampleInfo its_sample)
     : path{std::move(its_path)},
       sample{std::move(its_sample)},
       card{stored_card(sample.provenance->card, "the card in '" + path + "'")},
-      parts{parts_of(sample, path)} {
+      parts{parts_of(sample, path)},
+      final_states{recorded_final_states(sample)} {
   if (sample.foreign || sample.provenance->parts.empty()) {
     slices.emplace(card);
     return;

@@ -20,7 +20,7 @@ struct MergeInput {
   std::vector<SamplePart> parts;
   /// One, unless the file is a stack.
   std::set<Slice> slices;
-  /// Of the first events of another generator, if they are hard.
+  /// Of another generator's hard events, as far as they are known.
   std::set<physics::FinalState> final_states;
 
   MergeInput(std::string path, physics::SampleInfo sample);

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
 #include <set>
 
 #include "bookkeeping.hpp"
 #include "compatibility.hpp"
+#include "final_states.hpp"
 #include "tools/stored_file.hpp"
 #include "wellspring/core/hash.hpp"
 #include "wellspring/core/math.hpp"
@@ -218,20 +218,15 @@ void set_provenance(MergePlan& plan, MergeGroup const& first_group) {
 void join_origins(std::vector<MergeInput> const& inputs, MergePlan& plan) {
   if (!plan.sample.foreign) return;
   physics::ForeignOrigin& origin = *plan.sample.foreign;
-  bool has_other_headers = false, has_ids = false, has_unlike_jets = false;
-  std::map<std::uint64_t, int> jets_beside;
+  bool has_other_headers = false, has_ids = false;
   for (MergeInput const& input : inputs) {
     physics::ForeignOrigin const& own = *input.sample.foreign;
     origin.weights.insert(own.weights.begin(), own.weights.end());
     if (origin.matching.empty()) origin.matching = own.matching;
-    for (auto const& [rest, jets] : input.final_states) {
-      has_unlike_jets = has_unlike_jets || jets_beside.emplace(rest, jets).first->second != jets;
-    }
     add_warnings(own.event_tags, origin.event_tags);
     has_other_headers = has_other_headers || own.header != origin.header;
     for (auto const& line : input.sample.processes) has_ids = has_ids || line.id;
   }
-  if (origin.matching.empty() && has_unlike_jets) origin.matching = physics::overlapping_jets;
   if (has_other_headers) {
     plan.omissions.push_back(
         fmt::format("the files' headers differ, and only that of '{}' is kept, with its SLHA block",
@@ -246,6 +241,29 @@ void join_origins(std::vector<MergeInput> const& inputs, MergePlan& plan) {
   if (!has_ids) return;
   plan.omissions.emplace_back(
       "the files' numbers for their processes (LPRUP) clash, so these are counted from 1");
+}
+
+/// Other generators' hard events with unlike numbers of jets are marked, so that a plain shower
+/// refuses them. Once they are showered, it is too late for that.
+void judge_final_states(std::vector<MergeInput> const& inputs, physics::SampleInfo& merged,
+                        Options const& options) {
+  std::set<physics::FinalState> all;
+  for (MergeInput const& input : inputs)
+    all.insert(input.final_states.begin(), input.final_states.end());
+  record_final_states(all, merged);
+  auto const differ_in_jets = [](auto const& a, auto const& b) { return a.first == b.first; };
+  if (std::ranges::adjacent_find(all, differ_in_jets) == all.end() || !merged.foreign ||
+      !merged.foreign->matching.empty()) {
+    return;
+  }
+  if (!merged.is_showered()) {
+    merged.foreign->matching = physics::overlapping_jets;
+  } else if (!inputs.front().card.merging.jets) {
+    merged.warnings.push_back(refuse_unless_forced(
+        "the files' hard events differ in their number of jets and are not merged, so their "
+        "showers count the same events twice",
+        "Give all the files to one `shower`, with merging.jets", options));
+  }
 }
 
 /// Warnings with counts in them differ from file to file, so only some are kept. Marks of a forced
@@ -293,6 +311,7 @@ MergePlan plan_merge(std::vector<MergeInput> const& inputs, MergeMode mode,
   join_origins(inputs, plan);
   set_factors(plan);
   set_provenance(plan, groups.front());
+  judge_final_states(inputs, plan.sample, options);
   return plan;
 }
 

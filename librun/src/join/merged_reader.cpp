@@ -8,6 +8,7 @@
 #include <span>
 
 #include "bookkeeping.hpp"
+#include "final_states.hpp"
 #include "tools/stored_file.hpp"
 
 namespace wellspring::run {
@@ -167,13 +168,9 @@ class MergedReader final : public physics::EventReader {
     if (!sample.provenance) {
       for (auto& warning : sample.warnings) warning = fmt::format("in '{}', {}", path, warning);
     }
-    constexpr std::size_t witnesses = 200;
-    bool const is_foreign_and_hard = sample.foreign && !sample.is_showered();
-    auto const start = reader->read(is_foreign_and_hard ? witnesses : 1);
-    name_foreign_source(sample, start);
+    if (sample.foreign) name_foreign_source(sample, reader->read(final_state_witnesses));
     add_warnings(reader->omissions(), omissions_);
-    MergeInput& input = inputs.emplace_back(path, std::move(sample));
-    if (is_foreign_and_hard) input.final_states = physics::final_states_of(start);
+    inputs.emplace_back(path, std::move(sample));
     return reader->overweights();
   }
 

@@ -1,5 +1,6 @@
 #include "bookkeeping.hpp"
 #include "copy_events.hpp"
+#include "final_states.hpp"
 #include "sample_record.hpp"
 #include "stored_file.hpp"
 
@@ -14,7 +15,7 @@ std::unique_ptr<physics::EventWriter> open_target(Target const& target, Options 
 Summary copy_events(physics::EventReader& reader, physics::BackgroundWriter& writer,
                     Options const& options) {
   physics::SampleInfo sample = reader.sample();
-  physics::HostEvents batch = reader.read(1);
+  physics::HostEvents batch = reader.read(final_state_witnesses);
   name_foreign_source(sample, batch);
   Summary summary = summary_of(sample, options);
   warn(reader.file_warnings(), options, summary);
