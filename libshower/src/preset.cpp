@@ -4,8 +4,8 @@ namespace wellspring::shower {
 
 Settings settings_of(Preset preset) {
   if (preset == Preset::gaps) return {};
-  return {.cutoff = 1,
-          .alpha_s_mz = 0.118,
+  return {.cutoff = 1.3,
+          .alpha_s_mz = 0.1215,
           .alpha_s_thresholds = true,
           .cmw = true,
           .massive_charm = true,

@@ -17,6 +17,7 @@ inline constexpr int quark_flavours = 5, flavour_count = 14;
 inline constexpr Flavour no_flavour = flavour_count;
 
 WS_INLINE constexpr bool is_diquark(Flavour flavour) { return flavour >= quark_flavours; }
+WS_INLINE constexpr bool is_heavy(Flavour flavour) { return flavour == charm || flavour == bottom; }
 
 /// The PDG's number, without a sign.
 WS_INLINE constexpr int number_of(Flavour flavour) {

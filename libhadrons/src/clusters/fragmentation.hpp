@@ -147,10 +147,13 @@ WS_INLINE HadronChoice const& choose_pair(ClusterModelView const& model, Piece c
                                           Rng& rng) {
   constexpr int most_tries = 100;
   FlavourPair const& pair = model.pair(piece.flavour[0], piece.flavour[1]);
-  bool const is_leading = piece.has(Origin::perturbative);
+  // This gives the measured fraction of baryons among b hadrons, 8.5%.
+  constexpr double heavy_factor = 0.7;
+  double const factor = is_heavy(piece.flavour[0]) || is_heavy(piece.flavour[1]) ? heavy_factor
+                        : piece.has(Origin::perturbative) ? model.baryon_leading
+                                                          : 1;
   bool const makes_baryons =
-      piece.mass > pair.baryon_threshold &&
-      rng.uniform() < model.baryon_decay * (is_leading ? model.baryon_leading : 1);
+      piece.mass > pair.baryon_threshold && rng.uniform() < model.baryon_decay * factor;
   auto const open = model.open(makes_baryons ? pair.by_diquarks : pair.by_quarks, piece.mass);
   // The momentum is at most that of two equal masses with the lowest threshold.
   double const mass2 = square(piece.mass), largest = mass2 * (mass2 - square(open[0].threshold));

@@ -15,7 +15,7 @@ namespace {
 using Choices = std::vector<HadronChoice>;
 
 double constituent_mass(Flavour flavour) {
-  constexpr double of_quarks[quark_flavours] = {0.325, 0.325, 0.45, 1.6, 5.0};
+  constexpr double of_quarks[quark_flavours] = {0.325, 0.325, 0.45, 1.6, 4.6};
   if (!is_diquark(flavour)) return of_quarks[flavour];
   Diquark const diquark{flavour};
   return of_quarks[diquark.heavier - 1] + of_quarks[diquark.lighter - 1];
