@@ -45,7 +45,7 @@ TEST_F(Programs, ScanAsSeparateRunsWould) {
       "shower hard.h5 --yoda s.yoda --batch 64 --json s.json --scan shower.cutoff=2,4.5 "
       "--scan shower.alpha_s_mz=0.11");
   EXPECT_EQ(json("s.json").at("scan").size(), 3);
-  for (auto const& [file, change] : {std::pair{"s.yoda", "cutoff=1"},
+  for (auto const& [file, change] : {std::pair{"s.yoda", "cutoff=default"},
                                      {"s_cutoff_4.5.yoda", "cutoff=4.5"},
                                      {"s_alpha_s_mz_0.11.yoda", "alpha_s_mz=0.11"}}) {
     must(std::string{"shower hard.h5 --yoda alone.yoda --set shower."} + change);

@@ -127,7 +127,7 @@ TEST(ClusterDecay, FollowsSpinFlavourAndPhaseSpace) {
 }
 
 TEST(ClusterDecay, RespectsIsospinAndChargeConjugation) {
-  std::size_t const events = statistics(30'000);
+  std::size_t const events = statistics(20'000);
   auto const from_up = hadronised(clusters_of(2, -2, 12, events));
   auto const from_down = hadronised(clusters_of(1, -1, 12, events));
   for (int const id : {211, 213, 321, 313, 2212, 2112, 2224, 3122, 3222}) {

@@ -8,6 +8,7 @@
 #include "clusters/passes.hpp"
 #include "wellspring/core/algorithms.hpp"
 #include "wellspring/core/count_array.hpp"
+#include "wellspring/core/partition.hpp"
 
 namespace wellspring::hadrons {
 namespace {
@@ -34,6 +35,13 @@ class HadronisationStage final : public physics::EventStage {
                            tags_.data(),  events_.data(), lines_.data()};
     if (!beams_.has_hadron()) view.model.reconnection_probability = 0;
 
+    if (device_.is_gpu() && in.size() > 0) {
+      // A warp takes as long as its largest event, and the work grows with the square of the size.
+      size_keys_.resize(in.size());
+      classify_by_size(device_, in.view(), size_keys_.data());
+      by_size_.group(size_keys_.span(), size_classes);
+      view.order = by_size_.slots();
+    }
     form_clusters(device_, view);
     count_hadrons(device_, view);
     std::uint64_t const lines = in.size() > 0 ? exclusive_sum(device_, lines_.span()) : 0;
@@ -80,6 +88,8 @@ class HadronisationStage final : public physics::EventStage {
   Buffer<std::int32_t> tags_{device_};
   Buffer<ClusterEvent> events_{device_};
   Buffer<std::uint64_t> lines_{device_};
+  Buffer<std::uint32_t> size_keys_{device_};
+  Partition by_size_{device_};
   CountArray counters_{
       device_, hadron_counter_count,
       copies_against_contention(device_, hadron_counter_count * sizeof(std::uint64_t))};

@@ -29,8 +29,18 @@ struct HadronisationView {
   ClusterEvent* events = nullptr;
   /// For each event, the lines that it will have; and after their prefix sum, where they start.
   std::uint64_t* lines = nullptr;
+  /// The event of each thread; if empty, that of its index.
+  Span<std::uint32_t const> order = {};
+
+  WS_INLINE std::size_t event_of(std::size_t thread) const {
+    return order.empty() ? thread : order[thread];
+  }
 };
 
+inline constexpr std::uint32_t size_classes = 512;
+
+/// For each event a key below `size_classes`, which falls with the length of its record.
+void classify_by_size(Device const& device, physics::ConstEventsView events, std::uint32_t* keys);
 /// Forms and reconnects the clusters, and settles the light ones.
 void form_clusters(Device const& device, HadronisationView const& view);
 /// Runs the fission, and keeps only the number of lines.

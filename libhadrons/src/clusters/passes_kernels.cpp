@@ -9,6 +9,16 @@ namespace {
 
 using physics::Particle;
 
+struct ClassifyBySize {
+  physics::ConstEventsView events;
+  std::uint32_t* keys;
+
+  WS_HOST_DEVICE void operator()(std::size_t event) const {
+    constexpr std::uint32_t last = size_classes - 1;
+    keys[event] = last - smaller(events.headers[event].particle_count, last);
+  }
+};
+
 struct FormClusters {
   static constexpr int max_threads = 128, min_blocks = 4;
   /// An event whose light clusters find no partner starts again, with other random numbers.
@@ -16,7 +26,8 @@ struct FormClusters {
 
   HadronisationView view;
 
-  WS_HOST_DEVICE void operator()(std::size_t event) const {
+  WS_HOST_DEVICE void operator()(std::size_t thread) const {
+    std::size_t const event = view.event_of(thread);
     physics::EventHeader const& header = view.partons.headers[event];
     ClusterFormation formation{view.partons.particles(event), view.clusters + header.first_particle,
                                view.tags + header.first_particle};
@@ -62,7 +73,8 @@ struct Fragment {
   physics::EventsView out = {};
   CountArrayView counters = {};
 
-  WS_HOST_DEVICE void operator()(std::size_t event) const {
+  WS_HOST_DEVICE void operator()(std::size_t thread) const {
+    std::size_t const event = view.event_of(thread);
     physics::EventHeader const& header = view.partons.headers[event];
     Span<Particle const> const lines = view.partons.particles(event);
     ClusterEvent const found = view.events[event];
@@ -126,6 +138,10 @@ struct Fragment {
 };
 
 }  // namespace
+
+void classify_by_size(Device const& device, physics::ConstEventsView events, std::uint32_t* keys) {
+  launch(device, events.size(), ClassifyBySize{events, keys});
+}
 
 void form_clusters(Device const& device, HadronisationView const& view) {
   launch(device, view.partons.size(), FormClusters{view});
