@@ -38,8 +38,8 @@ class Tune : public testing::Test {
     return run::tune(run::parse_card(text),
                      {.ranges = std::move(ranges),
                       .data = {folder_ / "data.yoda"},
-                      .events = 600,
-                      .rounds = 3,
+                      .events = 3000,
+                      .rounds = 2,
                       .model_error = 0},
                      {.device = device()});
   }
@@ -55,7 +55,7 @@ class Tune : public testing::Test {
 
 TEST_F(Tune, FindsTheParametersOfItsOwnEvents) {
   double const truth[] = {0.9, 0.45};
-  make_data(2000, {"hadrons.strange_decay=0.9", "hadrons.baryon_decay=0.45"});
+  make_data(3000, {"hadrons.strange_decay=0.9", "hadrons.baryon_decay=0.45"});
   auto const result = tune({"hadrons.strange_decay=0.2:1.4", "hadrons.baryon_decay=0:0.8"});
   for (int i = 0; i < 2; ++i) {
     auto const& found = result.parameters[i];
