@@ -9,9 +9,9 @@ UnderlyingEventSettings::UnderlyingEventSettings()
     : multiple_interactions{true},
       pt0{2.7},
       pt0_power{0.24},
-      sigma_eff_mb{32.5},
+      sigma_eff_mb{32},
       overlap_shape{0.62},
-      intrinsic_kt{1.1},
+      intrinsic_kt{0.9},
       intrinsic_kt_power{0} {}
 
 void validate(UnderlyingEventSettings const& settings) {
