@@ -86,7 +86,7 @@ def main() -> None:
         card = ["grids/pp_wp1j.toml", "--set", "integration.precision=0.005"]
         run("wellspring", "run", *card, "-n", options.events, "--no-shower", "-o", hard)
         files = {"Wellspring": folder / "wellspring.yoda"}
-        run("shower", hard, "--yoda", files["Wellspring"])
+        run("shower", hard, "--set", "shower.preset=gaps", "--yoda", files["Wellspring"])
         for label, settings in (("Pythia, like ours", LIKE_OURS), ("Pythia, default", [])):
             print(label, shower_with_pythia(hard, PARTON_LEVEL + settings, showered), "events")
             files[label] = folder / f"{len(files)}.yoda"

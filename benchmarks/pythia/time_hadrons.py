@@ -9,6 +9,7 @@ import json
 import resource
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 Z_POLE = [
@@ -59,8 +60,8 @@ def main() -> None:
 
     rows = {}
     for name, seconds in (
-        ("Wellspring", lambda full: wellspring_seconds(options.program, options.events, full)),
-        ("Pythia", lambda full: pythia_seconds(options.events, full)),
+        ("Wellspring", partial(wellspring_seconds, options.program, options.events)),
+        ("Pythia", partial(pythia_seconds, options.events)),
     ):
         whole, partons = (1e6 * seconds(full) / options.events for full in (True, False))
         rows[name] = {"whole_us": round(whole, 1), "hadrons_us": round(whole - partons, 1)}

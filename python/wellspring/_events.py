@@ -126,4 +126,4 @@ def joined(batches: Sequence[Events]) -> Events:
     names = _TYPES.keys() - {"offsets"}
     arrays = {name: np.concatenate([getattr(batch, name) for batch in batches]) for name in names}
     sizes = np.concatenate([[0], *(np.diff(batch.offsets) for batch in batches)])
-    return Events(offsets=np.cumsum(sizes), **arrays)
+    return Events(offsets=np.cumsum(sizes), **arrays, _library=Library())

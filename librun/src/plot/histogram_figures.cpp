@@ -97,8 +97,9 @@ bool spans_decades(Values values) {
   return !values.empty() && std::ranges::max(values) > 30 * std::ranges::min(values);
 }
 
-/// Drops the last bins, if nothing falls into them and no data lie there.
+/// Drops the last bins, if nothing falls into them and no data lie there. An axis about 0 stays.
 void trim_empty_tail(std::vector<Curve>& curves) {
+  if (curves.front().points.front().low < 0) return;
   double end = -infinity;
   for (Curve const& curve : curves) {
     for (Point const& point : curve.points) {
