@@ -1,6 +1,9 @@
 #include "amplitude_set.hpp"
 
+#include <fmt/core.h>
+
 #include "wellspring/core/device_limits.hpp"
+#include "wellspring/core/error.hpp"
 
 namespace wellspring::processes {
 namespace {
@@ -43,6 +46,12 @@ AmplitudeSet::AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> cons
     PlanShape const shape =
         plans_.emplace_back(plan_amplitude(spec, model, tuning.pass_slots)).shape;
     std::size_t const bytes = bytes_an_event(shape, real);
+    if (bytes > shared_bytes_limit(device)) {
+      throw InputError(fmt::format(
+          "an amplitude of this process needs {} kB of a GPU's shared memory, and this GPU has {} "
+          R"(kB. model.arithmetic = "mixed" needs half of that, and the CPU has no such limit)",
+          bytes / 1024, shared_bytes_limit(device) / 1024));
+    }
     int lane_bits = 0;
     while (lane_bits < most_lane_bits && bytes << (lane_bits + 1) <= budget) {
       ++lane_bits;

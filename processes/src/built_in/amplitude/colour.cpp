@@ -37,7 +37,35 @@ int overlap(ColourChain const& a, ColourChain const& b) {
   return factor;
 }
 
+struct SignedTrace {
+  ColourChain colour;
+  int sign;
+};
+
+ColourChain generator(std::int8_t gluon) {
+  ColourChain alone;
+  alone.head = alone.tail = gluon;
+  return alone;
+}
+
+/// The products in [gluon, [the next, ... the one before `first`]].
+std::vector<SignedTrace> commutators(ColourChain const& flow, std::int8_t gluon, int first) {
+  if (flow.next[gluon] == first) return {{generator(gluon), 1}};
+  std::vector<SignedTrace> terms;
+  for (auto const& [inner, sign] : commutators(flow, flow.next[gluon], first)) {
+    terms.push_back({product(generator(gluon), inner), sign});
+    terms.push_back({product(inner, generator(gluon)), -sign});
+  }
+  return terms;
+}
+
 }  // namespace
+
+ColourChain closed(ColourChain chain) {
+  chain.next[chain.tail] = chain.head;
+  chain.head = chain.tail = ColourChain::none;
+  return chain;
+}
 
 ColourChain juxtapose(ColourChain const& a, ColourChain const& b) {
   ColourChain both;
@@ -66,12 +94,36 @@ std::vector<double> colour_matrix(std::vector<ColourChain> const& flows, unsigne
     std::vector<ColourChain> reduced;
     reduced.reserve(size);
     for (auto const& flow : flows) reduced.push_back(without(flow, singlets));
-    for (std::size_t i = 0; i < size * size; ++i) {
-      matrix[i] += factor * overlap(reduced[i / size], reduced[i % size]);
+    for (std::size_t j = 0; j < size; ++j) {
+      for (std::size_t i = 0; i <= j; ++i) {
+        matrix[j * size + i] += factor * overlap(reduced[j], reduced[i]);
+      }
     }
     if (singlets == 0) break;
   }
   for (double& element : matrix) element /= std::pow(colour_count, gluons);
+  return matrix;
+}
+
+std::vector<double> adjoint_colour_matrix(std::vector<ColourChain> const& flows, int first) {
+  std::vector<std::vector<SignedTrace>> traces;
+  for (ColourChain const& flow : flows) {
+    for (SignedTrace& term : traces.emplace_back(commutators(flow, flow.next[first], first))) {
+      term.colour = closed(product(generator(static_cast<std::int8_t>(first)), term.colour));
+    }
+  }
+  // A gluon's singlet part drops out of a commutator, so each is just a pair of lines.
+  std::size_t const size = flows.size();
+  std::vector<double> matrix(size * size, 0);
+  for (std::size_t j = 0; j < size; ++j) {
+    for (std::size_t i = 0; i <= j; ++i) {
+      for (auto const& a : traces[j]) {
+        for (auto const& b : traces[i]) {
+          matrix[j * size + i] += a.sign * b.sign * overlap(a.colour, b.colour);
+        }
+      }
+    }
+  }
   return matrix;
 }
 

@@ -151,6 +151,10 @@ class BlockEvaluator {
       Term const* const terms = plan_.terms + node.first_term;
       if (node.kind == Node::Kind::amplitude) {
         work_.amplitude(index, lane) = amplitude_node(work_, lane, node, terms);
+      } else if (node.kind == Node::Kind::quark_amplitude) {
+        work_.amplitude(index, lane) = quark_amplitude_node(work_, lane, node, terms);
+      } else if (node.kind == Node::Kind::gluon_amplitude) {
+        work_.amplitude(index, lane) = gluon_amplitude_node(work_, lane, terms[0]);
       } else if (node.kind == Node::Kind::vector) {
         work_.store(step.first_slot + index, lane, vector_node(work_, lane, node, terms));
       } else {
@@ -161,13 +165,14 @@ class BlockEvaluator {
 
   WS_INLINE void sum_colours(int amplitudes) const {
     int const flows = plan_.shape.flow_count;
+    int const stride = plan_.shape.is_diagonal ? 0 : flows;
     for (int item = block_.rank(); item < amplitudes << lane_bits_; item += block_.size()) {
       int const index = item >> lane_bits_;
       int const lane = lane_of(item);
       int const flow = index % flows;
       Pair<Real> sum{};
-      for (int other = flows - 1; other >= flow; --other) {
-        auto const factor = static_cast<Scalar<Real>>(plan_.colour_matrix[other * flows + flow]);
+      for (int other = stride == 0 ? flow : flows - 1; other >= flow; --other) {
+        auto const factor = static_cast<Scalar<Real>>(plan_.colour_matrix[other * stride + flow]);
         Pair<Real> const amplitude = work_.amplitude(index - flow + other, lane);
         sum = {sum.first + factor * amplitude.first, sum.second + factor * amplitude.second};
       }

@@ -36,11 +36,12 @@ class Graph {
     int depth = 0;
     Leaf leaf{};
     Node::Kind kind{};
+    Leaf::Kind propagator{};
     std::vector<GraphTerm> terms;
   };
 
   int leaf(Leaf const& leaf);
-  Multiple sum(Node::Kind kind, unsigned mask, std::vector<GraphTerm> terms);
+  Multiple sum(Node::Kind kind, Leaf::Kind propagator, unsigned mask, std::vector<GraphTerm> terms);
 
   Value const& operator[](int value) const { return values_[value]; }
   int size() const { return static_cast<int>(values_.size()); }

@@ -2,7 +2,7 @@
 
 #include "workspace.hpp"
 
-// The three kinds of node, each computed for one lane from the slots of earlier steps.
+// The kinds of node, each computed for one lane from the slots of earlier steps.
 namespace wellspring::processes {
 
 template <class Real>
@@ -27,6 +27,19 @@ WS_INLINE Quad<Real> vector_node(Workspace<Real> const& work, int lane, Node nod
   return {{sum[0] * propagator, sum[1] * propagator, sum[2] * propagator, sum[3] * propagator}};
 }
 
+/// sum += the term's vector, slashed as t + sign sigma.v, times its spinor.
+template <class Real>
+WS_INLINE void add_quark_gluon(Quad<Real>& sum, Workspace<Real> const& work, int lane, Term term,
+                               Scalar<Real> sign, Scalar<Real> sign_y) {
+  Quad<Real> spinor = work.load(term.a, lane);
+  if (term.kind == Term::Kind::quark_gluon_i || term.kind == Term::Kind::mass_flip_i) {
+    spinor = times_i(spinor);
+  }
+  Quad<Real> const v = work.load(term.b, lane);
+  Scalar<Real> const k = term.coefficient;
+  add_slashed(sum, {{k * v[0], k * sign * v[1], k * sign_y * v[2], k * sign * v[3]}}, spinor);
+}
+
 /// A vertex slashes its vector as t -+ sigma.v for a right- or left-handed line, and the
 /// propagator with the other sign. A barred spinor takes the transpose, which flips sigma_y.
 template <class Real>
@@ -36,18 +49,50 @@ WS_INLINE Quad<Real> spinor_node(Workspace<Real> const& work, int lane, Node nod
   Scalar<Real> const sign = right ? -1 : 1;
   Scalar<Real> const sign_y = node.kind >= Node::Kind::barred_left ? -sign : sign;
   Quad<Real> sum{};
-  for (int i = 0; i < node.term_count; ++i) {
-    Term const term = terms[i];
-    Quad<Real> spinor = work.load(term.a, lane);
-    if (term.kind == Term::Kind::quark_gluon_i) spinor = times_i(spinor);
-    Quad<Real> const v = work.load(term.b, lane);
-    Scalar<Real> const k = term.coefficient;
-    add_slashed(sum, {{k * v[0], k * sign * v[1], k * sign_y * v[2], k * sign * v[3]}}, spinor);
+  int i = 0;
+  for (; i < node.term_count && terms[i].kind < Term::Kind::mass_flip; ++i) {
+    add_quark_gluon(sum, work, lane, terms[i], sign, sign_y);
   }
   Quad<Real> const p = work.load(node.propagator_slot, lane);
   Quad<Real> propagated{};
   add_slashed(propagated, {{p[0], -sign * p[1], -sign_y * p[2], -sign * p[3]}}, sum);
-  return propagated;
+  if (i == node.term_count) return propagated;
+
+  int const mass_slot = terms[i].c;
+  sum = {};
+  for (; i < node.term_count; ++i) add_quark_gluon(sum, work, lane, terms[i], -sign, -sign_y);
+  Quad<Real> const mass = work.load(mass_slot, lane);
+  WS_UNROLL
+  for (int part = 0; part < 4; ++part) propagated[part] = propagated[part] + mass[0] * sum[part];
+  return times(propagated, mass[1], mass[2]);
+}
+
+template <class Real>
+WS_INLINE Pair<Real> quark_amplitude_node(Workspace<Real> const& work, int lane, Node node,
+                                          Term const* terms) {
+  Pair<Real> amplitude{};
+  // Terms that meet the same barred spinor are adjacent, and are summed before it.
+  for (int i = 0; i < node.term_count;) {
+    int const closing = terms[i].c;
+    Scalar<Real> const sign = terms[i].right != 0 ? -1 : 1;
+    Quad<Real> sum{};
+    for (; i < node.term_count && terms[i].c == closing; ++i) {
+      add_quark_gluon(sum, work, lane, terms[i], sign, sign);
+    }
+    Quad<Real> const u = work.load(closing, lane);
+    amplitude.first =
+        amplitude.first + u[0] * sum[0] - u[1] * sum[1] + u[2] * sum[2] - u[3] * sum[3];
+    amplitude.second =
+        amplitude.second + u[0] * sum[1] + u[1] * sum[0] + u[2] * sum[3] + u[3] * sum[2];
+  }
+  return amplitude;
+}
+
+/// It has one term, and is real.
+template <class Real>
+WS_INLINE Pair<Real> gluon_amplitude_node(Workspace<Real> const& work, int lane, Term term) {
+  Scalar<Real> const k = term.coefficient;
+  return {k * minkowski(work.load(term.a, lane), work.load(term.b, lane)), Real{}};
 }
 
 template <class Real>

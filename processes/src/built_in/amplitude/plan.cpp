@@ -26,7 +26,7 @@ Narrow fit(std::int64_t value) {
 class Scheduler {
  public:
   Scheduler(Recursion const& recursion, int pass_slots, Plan& plan)
-      : graph_{recursion.graph}, pass_slots_{pass_slots}, plan_{plan}, slots_(graph_.size()) {}
+      : graph_{recursion.graph}, closing_{recursion.closing}, rows_a_set_{static_cast<std::size_t>(recursion.rows_a_set)}, pass_slots_{pass_slots}, plan_{plan}, slots_(graph_.size()) {}
 
   void run(Rows rows) {
     place_leaves(needed_by(rows));
@@ -64,11 +64,7 @@ class Scheduler {
   using Flow = std::pair<Leaf::Kind, unsigned>;
 
   Flow momentum_of(int index) const { return {Leaf::Kind::momentum, graph_[index].mask}; }
-  Flow propagator_of(int index) const {
-    bool const is_gluon = graph_[index].kind == Node::Kind::vector;
-    return {is_gluon ? Leaf::Kind::gluon_propagator : Leaf::Kind::quark_propagator,
-            graph_[index].mask};
-  }
+  Flow propagator_of(int index) const { return {graph_[index].propagator, graph_[index].mask}; }
 
   /// Leaves serve every pass. Momenta and propagators come first, as their slots must fit a byte.
   void place_leaves(std::vector<int> const& values) {
@@ -100,9 +96,10 @@ class Scheduler {
     std::vector<int> currents = needed_by(rows);
     std::erase_if(currents, [&](int index) { return graph_[index].depth == 0; });
     int const amplitudes = static_cast<int>(rows.size()) * plan_.shape.flow_count;
-    if (std::ssize(currents) + amplitudes > pass_slots_ && rows.size() > 1) {
-      schedule(rows.first(rows.size() / 2));
-      schedule(rows.subspan(rows.size() / 2));
+    if (std::ssize(currents) + amplitudes > pass_slots_ && rows.size() >= 2 * rows_a_set_) {
+      std::size_t const half = rows.size() / (2 * rows_a_set_) * rows_a_set_;
+      schedule(rows.first(half));
+      schedule(rows.subspan(half));
       return;
     }
 
@@ -120,7 +117,7 @@ class Scheduler {
       for (auto terms : row) {
         std::ranges::sort(terms, {},
                           [](auto const& term) { return std::pair{term.operands[2], term}; });
-        add_node(Node::Kind::amplitude, 0, terms);
+        add_node(closing_, 0, terms);
       }
     }
     plan_.shape.slot_count = std::max(plan_.shape.slot_count, slot);
@@ -150,6 +147,8 @@ class Scheduler {
   }
 
   Graph const& graph_;
+  Node::Kind closing_;
+  std::size_t rows_a_set_;
   int pass_slots_;
   Plan& plan_;
   std::vector<std::uint16_t> slots_;
@@ -157,72 +156,106 @@ class Scheduler {
   int first_current_slot_ = 0;
 };
 
-void add_colour(AmplitudeSpec const& spec, Recursion const& recursion, Plan& plan) {
-  std::size_t const flows = recursion.flows.size();
-  plan.flow_lines.resize(flows * spec.ids.size());
-  plan.colour_matrix.assign(flows * flows, 1);
-  if (!pdg::is_parton(spec.ids[recursion.parton_legs.front()])) return;
-
-  unsigned gluons = 0;
-  for (std::size_t parton = 0; parton < recursion.parton_legs.size(); ++parton) {
-    int const leg = recursion.parton_legs[parton];
-    if (spec.ids[leg] == pdg::gluon) gluons |= 1U << parton;
-    for (std::size_t flow = 0; flow < flows; ++flow) {
+void add_flow_lines(AmplitudeSpec const& spec, Model const& model, Recursion const& recursion,
+                    Plan& plan) {
+  auto const& partons = recursion.partons;
+  int const count = static_cast<int>(partons.size());
+  plan.flow_lines.resize(recursion.flows.size() * spec.ids.size());
+  for (std::size_t flow = 0; flow < recursion.flows.size(); ++flow) {
+    ColourLines* const lines = &plan.flow_lines[flow * spec.ids.size()];
+    for (int parton = 0; parton < count && pdg::is_parton(partons[0].id); ++parton) {
       auto const next = recursion.flows[flow].next[parton];
       if (next == ColourChain::none) continue;
       // Crossing turns an incoming parton's colour into anticolour.
-      int const next_leg = recursion.parton_legs[next];
-      ColourLines* const lines = &plan.flow_lines[flow * spec.ids.size()];
+      int const leg = partons[parton].leg, next_leg = partons[next].leg;
       lines[leg][leg < 2 ? 1 : 0] = lines[next_leg][next_leg < 2 ? 0 : 1] = parton + 1;
     }
-  }
-  plan.colour_matrix = colour_matrix(recursion.flows, gluons);
-  for (std::size_t i = 0; i < flows * flows; ++i) {
-    if (i / flows != i % flows) plan.colour_matrix[i] *= spec.leading_colour ? 0 : 2;
+    int line = count;
+    for (TopDecay const& decay : spec.decays) {
+      if (!pdg::is_quark(spec.ids[decay.analyser])) continue;
+      ++line;
+      for (int const leg : {decay.analyser, decay.partner}) {
+        lines[leg][spec.ids[leg] > 0 ? 0 : 1] = line;
+      }
+    }
+    for (int const leg : spec.current_legs) {
+      lines[leg][2] =
+          ElectroweakCurrent{spec, model}.tau_helicity(recursion.flow_states[flow], leg);
+    }
   }
 }
 
-double constant_factor(AmplitudeSpec const& spec) {
-  double factor = std::pow(2 * pi, strong_power(spec));
+std::vector<double> colour_sum(AmplitudeSpec const& spec, Recursion const& recursion) {
+  auto const& flows = recursion.flows;
+  if (!pdg::is_parton(recursion.partons[0].id)) return std::vector<double>(flows.size(), 1);
+  bool const has_quarks = recursion.closing != Node::Kind::gluon_amplitude;
+  unsigned gluons = 0;
+  for (std::size_t parton = 0; has_quarks && parton < recursion.partons.size(); ++parton) {
+    if (recursion.partons[parton].id == pdg::gluon) gluons |= 1U << parton;
+  }
+  std::vector<double> matrix;
+  if (spec.leading_colour) {
+    for (ColourChain const& flow : flows) matrix.push_back(colour_matrix({flow}, gluons).front());
+    return matrix;
+  }
+  matrix = has_quarks ? colour_matrix(flows, gluons) : adjoint_colour_matrix(flows, 0);
+  for (std::size_t i = 0; i < matrix.size(); ++i) {
+    if (i / flows.size() != i % flows.size()) matrix[i] *= 2;
+  }
+  return matrix;
+}
+
+double constant_factor(AmplitudeSpec const& spec, Recursion const& recursion) {
+  double factor = recursion.multiplicity * std::pow(2 * pi, strong_power(spec));
   for (int const id : {spec.ids[0], spec.ids[1]}) {
     int const colours = id == pdg::gluon    ? square(colour_count) - 1
                         : pdg::is_quark(id) ? colour_count
                                             : 1;
     factor /= 2 * colours;
   }
-  auto const quarks = std::ranges::count_if(spec.ids, pdg::is_quark);
+  for (TopDecay const& decay : spec.decays) {
+    if (pdg::is_quark(spec.ids[decay.analyser])) factor *= colour_count;
+  }
+  auto const quarks = std::ranges::count_if(recursion.partons, pdg::is_quark, &Parton::id);
   return quarks > 2 ? factor / std::pow(colour_count, quarks - 2) : factor;
 }
 
 /// Keeps squares within the range of a float, from 1 GeV to 100 TeV, by giving amplitudes the unit
 /// of 256 GeV. A power of two changes no rounding.
 void rescale(AmplitudeSpec const& spec, Plan& plan) {
-  double const scale = std::pow(256, static_cast<int>(spec.ids.size()) - 4);
-  for (Leaf& leaf : plan.leaves) {
-    leaf.photon *= scale;
-    leaf.massive *= scale;
+  double const scale =
+      std::pow(256, strong_power(spec) + static_cast<int>(spec.current_legs.size()) - 2);
+  if (spec.current_legs.empty()) {
+    for (double& element : plan.colour_matrix) element *= square(scale);
+  } else {
+    for (Leaf& leaf : plan.leaves) {
+      leaf.photon *= scale;
+      leaf.massive *= scale;
+      leaf.massive_right *= scale;
+    }
   }
   plan.shape.factor /= square(scale);
 }
 
 }  // namespace
 
-int strong_power(AmplitudeSpec const& spec) {
-  return static_cast<int>(spec.ids.size() - spec.current_legs.size()) - 2;
-}
-
 Plan plan_amplitude(AmplitudeSpec const& spec, Model const& model, int pass_slots) {
-  ElectroweakCurrent const current{spec, model};
-  Recursion const recursion = run_recursion(spec, current);
+  Recursion const recursion = run_recursion(spec, model);
+  bool const has_z = !spec.current_legs.empty() && !ElectroweakCurrent{spec, model}.is_charged();
   Plan plan;
   plan.shape = {.legs = static_cast<int>(spec.ids.size()),
                 .flow_count = static_cast<int>(recursion.flows.size()),
-                .mass = current.mass(),
-                .width = current.width(),
+                .mass = has_z ? model.z_mass : model.w_mass,
+                .width = has_z ? model.z_width : model.w_width,
                 .running_width = model.running_widths,
-                .factor = constant_factor(spec)};
+                .is_diagonal = spec.leading_colour,
+                .top_mass = model.top_mass,
+                .top_width = top_width_in(spec, model),
+                .tau_mass = model.tau_mass,
+                .factor = constant_factor(spec, recursion)};
   Scheduler{recursion, pass_slots, plan}.run(recursion.rows);
-  add_colour(spec, recursion, plan);
+  add_flow_lines(spec, model, recursion, plan);
+  plan.colour_matrix = colour_sum(spec, recursion);
   rescale(spec, plan);
   return plan;
 }

@@ -3,14 +3,20 @@
 //   psibar = psibar Aslash (pslash / p^2)
 //   A      = [psi psibar - (1/N) psibar psi - V3(A, A) - V4(A, A, A)] / p^2,
 // where V3 and V4 are the ordered vertices of vertices.hpp. The 1/N part meets quarks only.
+//
+// An amplitude of QCD alone is the amputated current of all partons but one, times the wave function
+// of that one. It is the top if there is one, so that only the antitop's currents have a mass, with
+// (pslash + m) / (p^2 - m^2), and every gluon's current is conserved even if the tops are off shell.
 #include "recursion.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 #include <map>
 #include <utility>
 
 #include "wellspring/core/error.hpp"
+#include "wellspring/core/math.hpp"
 #include "wellspring/physics/particle_id.hpp"
 
 namespace wellspring::processes {
@@ -56,61 +62,145 @@ Node::Kind node_kind(CurrentType const& type) {
   return type.right ? Node::Kind::barred_right : Node::Kind::barred_left;
 }
 
-/// Sets of partons, and their helicities, are bit masks over `Recursion::parton_legs`.
+Leaf::Kind propagator_kind(CurrentType const& type) {
+  if (node_kind(type) == Node::Kind::vector) return Leaf::Kind::gluon_propagator;
+  return type.flavour == pdg::top ? Leaf::Kind::top_propagator : Leaf::Kind::quark_propagator;
+}
+
+/// Sets of partons, and their helicities, are bit masks over `Recursion::partons`.
 class Planner {
  public:
-  Planner(AmplitudeSpec const& spec, ElectroweakCurrent const& current)
-      : spec_{spec}, current_{current} {
-    // Fermions last, so that their chiralities are the helicity bits that change most slowly.
-    for (bool const gluons : {true, false}) {
-      for (int leg = 0; leg < std::ssize(spec.ids); ++leg) {
-        if (std::ranges::count(spec.current_legs, leg) > 0) continue;
-        if ((spec.ids[leg] == pdg::gluon) != gluons) continue;
-        if (!gluons) fermions_ |= 1U << result_.parton_legs.size();
-        result_.parton_legs.push_back(leg);
-      }
-    }
-    if (result_.parton_legs.size() > AmplitudeSpec::max_partons) {
+  Planner(AmplitudeSpec const& spec, Model const& model) : spec_{spec}, model_{model} {
+    result_.partons = partons_of(spec);
+    if (result_.partons.size() > AmplitudeSpec::max_partons) {
       throw InputError("an amplitude may have at most " +
                        std::to_string(AmplitudeSpec::max_partons) + " partons");
     }
+    all_ = (1U << result_.partons.size()) - 1;
+    fermions_ = partons_where([](int id) { return id != pdg::gluon; });
   }
 
   Recursion run() && {
-    unsigned const all = (1U << result_.parton_legs.size()) - 1;
-    for (unsigned helicities = 0; helicities <= all; ++helicities) {
-      for (int state = 0; state < current_.state_count(); ++state) close(all, helicities, state);
+    if (!spec_.current_legs.empty()) {
+      ElectroweakCurrent const current{spec_, model_};
+      for (unsigned helicities = 0; helicities <= all_; ++helicities) {
+        for (int state = 0; state < current.state_count(); ++state) {
+          close_with_current(current, helicities, state);
+        }
+      }
+    } else if (fermions_ != 0) {
+      close_with_quark();
+    } else {
+      close_with_gluon();
     }
     for (auto& row : result_.rows) row.resize(result_.flows.size());
     return std::move(result_);
   }
 
  private:
-  void close(unsigned all, unsigned helicities, int state) {
+  unsigned partons_where(auto const& is_wanted) const {
+    unsigned set = 0;
+    for (std::size_t i = 0; i < result_.partons.size(); ++i) {
+      if (is_wanted(result_.partons[i].id)) set |= 1U << i;
+    }
+    return set;
+  }
+
+  unsigned legs_of(unsigned set) const {
+    unsigned legs = 0;
+    for (; set != 0; set &= set - 1) legs |= result_.partons[std::countr_zero(set)].legs();
+    return legs;
+  }
+
+  void close_with_current(ElectroweakCurrent const& current, unsigned helicities, int state) {
     Recursion::Row row;
-    for_each_pair(all, helicities, [&](auto const& left, auto const& right, int sign) {
+    for_each_pair(all_, helicities, [&](auto const& left, auto const& right, int sign) {
       auto const& [barred, barred_parts] = left;
       auto const& [spinor, spinor_parts] = right;
       if (!is_line(barred, spinor)) return;
-      auto const leaf = current_.leaf(state, barred.flavour, spinor.flavour,
-                                      barred.right ? Chirality::right : Chirality::left);
+      auto const leaf = current.leaf(state, barred.flavour, spinor.flavour,
+                                     barred.right ? Chirality::right : Chirality::left);
       if (!leaf) return;
-      std::size_t const flow = flow_index(product(barred.colour, spinor.colour));
-      if (row.size() <= flow) row.resize(flow + 1);
-      row[flow].push_back(
-          {Term::Kind::closing,
-           {barred_parts[0].value, spinor_parts[0].value, result_.graph.leaf(*leaf)},
-           barred.right,
-           sign * barred_parts[0].coefficient * spinor_parts[0].coefficient});
+      terms_of(row, product(barred.colour, spinor.colour),
+               spec_.leading_colour && current.has_taus() ? state : 0)
+          .push_back({Term::Kind::closing,
+                      {barred_parts[0].value, spinor_parts[0].value, result_.graph.leaf(*leaf)},
+                      barred.right,
+                      sign * barred_parts[0].coefficient * spinor_parts[0].coefficient});
     });
     if (!row.empty()) result_.rows.push_back(std::move(row));
   }
 
-  std::size_t flow_index(ColourChain const& flow) {
-    auto& flows = result_.flows;
-    std::size_t const index = std::ranges::find(flows, flow) - flows.begin();
-    if (index == flows.size()) flows.push_back(flow);
-    return index;
+  void close_with_quark() {
+    result_.closing = Node::Kind::quark_amplitude;
+    unsigned const top = partons_where([](int id) { return id == pdg::top; });
+    unsigned const root = top != 0 ? top : std::bit_floor(partons_where([](int id) {
+      return pdg::is_quark(id) && id > 0;
+    }));
+    // Where all propagators are real, complex conjugation flips the spin of every fermion.
+    bool const is_real = spec_.decays.empty() && (top == 0 || top_width_in(spec_, model_) == 0);
+    unsigned const fixed = !is_real   ? 0
+                           : top != 0 ? partons_where([](int id) { return id == -pdg::top; })
+                                      : root;
+    result_.multiplicity = is_real ? 2 : 1;
+
+    for (unsigned helicities = 0; helicities <= all_; ++helicities) {
+      if ((helicities & (root | fixed)) != 0) continue;
+      Sums const sums = vertices(all_ ^ root, helicities, false);
+      std::size_t const rows_before = result_.rows.size();
+      for (unsigned const own : {0U, root}) {
+        if ((own & fixed) == 0) add_quark_row(currents(root, own), sums);
+      }
+      if (result_.rows.size() == rows_before + 2) result_.rows_a_set = 2;
+    }
+  }
+
+  void add_quark_row(Currents const& halves, Sums const& sums) {
+    Recursion::Row row;
+    for (auto const& [barred, parts] : halves) {
+      for (auto const& [spinor, terms] : sums) {
+        if (!is_line(barred, spinor) || barred.flavour != spinor.flavour) continue;
+        auto& closed_terms = terms_of(row, product(barred.colour, spinor.colour));
+        for (GraphTerm term : terms[0]) {
+          term.operands[2] = parts[0].value;
+          term.right = barred.right;
+          closed_terms.push_back(term);
+        }
+      }
+    }
+    if (!row.empty()) result_.rows.push_back(std::move(row));
+  }
+
+  void close_with_gluon() {
+    result_.closing = Node::Kind::gluon_amplitude;
+    result_.rows_a_set = 2;
+    for (unsigned helicities = 0; helicities <= all_; helicities += 2) {
+      std::array<Recursion::Row, 2> rows;
+      for (auto& [type, terms] : vertices(all_ ^ 1, helicities, false)) {
+        if (!spec_.leading_colour && type.colour.tail != 1) continue;
+        Multiple const rest =
+            result_.graph.sum(Node::Kind::vector, Leaf::Kind::unit, 0, std::move(terms[0]));
+        for (unsigned const own : {0U, 1U}) {
+          auto const& [root, parts] = currents(1, own).front();
+          terms_of(rows[own], closed(product(root.colour, type.colour)))
+              .push_back({Term::Kind::gluon_product,
+                          {parts[0].value, rest.value, -1},
+                          false,
+                          rest.coefficient});
+        }
+      }
+      std::ranges::move(rows, std::back_inserter(result_.rows));
+    }
+  }
+
+  std::vector<GraphTerm>& terms_of(Recursion::Row& row, ColourChain const& flow, int state = 0) {
+    auto const [place, is_new] = flow_places_.try_emplace({flow, state}, result_.flows.size());
+    if (is_new) {
+      result_.flows.push_back(flow);
+      result_.flow_states.push_back(state);
+    }
+    if (row.size() <= place->second) row.resize(place->second + 1);
+    return row[place->second];
   }
 
   static bool is_line(CurrentType const& barred, CurrentType const& spinor) {
@@ -148,8 +238,7 @@ class Planner {
   }
 
   Currents external(int parton, bool helicity) {
-    int const leg = result_.parton_legs[parton];
-    int const id = outgoing_id(spec_, leg);
+    auto const [id, leg, decay] = result_.partons[parton];
     Leaf leaf{.kind = Leaf::Kind::polarisation,
               .state = static_cast<std::uint8_t>(helicity),
               .leg = static_cast<std::uint8_t>(leg)};
@@ -163,14 +252,50 @@ class Planner {
     }
     if (type.field != Field::barred) type.colour.head = static_cast<std::int8_t>(parton);
     if (type.field != Field::spinor) type.colour.tail = static_cast<std::int8_t>(parton);
-    return {{type, {Multiple{result_.graph.leaf(leaf), 1}, Multiple{}}}};
+    if (type.flavour != pdg::top) return {{type, {Multiple{result_.graph.leaf(leaf), 1}}}};
+
+    leaf.kind = Leaf::Kind::top_spinor;
+    leaf.barred = id > 0;
+    if (decay != nullptr) {
+      leaf.kind = Leaf::Kind::top_decay;
+      leaf.other_leg = decay->analyser;
+      leaf.mask = decay->products();
+      leaf.massive = square(model_.w_coupling());
+      leaf.has_tau = pdg::magnitude(spec_.ids[decay->analyser]) == pdg::tau;
+      if (!helicity && decay->partner >= 0 && !leaf.has_tau) return {};
+    }
+    Currents halves;
+    for (bool const right : {false, true}) {
+      type.right = leaf.right = right;
+      halves.push_back({type, {Multiple{result_.graph.leaf(leaf), 1}}});
+    }
+    return halves;
   }
 
   Currents combine(unsigned set, unsigned helicities) {
+    Currents made;
+    for (auto& [type, terms] : vertices(set, helicities, true)) {
+      Parts parts;
+      for (int i = 0; i < 2; ++i) {
+        parts[i] = result_.graph.sum(node_kind(type), propagator_kind(type), legs_of(set),
+                                     std::move(terms[i]));
+      }
+      made.emplace_back(type, parts);
+    }
+    return made;
+  }
+
+  /// The terms of the set's currents. Those that are amputated have none for a propagator's mass.
+  Sums vertices(unsigned set, unsigned helicities, bool propagates) {
+    int mass = -1;
+    if (propagates && (set & partons_where([](int id) { return id == -pdg::top; })) != 0) {
+      mass = result_.graph.leaf(
+          {.kind = Leaf::Kind::top_mass, .mask = static_cast<std::uint16_t>(legs_of(set))});
+    }
     Sums sums;
     for_each_pair(set, helicities, [&](auto const& left, auto const& right, int sign) {
       add_quark_pair(sums, left, right, sign);
-      add_quark_gluon(sums, left, right, sign);
+      add_quark_gluon(sums, left, right, sign, mass);
       add_three_gluon(sums, left, right, sign);
     });
     for_each_split(set, [&](unsigned first, unsigned rest) {
@@ -181,18 +306,7 @@ class Planner {
         });
       }
     });
-
-    unsigned legs = 0;
-    for (unsigned left = set; left != 0; left &= left - 1) {
-      legs |= 1U << result_.parton_legs[std::countr_zero(left)];
-    }
-    Currents made;
-    for (auto& [type, terms] : sums) {
-      made.push_back({type,
-                      {result_.graph.sum(node_kind(type), legs, std::move(terms[0])),
-                       result_.graph.sum(node_kind(type), legs, std::move(terms[1]))}});
-    }
-    return made;
+    return sums;
   }
 
   using Current = Currents::value_type;
@@ -215,7 +329,8 @@ class Planner {
     if (!spec_.leading_colour) add(Field::singlet, product(barred.colour, spinor.colour), -1);
   }
 
-  static void add_quark_gluon(Sums& sums, Current const& quark, Current const& gluon, int sign) {
+  static void add_quark_gluon(Sums& sums, Current const& quark, Current const& gluon, int sign,
+ int mass) {
     CurrentType type = quark.first;
     bool const barred = type.field == Field::barred;
     if (!barred && type.field != Field::spinor) return;
@@ -229,10 +344,18 @@ class Planner {
     }
     Multiple const spinor = quark.second[0];
     for_each_part(gluon.second, [&](int vector, int coefficient, int power) {
+      int const factor = (barred ? sign : -sign) * spinor.coefficient * coefficient;
       sums[type][0].push_back({power == 0 ? Term::Kind::quark_gluon : Term::Kind::quark_gluon_i,
                                {spinor.value, vector, -1},
                                false,
-                               (barred ? sign : -sign) * spinor.coefficient * coefficient});
+                               factor});
+      if (mass < 0 || type.flavour != pdg::top) return;
+      CurrentType flipped = type;
+      flipped.right = !type.right;
+      sums[flipped][0].push_back({power == 0 ? Term::Kind::mass_flip : Term::Kind::mass_flip_i,
+                                  {spinor.value, vector, mass},
+                                  false,
+                                  factor});
     });
   }
 
@@ -267,16 +390,23 @@ class Planner {
   }
 
   AmplitudeSpec const& spec_;
-  ElectroweakCurrent const& current_;
+  Model const& model_;
+  unsigned all_ = 0;
   unsigned fermions_ = 0;
   std::vector<std::optional<Currents>> currents_{std::size_t{1} << 2 * AmplitudeSpec::max_partons};
+  std::map<std::pair<ColourChain, int>, std::size_t> flow_places_;
   Recursion result_;
 };
 
 }  // namespace
 
-Recursion run_recursion(AmplitudeSpec const& spec, ElectroweakCurrent const& current) {
-  return Planner{spec, current}.run();
+double top_width_in(AmplitudeSpec const& spec, Model const& model) {
+  bool const has_timelike_top = spec.ids.size() > 4;
+  return !spec.decays.empty() || (model.follows_madgraph && has_timelike_top) ? model.top_width : 0;
+}
+
+Recursion run_recursion(AmplitudeSpec const& spec, Model const& model) {
+  return Planner{spec, model}.run();
 }
 
 }  // namespace wellspring::processes

@@ -14,15 +14,27 @@ struct Recursion {
   using Row = std::vector<std::vector<GraphTerm>>;
 
   Graph graph;
-  /// The leg of each parton. Colour flows are in terms of partons.
-  std::vector<int> parton_legs;
+  /// Colour flows are in terms of these.
+  std::vector<Parton> partons;
   std::vector<ColourChain> flows;
+  /// The state of the electroweak current in each flow, where the flows tell those apart; else 0.
+  std::vector<int> flow_states;
+  Node::Kind closing = Node::Kind::amplitude;
   /// Only helicities that have a diagram. Neighbours share the most currents.
   std::vector<Row> rows;
+  /// So many rows in turn differ only in the parton that closes them, and share all currents.
+  int rows_a_set = 1;
+  /// How many helicities have the square of each row.
+  int multiplicity = 1;
 };
 
+/// The width in the propagators of the amplitude's tops.
+double top_width_in(AmplitudeSpec const& spec, Model const& model);
+
 /// Amplitudes come out multiplied by N for each quark line after the first, which makes every
-/// coefficient whole, and without their factor (g^2 / 2)^(partons / 2 - 1).
-Recursion run_recursion(AmplitudeSpec const& spec, ElectroweakCurrent const& current);
+/// coefficient whole, and without their factor (g^2 / 2)^(partons / 2 - 1). Those of gluons alone
+/// are in the basis of `adjoint_colour_matrix`, which starts at parton 0, unless they are of leading
+/// colour.
+Recursion run_recursion(AmplitudeSpec const& spec, Model const& model);
 
 }  // namespace wellspring::processes

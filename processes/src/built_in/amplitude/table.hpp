@@ -14,16 +14,24 @@ struct Leaf {
     momentum,          ///< the sum of the legs in `mask`, flowing in
     gluon_propagator,  ///< 1 / p^2 of that sum
     quark_propagator,  ///< p / p^2
+    top_propagator,    ///< p / |D|, with D = p^2 - m^2 + i m width
+    top_mass,          ///< m / |D|, and the real and imaginary parts of |D| / D
+    unit,              ///< in place of the propagator of an amputated current
     polarisation,      ///< of a gluon
     spinor,            ///< of an outgoing antifermion
     barred_spinor,     ///< of an outgoing fermion
+    top_spinor,        ///< one Weyl half of a stable top's or antitop's
+    top_decay,         ///< the same for one that decays to the legs in `mask`, with its propagator
     lepton_current,    ///< with the bosons' propagators and couplings; two slots
+    tau_current,       ///< the same, where the legs in `mask` are taus; two slots
     stable_boson,      ///< a polarisation times the coupling; two slots
   };
   Kind kind;
-  /// The chirality (0 left, 1 right), or which polarisation.
+  /// The chirality (0 left, 1 right), a massive spinor's helicity (0 -, 1 +), or which polarisation.
+  /// A tau current has that of `leg` in bit 0, and that of `other_leg` in bit 1.
   std::uint8_t state = 0;
-  /// Indices of momenta. A lepton current is that of barred `leg` and `other_leg`.
+  /// Indices of momenta. A lepton current is that of barred `leg` and `other_leg`; in a top's decay
+  /// they are TopDecay's bottom and analyser.
   std::uint8_t leg = 0;
   std::uint8_t other_leg = 0;
   std::uint16_t mask = 0;
@@ -31,6 +39,12 @@ struct Leaf {
   /// The products of couplings for photon exchange, and for the W or Z.
   double photon = 0;
   double massive = 0;
+  /// In a tau current, `massive` is for left-handed leptons, and this for right-handed ones.
+  double massive_right = 0;
+  /// Of a top's spinor or decay. The top's own is barred.
+  bool right = false;
+  bool barred = false;
+  bool has_tau = false;
 
   auto operator<=>(Leaf const&) const = default;
 };
@@ -44,6 +58,9 @@ struct alignas(8) Term {
     pair_imaginary,  ///< its imaginary part
     quark_gluon,     ///< spinor a and vector b
     quark_gluon_i,   ///< the same, times i
+    mass_flip,       ///< as quark_gluon, through the mass c, from a spinor of the other chirality
+    mass_flip_i,     ///< the same, times i
+    gluon_product,   ///< of the vectors a and b
     closing,         ///< barred spinor a, spinor b and the electroweak current c
   };
   std::uint16_t a = 0, b = 0, c = 0;
@@ -56,7 +73,16 @@ static_assert(sizeof(Term) == 8);
 
 /// A sum of terms: a current with its propagator, or one colour flow's amplitude for one helicity.
 struct alignas(8) Node {
-  enum class Kind : std::uint8_t { vector, left, right, barred_left, barred_right, amplitude };
+  enum class Kind : std::uint8_t {
+    vector,
+    left,
+    right,
+    barred_left,
+    barred_right,
+    amplitude,        ///< closed by the electroweak current
+    quark_amplitude,  ///< of quark_gluon terms, each closed by the barred spinor c
+    gluon_amplitude,  ///< closed by a gluon
+  };
   std::uint32_t first_term = 0;
   std::uint16_t term_count = 0;
   Kind kind = Kind::amplitude;
@@ -86,6 +112,11 @@ struct PlanShape {
   double mass = 0;
   double width = 0;
   bool running_width = false;
+  /// Whether the colour matrix is stored as its diagonal alone.
+  bool is_diagonal = false;
+  double top_mass = 0;
+  double top_width = 0;
+  double tau_mass = 0;
   /// Averages over what comes in, and all constants but alpha_s.
   double factor = 1;
 };

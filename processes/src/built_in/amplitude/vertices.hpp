@@ -42,6 +42,13 @@ WS_INLINE Quad<Real> times_i(Quad<Real> const& spinor) {
   return {{-spinor[1], spinor[0], -spinor[3], spinor[2]}};
 }
 
+/// The spinor times the complex number re + i im.
+template <class Real>
+WS_INLINE Quad<Real> times(Quad<Real> const& u, Real const& re, Real const& im) {
+  return {
+      {re * u[0] - im * u[1], re * u[1] + im * u[0], re * u[2] - im * u[3], re * u[3] + im * u[2]}};
+}
+
 /// sum += k [(a.b)(pa - pb) + 2 (pb.a) b - 2 (pa.b) a], which uses that currents are conserved.
 template <class Real>
 WS_INLINE void add_three_gluon(Quad<Real>& sum, Scalar<Real> k, Quad<Real> const& a,
