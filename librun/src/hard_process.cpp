@@ -101,7 +101,8 @@ void HardProcess::describe_own_process() {
   }
   auto const& beams = description_.beams;
   auto& settings = card_.process.beams;
-  settings.type = !beams.are_hadrons()         ? BeamType::ee
+  settings.type = !beams.has_hadron()          ? BeamType::ee
+                  : !beams.are_hadrons()       ? BeamType::ep
                   : beams.id[0] == beams.id[1] ? BeamType::pp
                                                : BeamType::ppbar;
   settings.energies = {beams.energy[0], beams.energy[1]};

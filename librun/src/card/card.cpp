@@ -144,9 +144,11 @@ Card card_of(std::vector<Entry> entries, std::string const& source,
   }
   bool const has_energy = std::ranges::any_of(
       entries, [](Entry const& entry) { return same_setting(entry.name, beam_energies); });
-  if (card.process.beams.type == processes::BeamType::ee && !has_energy) {
-    throw InputError(
-        fmt::format("{}: ee beams need {} or {}", source, total_energy, beam_energies));
+  processes::BeamType const type = card.process.beams.type;
+  if ((type == processes::BeamType::ee || type == processes::BeamType::ep) && !has_energy) {
+    throw InputError(fmt::format("{}: {} beams need {} or {}", source,
+                                 type == processes::BeamType::ee ? "ee" : "ep", total_energy,
+                                 beam_energies));
   }
   return card;
 }

@@ -15,6 +15,10 @@ std::string default_card(std::string const& process_line) {
   auto const leptons = count(names_charged_lepton);
   std::string const start = "process = " + toml_string(process_line) + "\n\n[beams]\n";
   if (std::ranges::any_of(names.incoming, names_charged_lepton)) {
+    if (std::ranges::any_of(names.incoming, names_parton)) {
+      return start + "type = \"ep\"\nenergies = [27.5, 920]\n\n[cuts]\nq2_min = 10\n" +
+             (jets > 1 ? "jet_pt = 5\njet_dr = 0.4\n" : "");
+    }
     return start + "type = \"ee\"\nsqrt_s = 91.2\n" +
            (jets > 2 ? "\n[cuts]\njet_kt = 9.12  # Durham y = 0.01\n" : "");
   }

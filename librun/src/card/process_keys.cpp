@@ -27,7 +27,7 @@ struct Words<HardStart> {
 template <>
 struct Words<BeamType> {
   static constexpr Word<BeamType> list[] = {
-      {BeamType::pp, "pp"}, {BeamType::ppbar, "ppbar"}, {BeamType::ee, "ee"}};
+      {BeamType::pp, "pp"}, {BeamType::ppbar, "ppbar"}, {BeamType::ee, "ee"}, {BeamType::ep, "ep"}};
 };
 
 template <>
@@ -171,6 +171,9 @@ void add_process_keys(KeyTable& table, processes::ProcessSettings& process) {
   table.key("running_widths", model.running_widths);
   table.key("sin2_theta_w", model.sin2_theta_w);
   table.key("ckm", model.ckm);
+  table.key("top_mass", model.top_mass);
+  table.key("top_width", model.top_width);
+  table.key("tau_mass", model.tau_mass);
   table.key("flavours", model.flavours);
   table.key("arithmetic", model.arithmetic);
   // A process from MadGraph does not use these, so its stored card must not show their defaults.
@@ -201,6 +204,8 @@ void add_process_keys(KeyTable& table, processes::ProcessSettings& process) {
   table.key("photon_pt", cuts.photon_pt);
   table.key("photon_eta", cuts.photon_eta);
   table.key("photon_dr", cuts.photon_dr);
+  table.key("q2_min", cuts.q2_min);
+  table.key("q2_max", cuts.q2_max);
   table.list("require", cuts.require);
 
   table.section("bias", RunStage::integration);

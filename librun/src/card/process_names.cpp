@@ -1,6 +1,9 @@
 #include "process_names.hpp"
 
 #include <algorithm>
+#include <sstream>
+#include <tuple>
+#include <utility>
 
 #include "wellspring/core/text_input.hpp"
 #include "wellspring/physics/particle_id.hpp"
@@ -15,7 +18,7 @@ namespace pdg = physics::pdg;
 /// The name, such as "j" or "l+", that stands for this particle and others.
 std::string family_of(std::string const& name) {
   int const id = physics::particle_from_name(name).value_or(0);
-  if (pdg::is_parton(id)) return "j";
+  if (pdg::is_parton(id) && pdg::magnitude(id) != pdg::top) return "j";
   if (pdg::is_charged_lepton(id)) return id > 0 ? "l-" : "l+";
   if (pdg::is_neutrino(id)) return id > 0 ? "vl" : "vl~";
   return name;
@@ -76,19 +79,45 @@ bool beams_overlap(ProcessNames const& a, ProcessNames const& b) {
   return std::ranges::equal(a.incoming, b.incoming, same_beam);
 }
 
-}  // namespace
+/// A top or W that is stable stands for all its decays.
+bool decays_overlap(ProcessNames const& a, ProcessNames const& b) {
+  return std::ranges::all_of(a.w_decays, [&](auto const& decay) {
+    auto const other = b.w_decays.find(decay.first);
+    return other == b.w_decays.end() || overlap(decay.second, other->second);
+  });
+}
 
-ProcessNames::ProcessNames(std::string_view line) {
-  std::string const lower = lower_case(line);
-  std::size_t const arrow = std::min(lower.find('>'), lower.size());
-  auto const split = [](std::string_view side, std::vector<std::string>& names) {
+/// The names before and after the arrow; the latter are sorted.
+std::pair<std::vector<std::string>, std::vector<std::string>> sides_of(std::string_view step) {
+  auto const names_in = [](std::string_view side) {
+    std::vector<std::string> names;
     for (auto name = take_word(side); !name.empty(); name = take_word(side)) {
       names.emplace_back(name == "p" ? "j" : name);
     }
+    return names;
   };
-  split(std::string_view{lower}.substr(0, arrow), incoming);
-  if (arrow < lower.size()) split(std::string_view{lower}.substr(arrow + 1), outgoing);
-  std::ranges::sort(outgoing);
+  std::size_t const arrow = step.find('>');
+  auto after = names_in(arrow == std::string_view::npos ? "" : step.substr(arrow + 1));
+  std::ranges::sort(after);
+  return {names_in(step.substr(0, arrow)), after};
+}
+
+}  // namespace
+
+ProcessNames::ProcessNames(std::string_view line) {
+  std::string lower = lower_case(line);
+  std::erase_if(lower, [](char c) { return c == '(' || c == ')'; });
+  std::istringstream steps{lower};
+  std::string step;
+  std::getline(steps, step, ',');
+  std::tie(incoming, outgoing) = sides_of(step);
+  while (std::getline(steps, step, ',')) {
+    auto [parents, products] = sides_of(step);
+    if (parents.size() != 1) continue;
+    std::string const& parent = parents.front();
+    if (parent == "t" || parent == "t~") std::erase(products, parent == "t" ? "b" : "b~");
+    if (products.size() == 2) w_decays[parent == "t" || parent == "w+" ? "w+" : "w-"] = products;
+  }
 }
 
 bool names_parton(std::string const& name) { return family_of(name) == "j"; }
@@ -98,7 +127,7 @@ bool names_charged_lepton(std::string const& name) {
 }
 
 bool overlap(ProcessNames const& a, ProcessNames const& b) {
-  return beams_overlap(a, b) && overlap(a.outgoing, b.outgoing);
+  return beams_overlap(a, b) && overlap(a.outgoing, b.outgoing) && decays_overlap(a, b);
 }
 
 bool overlap_by_decay(ProcessNames const& a, ProcessNames const& b) {
@@ -107,7 +136,7 @@ bool overlap_by_decay(ProcessNames const& a, ProcessNames const& b) {
 
 bool differ_in_jets_alone(ProcessNames a, ProcessNames b) {
   return std::erase_if(a.outgoing, names_parton) != std::erase_if(b.outgoing, names_parton) &&
-         (overlap(a.outgoing, b.outgoing) || either_decays(a, b));
+         (overlap(a.outgoing, b.outgoing) || either_decays(a, b)) && decays_overlap(a, b);
 }
 
 }  // namespace wellspring::run

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,7 +10,10 @@ namespace wellspring::run {
 /// The names in a process line, whether or not it can be computed, in lower case. The outgoing
 /// ones are sorted, so that two spellings of one process are equal.
 struct ProcessNames {
+  /// Before any decay.
   std::vector<std::string> incoming, outgoing;
+  /// What the W of a top or an antitop decays to, under "w+" or "w-".
+  std::map<std::string, std::vector<std::string>> w_decays;
 
   explicit ProcessNames(std::string_view line);
   auto operator<=>(ProcessNames const&) const = default;

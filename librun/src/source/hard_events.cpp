@@ -59,7 +59,7 @@ spring::Options generation_options(Card const& card, std::uint64_t seed, std::si
 physics::SampleInfo describe_hard_events(HardProcess const& hard, std::uint64_t seed) {
   auto const& description = hard.description();
   physics::SampleInfo sample{.beams = description.beams,
-                             .pdf_id = description.beams.are_hadrons() ? description.pdf_id : 0,
+                             .pdf_id = description.beams.has_hadron() ? description.pdf_id : 0,
                              .variation_names = description.variation_names,
                              .provenance = physics::Provenance{.version = version(),
                                                                .card = to_toml(hard.card()),

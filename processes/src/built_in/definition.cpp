@@ -6,88 +6,141 @@
 #include <iterator>
 #include <map>
 
+#include "branching.hpp"
 #include "built_in/amplitude/electroweak.hpp"
 #include "built_in/phase_space/channels.hpp"
 #include "common/setting_checks.hpp"
+#include "divergences.hpp"
 
 namespace wellspring::processes {
 namespace {
 
 constexpr std::size_t max_lines = 64;
 
-/// Whether its events have a line for the W or Z that its leptons come from.
-bool has_boson_line(SubprocessGroup const& group) {
-  return physics::pdg::is_parton(group.amplitude.ids[0]) && group.colourless() == 2;
+namespace pdg = physics::pdg;
+
+/// The entries of its events that have decayed.
+Resonances resonances_of(SubprocessGroup const& group) {
+  Resonances resonances;
+  auto const& ids = group.amplitude.ids;
+  if (group.family == Family::boson && group.colourless() == 2) {
+    resonances[0] = {.legs = 0b11U << (2 + group.jets),
+                     .id = ids[2 + group.jets] == -ids.back() ? pdg::z : pdg::w_plus,
+                     .follows_charge = true};
+  }
+  std::size_t count = 0;
+  for (TopDecay const& decay : group.amplitude.decays) {
+    resonances[count++] = {.legs = decay.products(), .id = decay.id};
+    if (decay.partner < 0) continue;
+    resonances[count++] = {.legs = decay.w_products(), .id = pdg::w_plus, .follows_charge = true};
+  }
+  return resonances;
 }
 
-void require_resolved_width(SubprocessGroup const& group, Model const& model, double sqrt_s) {
+void require_resolved_widths(SubprocessGroup const& group, Model const& model, double sqrt_s) {
+  auto const require = [&](char const* name, double mass, double width) {
+    double const least = min_relative_width * mass;
+    if (width >= least || mass > 2 * sqrt_s) return;
+    throw InputError(fmt::format(
+        "model.{}_width is {}: so narrow a peak is lost in rounding. It must be at least {:.2g} "
+        "GeV; for a particle on its mass shell, name it in the process, as in p p > z",
+        name, width, least));
+  };
+  for (TopDecay const& decay : group.amplitude.decays) {
+    if (model.top_mass <= model.w_mass) {
+      throw InputError("a top can decay only if model.top_mass is above the W's mass");
+    }
+    require("top", model.top_mass, model.top_width);
+    if (decay.partner >= 0) require("w", model.w_mass, model.w_width);
+  }
+  if (group.amplitude.current_legs.size() != 2 || group.family == Family::dis) return;
   ElectroweakCurrent const current{group.amplitude, model};
-  double const least = min_relative_width * current.mass();
-  if (group.colourless() == 1 || current.width() >= least || current.mass() > 2 * sqrt_s) return;
-  throw InputError(fmt::format(
-      "model.{}_width is {}: so narrow a peak is lost in rounding. It must be at least {:.2g} GeV; "
-      "for a boson on its mass shell, name it in the process, as in p p > z",
-      current.is_charged() ? 'w' : 'z', current.width(), least));
+  require(current.is_charged() ? "w" : "z", current.mass(), current.width());
 }
 
-void add_line(Definition& definition, ProcessLine const& line,
-              std::map<std::string, std::string>& line_of_subprocess) {
+/// Refuses a subprocess that is in two lines. A top or W that is stable stands for all its decays.
+class CountedOnce {
+ public:
+  void add(SubprocessGroup const& group, Subprocess const& member, std::string const& line) {
+    Entry own{group.line, &line, {}};
+    for (TopDecay const& decay : group.amplitude.decays) {
+      if (decay.partner < 0) continue;
+      own.w_products[decay.id > 0 ? 0 : 1] = {member.ids[decay.analyser],
+                                              member.ids[decay.partner]};
+    }
+    std::string const name = subprocess_name(member, group.jets, group.amplitude.decays);
+    auto& entries = by_production_[name.substr(0, name.find(','))];
+    auto const overlap = [](Products a, Products b) {
+      return a == b || a == Products{} || b == Products{};
+    };
+    for (Entry const& other : entries) {
+      if (other.line == own.line || !std::ranges::equal(other.w_products, own.w_products, overlap))
+        continue;
+      throw InputError(fmt::format("'{}' would be counted twice: it is in both '{}' and '{}'", name,
+                                   *other.text, line));
+    }
+    entries.push_back(own);
+  }
+
+ private:
+  using Products = std::pair<int, int>;
+  struct Entry {
+    int line;
+    std::string const* text;
+    std::array<Products, 2> w_products;
+  };
+
+  std::map<std::string, std::vector<Entry>> by_production_;
+};
+
+void add_line(Definition& definition, ProcessLine const& line, CountedOnce& counted) {
   Description& description = definition.description;
-  if (!description.beams.are_hadrons() && line.incoming[0].front() != description.beams.id[0]) {
-    throw InputError("every process line must have e+ and e- in the same order");
+  if (!description.beams.is_hadron(0) && line.incoming[0].front() != description.beams.id[0]) {
+    throw InputError("every process line must have the same lepton, e+ or e-, as beam 1");
   }
   int const index = static_cast<int>(description.particles.size());
   auto const groups = group_subprocesses(line, index, definition.model);
-  bool const has_resonance = !groups.empty() && has_boson_line(groups.front());
-  description.particles.push_back(2 + line.outgoing.size() + (has_resonance ? 1 : 0));
+  std::size_t& particles = description.particles.emplace_back(2 + line.outgoing.size());
   if (groups.empty()) {
     description.warnings.push_back(
         fmt::format("'{}' adds nothing: its elements of model.ckm are 0", line.text));
   }
   for (auto const& group : groups) {
-    require_resolved_width(group, definition.model, description.beams.sqrt_s());
-    for (auto const& member : group.members) {
-      auto const [place, is_new] =
-          line_of_subprocess.emplace(subprocess_name(member, group.jets), line.text);
-      if (is_new) continue;
-      throw InputError(fmt::format("'{}' would be counted twice: it is in both '{}' and '{}'",
-                                   place->first, place->second, line.text));
-    }
+    particles = group.amplitude.ids.size();
+    for (Resonance const& resonance : resonances_of(group))
+      particles += resonance.legs != 0 ? 1 : 0;
+    require_resolved_widths(group, definition.model, description.beams.sqrt_s());
+    for (auto const& member : group.members) counted.add(group, member, line.text);
     definition.groups.push_back(group);
   }
 }
 
-void add_tables(Definition& definition, SubprocessGroup const& group) {
+void add_tables(Definition& definition, SubprocessGroup const& group, ProcessLine const& line) {
   ProcessView const& view = definition.view;
+  Model const& model = definition.model;
   auto const orders = jet_orders(group, view.mapping);
   definition.orders.insert(definition.orders.end(), orders.begin(), orders.end());
-  definition.final_states.push_back(final_state_of(group));
+  FinalState const& state = definition.final_states.emplace_back(final_state_of(group));
 
   auto const first = static_cast<int>(definition.subprocess_views.size());
   auto const unswapped =
       static_cast<int>(std::ranges::count(group.members, false, &Subprocess::swapped));
-  definition.group_views.push_back(
-      {.channel = {.jets = group.jets,
-                   .colourless = group.colourless(),
-                   .boson = boson_line_shape(group, definition.order, definition.model, view.cuts,
-                                             view.beams.sqrt_s()),
-                   .order_count = static_cast<int>(orders.size()),
-                   .symmetry_factor = symmetry_factor(group.amplitude.ids)},
-       .subprocesses = {first, first + unswapped, first + static_cast<int>(group.members.size())},
-       .line = group.line,
-       .strong_power = strong_power(group.amplitude)});
-  GroupView& added = definition.group_views.back();
-  if (group.colourless() == 1) added.masses[2 + group.jets] = added.channel.boson.mass;
-  Resonance& boson = definition.resonances.emplace_back().front();
-  if (has_boson_line(group)) {
-    auto const& leptons = definition.final_states.back().colourless_ids;
-    boson = {.legs = 0b11U << (2 + group.jets),
-             .id = leptons[0] == -leptons[1] ? physics::pdg::z : physics::pdg::w_plus,
-             .follows_charge = true};
-  }
+  GroupView& added = definition.group_views.emplace_back(GroupView{
+      .channel = make_channel(group, line, definition.order, model, view.cuts, view.beams.sqrt_s()),
+      .subprocesses = {first, first + unswapped, first + static_cast<int>(group.members.size())},
+      .line = group.line,
+      .strong_power = strong_power(group.amplitude),
+      .heavy = state.heavy});
+  added.channel.order_count = static_cast<int>(orders.size());
+  std::ranges::transform(group.amplitude.ids, added.masses,
+                         [&](int id) { return model.mass_of(id); });
+  definition.resonances.push_back(resonances_of(group));
+  double const branching = branching_factor(group, model);
   for (auto const& member : group.members) {
-    definition.subprocess_names.push_back(subprocess_name(member, group.jets));
-    auto& entry = definition.subprocess_views.emplace_back(SubprocessView{member.coupling, {}});
+    definition.subprocess_names.push_back(
+        subprocess_name(member, group.jets, group.amplitude.decays));
+    auto& entry =
+        definition.subprocess_views.emplace_back(SubprocessView{member.coupling * branching, {}});
     std::ranges::copy(member.ids, entry.ids);
   }
 }
@@ -95,9 +148,17 @@ void add_tables(Definition& definition, SubprocessGroup const& group) {
 }  // namespace
 
 FinalState final_state_of(SubprocessGroup const& group) {
+  auto const& ids = group.amplitude.ids;
   FinalState state{group.jets, group.colourless()};
-  std::copy_n(group.amplitude.ids.end() - state.colourless, state.colourless, state.colourless_ids);
-  state.massive = state.colourless == 1 ? 1 : 0;
+  for (int i = 0; i < state.colourless; ++i) {
+    int const id = state.colourless_ids[i] = ids[2 + group.jets + i];
+    if (pdg::is_weak_boson(id) || pdg::magnitude(id) == pdg::tau) state.massive |= 1U << i;
+  }
+  state.heavy = static_cast<int>(ids.size()) - 2 - state.jets - state.colourless;
+  for (TopDecay const& decay : group.amplitude.decays) {
+    state.top_products[decay.id > 0 ? 0 : 1] = decay.products();
+  }
+  state.is_dis = group.family == Family::dis;
   return state;
 }
 
@@ -117,8 +178,8 @@ Definition::Definition(ProcessSettings const& settings)
   set_view(settings, {incoming[0].front(), incoming[1].front()}, model.alpha);
   view.radiation = {settings, model.z_mass, model.z_width};
 
-  std::map<std::string, std::string> line_of_subprocess;
-  for (auto const& line : lines) add_line(*this, line, line_of_subprocess);
+  CountedOnce counted;
+  for (auto const& line : lines) add_line(*this, line, counted);
   if (groups.empty()) {
     throw InputError(fmt::format("the cross section of '{}' is 0: its elements of model.ckm are 0",
                                  lines.front().text));
@@ -128,7 +189,7 @@ Definition::Definition(ProcessSettings const& settings)
   imply_cuts(states);
   for (auto const& group : groups) {
     require_finite(view.cuts, group, order, lines[group.line].text, view.beams.sqrt_s());
-    add_tables(*this, group);
+    add_tables(*this, group, lines[group.line]);
   }
 
   complete(settings);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "common/process_tables.hpp"
+#include "subprocesses.hpp"
 
 namespace wellspring::processes {
 

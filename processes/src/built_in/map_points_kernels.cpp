@@ -1,5 +1,6 @@
 #include "built_in/phase_space/cascade_mapping.hpp"
 #include "built_in/phase_space/collider_mapping.hpp"
+#include "built_in/phase_space/top_decays.hpp"
 #include "common/map_points.hpp"
 #include "wellspring/core/launch.hpp"
 
@@ -18,7 +19,10 @@ struct ByGroup {
   WS_INLINE double operator()(std::uint32_t /*channel*/, GroupView const& group,
                               Coordinates& coordinates, Rng& spare,
                               physics::FourVector* momenta) const {
-    return mapping(group.channel, coordinates, spare, momenta);
+    Channel const& channel = group.channel;
+    double const weight = mapping(channel, coordinates, spare, momenta);
+    if (weight == 0 || !(channel.tops[0].decays() || channel.tops[1].decays())) return weight;
+    return weight * decay_tops(channel, coordinates, momenta);
   }
 };
 
@@ -63,7 +67,7 @@ void map_points(Device const& device, ProcessView const& process, BatchView cons
 }
 
 int dimension_of(ProcessView const& process, GroupView const& group) {
-  return beam_order_dimension(process, group) +
+  return beam_order_dimension(process, group) + decay_dimension(group.channel) +
          (process.radiation.is_on() ? LeptonRadiation::dimension : 0) +
          (process.mapping == Mapping::collider
               ? ColliderMapping::dimension(group.channel)

@@ -14,17 +14,20 @@ namespace {
 /// Particle Data Group, Phys. Rev. D 110 (2024) 030001, whose masses and widths are defined with
 /// running widths. The W's width is the average of LEP and the Tevatron, and the CKM matrix is the
 /// global fit. The effective angle is that of LEP and SLD, hep-ex/0509008.
-constexpr ModelSettings measured_inputs{
-    .inputs = ModelInputs::measured,
-    .fermi_constant = 1.1663788e-5,
-    .z_mass = 91.1880,
-    .z_width = 2.4955,
-    .w_mass = 80.3692,
-    .w_width = 2.085,
-    .running_widths = true,
-    .sin2_theta_w = 0.23153,
-    .ckm = CkmMatrix{
-        {{0.97435, 0.22501, 0.003732}, {0.22487, 0.97349, 0.04183}, {0.00858, 0.04111, 0.999118}}}};
+constexpr ModelSettings measured_inputs{.inputs = ModelInputs::measured,
+                                        .fermi_constant = 1.1663788e-5,
+                                        .z_mass = 91.1880,
+                                        .z_width = 2.4955,
+                                        .w_mass = 80.3692,
+                                        .w_width = 2.085,
+                                        .running_widths = true,
+                                        .sin2_theta_w = 0.23153,
+                                        .ckm = CkmMatrix{{{0.97435, 0.22501, 0.003732},
+                                                          {0.22487, 0.97349, 0.04183},
+                                                          {0.00858, 0.04111, 0.999118}}},
+                                        .top_mass = 172.57,
+                                        .top_width = 1.42,
+                                        .tau_mass = 1.77693};
 
 /// MadGraph5_aMC@NLO 3.5.7, model sm-no_b_mass.
 constexpr ModelSettings madgraph_inputs{.inputs = ModelInputs::madgraph,
@@ -34,7 +37,10 @@ constexpr ModelSettings madgraph_inputs{.inputs = ModelInputs::madgraph,
                                         .z_width = 2.441404,
                                         .w_width = 2.0476,
                                         .running_widths = false,
-                                        .ckm = CkmMatrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
+                                        .ckm = CkmMatrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
+                                        .top_mass = 173,
+                                        .top_width = 1.4915,
+                                        .tau_mass = 1.777};
 
 ModelSettings const& inputs_of(ModelSettings const& settings) {
   return settings.inputs == ModelInputs::madgraph ? madgraph_inputs : measured_inputs;
@@ -107,8 +113,29 @@ Model::Model(ModelSettings const& given) : arithmetic{given.arithmetic} {
   for (auto const& row : ckm) {
     for (double const element : row) require_within("an element of model.ckm", element, 0, 1);
   }
+  ModelSettings const& inputs = inputs_of(settings);
+  top_mass = require_within("model.top_mass", settings.top_mass.value_or(*inputs.top_mass), 1, 1e6);
+  top_width = require_within("model.top_width", settings.top_width.value_or(*inputs.top_width), 0,
+                             top_mass);
+  tau_mass = require_positive("model.tau_mass", settings.tau_mass.value_or(*inputs.tau_mass));
+  follows_madgraph = settings.inputs == ModelInputs::madgraph;
   if (settings.alpha_s) require_alpha_s(*settings.alpha_s);
   require_within("model.flavours", settings.flavours, 4, 5);
+}
+
+double Model::mass_of(int id) const {
+  switch (physics::pdg::magnitude(id)) {
+    case physics::pdg::top:
+      return top_mass;
+    case physics::pdg::tau:
+      return tau_mass;
+    case physics::pdg::z:
+      return z_mass;
+    case physics::pdg::w_plus:
+      return w_mass;
+    default:
+      return 0;
+  }
 }
 
 double Model::photon_coupling(int fermion) const {

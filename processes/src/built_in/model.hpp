@@ -22,7 +22,13 @@ struct Model {
   /// Sets the ratio of the Z's vector and axial couplings.
   double sin2_theta_effective;
   CkmMatrix ckm;
+  double top_mass, top_width, tau_mass;
+  /// Whether tops are treated as in MadGraph: their propagators have a width even if they are
+  /// stable, and their decays are not normalised to branching ratios.
+  bool follows_madgraph;
   Arithmetic arithmetic;
+
+  double mass_of(int id) const;
 
   // A fermion's couplings to the bosons, the charge e included.
   double photon_coupling(int fermion) const;

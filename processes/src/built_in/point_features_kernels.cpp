@@ -28,12 +28,16 @@ struct DescribePoints {
       add(point.momentum_fraction(leg));
       add(1 - point.momentum_fraction(leg));
     }
-    physics::FourVector const boson = point.hard.boson();
+    physics::FourVector boson = point.hard.boson();
+    for (int i = 0; i < point.hard.heavy_count(); ++i) boson += point.hard.heavy(i);
+    bool const has_boson = point.group.channel.recoilers > 0;
     LineShape const& shape = point.group.channel.boson;
-    add(square(mass2(boson) - square(shape.mass)) + square(shape.mass * shape.width));
+    if (has_boson)
+      add(square(mass2(boson) - square(shape.mass)) + square(shape.mass * shape.width));
     for (int leg = 0; leg < point.group.legs(); ++leg) {
       physics::FourVector const p = point.hard.momenta[leg];
-      if (leg < 2 + point.hard.jet_count()) add(mass2(leg < 2 ? boson - p : boson + p));
+      if (has_boson && leg < 2 + point.hard.jet_count())
+        add(mass2(leg < 2 ? boson - p : boson + p));
       for (int other = 0; other < leg; ++other) add(dot(p, point.hard.momenta[other]));
     }
     add.finish(feature_count);

@@ -29,10 +29,9 @@ Choices choices_of(std::string_view name, int flavours, ProcessLine const& line)
 
   auto const id = physics::particle_from_name(name);
   if (!id) line.refuse(fmt::format("'{}' is not the name of a particle", excerpt(name)));
-  if (pdg::is_quark(*id) && pdg::magnitude(*id) > flavours) {
+  if (pdg::magnitude(*id) == pdg::bottom && flavours < pdg::bottom) {
     line.refuse(fmt::format("'{}' is not one of the {} massless quarks", name, flavours));
   }
-  if (pdg::magnitude(*id) == pdg::tau) line.refuse("taus, which have a mass, are not built in");
   if (!pdg::is_parton(*id) && !pdg::is_lepton(*id) && !pdg::is_weak_boson(*id)) {
     line.refuse(fmt::format("no built-in process has the particle '{}'", name));
   }
@@ -51,13 +50,20 @@ std::vector<Choices> parse_side(std::string_view side, int flavours, ProcessLine
 void check_beams(ProcessLine const& line, BeamType beams) {
   int const first = line.incoming[0].front();
   int const second = line.incoming[1].front();
-  bool const partons = pdg::is_parton(first) && pdg::is_parton(second);
-  bool const electrons = line.incoming[0].size() == 1 && line.incoming[1].size() == 1 &&
-                         pdg::magnitude(first) == pdg::electron && second == -first;
-  if (!partons && !electrons) line.refuse("what comes in must be two partons, or e+ and e-");
-  if (electrons != (beams == BeamType::ee)) {
-    throw InputError(fmt::format("the process '{}' needs beams.type = {}", line.text,
-                                 electrons ? R"("ee")" : R"("pp" or "ppbar")"));
+  auto const is_light = [](int id) { return pdg::is_parton(id) && pdg::magnitude(id) != pdg::top; };
+  bool const has_electron = line.incoming[0].size() == 1 && pdg::magnitude(first) == pdg::electron;
+  auto const require = [&](bool is_right, char const* type) {
+    if (is_right) return;
+    throw InputError(fmt::format("the process '{}' needs beams.type = {}", line.text, type));
+  };
+  if (is_light(first) && is_light(second)) {
+    require(beams == BeamType::pp || beams == BeamType::ppbar, R"("pp" or "ppbar")");
+  } else if (has_electron && line.incoming[1] == Choices{-first}) {
+    require(beams == BeamType::ee, R"("ee")");
+  } else if (has_electron && is_light(second)) {
+    require(beams == BeamType::ep, R"("ep")");
+  } else {
+    line.refuse("what comes in must be two partons, e+ and e-, or e+ or e- and then a parton");
   }
 }
 
@@ -77,8 +83,7 @@ std::vector<std::string_view> words_of(std::string_view text) {
 }
 
 /// "p p > e+ ve j" for "p p > w+ j, w+ > e+ ve" and "p p > w+ > e+ ve j"; or empty.
-std::string with_final_particles(std::string line) {
-  std::erase_if(line, [](char c) { return c == '(' || c == ')'; });
+std::string with_final_particles(std::string_view line) {
   auto const steps = split(line, ',');
   auto const sides = split(steps.front(), '>');
   if (sides.size() < 2 || sides.size() > 3) return "";
@@ -99,12 +104,43 @@ void refuse_madgraph_syntax(ProcessLine const& line, std::string const& lower) {
         fmt::format(R"(a line takes no brackets. For NLO in QCD, write '{}' and set order = "nlo")",
                     excerpt(trimmed(std::string_view{lower}.substr(0, bracket)))));
   }
-  if (std::ranges::count(lower, '>') < 2) return;
+  auto const has_name = [&](std::string_view name) {
+    return std::ranges::count(words_of(split(split(lower, ',').front(), '>').back()), name) > 0;
+  };
+  if (std::ranges::count(lower, '>') < 2 || has_name("t") || has_name("t~")) return;
   if (std::string const plain = with_final_particles(lower); !plain.empty()) {
     line.refuse(fmt::format(
         "a line names only the final particles, and has every diagram for them. Write '{}'",
         excerpt(plain)));
   }
+}
+
+/// Takes one step of a decay chain, such as "t > w+ b" or "w+ > e+ ve".
+void add_decay(std::string_view step, int flavours, ProcessLine& line) {
+  auto const sides = split(step, '>');
+  int const parent = physics::particle_from_name(sides.front()).value_or(0);
+  bool const is_top = pdg::magnitude(parent) == pdg::top;
+  if (sides.size() != 2 || !(is_top || pdg::magnitude(parent) == pdg::w_plus)) {
+    line.refuse(fmt::format("'{}' is not the decay of a top or of its W", excerpt(step)));
+  }
+  std::vector<Choices> products;
+  for (auto const name : words_of(sides.back())) {
+    // A top's b quark need not be one of the jets' flavours.
+    products.push_back(choices_of(name, name.starts_with('b') ? pdg::bottom : flavours, line));
+  }
+  DecayLine& decay = line.decays[parent > 0 ? 0 : 1];
+  if (is_top) {
+    if (!decay.products.empty()) line.refuse(fmt::format("'{}' decays twice", sides.front()));
+    if (products.size() < 2 || products.size() > 3) line.refuse("a top decays to a b and a W");
+    decay = {products, products.size() == 2};
+    return;
+  }
+  auto const w = std::ranges::find(decay.products, Choices{parent});
+  if (w == decay.products.end() || products.size() != 2) {
+    line.refuse(fmt::format("'{}' must follow a top's decay to that W, and have two products",
+                            excerpt(step)));
+  }
+  decay.products.insert(decay.products.erase(w), products.begin(), products.end());
 }
 
 }  // namespace
@@ -113,25 +149,32 @@ void ProcessLine::refuse(std::string const& problem) const {
   throw InputError(fmt::format(
       "cannot compute the process '{}': {}.\n"
       "The built-in processes, at the lowest order in the electroweak coupling, are\n"
-      "  p p > l+ vl, l- vl~, l+ l-, vl vl~, or a stable w+, w- or z, each with 0 to {} jets (j)\n"
-      "  e+ e- > 2 to {} jets, or mu+ mu-\n"
+      "  p p > l+ vl, l- vl~, l+ l- or vl vl~, also with taus, or a stable w+, w- or z, each with "
+      "0 to 5 jets (j)\n"
+      "  p p > 2 to 5 jets\n"
+      "  p p > t t~ with 0 to 4 jets, and with decays such as ', (t > w+ b, w+ > e+ ve)'\n"
+      "  e+ e- > 2 to 5 jets, mu+ mu- or ta+ ta-\n"
+      "  e- p > e- or ve, and e+ p > e+ or ve~, each with 1 to 3 jets\n"
       "and any of their subprocesses, named parton by parton, such as u d~ > mu+ vm g.\n"
       "For any other, MadGraph writes programs with `output wellspring`: see docs/madgraph.md.",
-      text, problem, max_hadronic_jets, max_jets));
+      text, problem));
 }
 
 ProcessLine parse_process_line(std::string const& text, BeamType beams, int flavours) {
   ProcessLine line{.text = excerpt(trimmed(text))};
-  std::string const lower = lower_case(text);
+  std::string lower = lower_case(text);
+  std::erase_if(lower, [](char c) { return c == '(' || c == ')'; });
   refuse_madgraph_syntax(line, lower);
-  if (std::ranges::count(lower, '>') != 1) line.refuse("it needs exactly one '>'");
-  std::string_view const whole = lower;
+  auto const steps = split(lower, ',');
+  std::string_view const whole = steps.front();
+  if (std::ranges::count(whole, '>') != 1) line.refuse("it needs exactly one '>'");
   std::size_t const arrow = whole.find('>');
 
   auto const incoming = parse_side(whole.substr(0, arrow), flavours, line);
   if (incoming.size() != 2) line.refuse("it needs two particles before the '>'");
   line.incoming = {incoming[0], incoming[1]};
   line.outgoing = parse_side(whole.substr(arrow + 1), flavours, line);
+  for (auto const step : std::span{steps}.subspan(1)) add_decay(step, flavours, line);
   check_beams(line, beams);
   return line;
 }

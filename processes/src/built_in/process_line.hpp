@@ -9,17 +9,25 @@
 
 namespace wellspring::processes {
 
-inline constexpr int max_hadronic_jets = 4;
-inline constexpr int max_jets = 5;
-
 /// The particles that a name, such as "u~" or "j", stands for.
 using Choices = std::vector<int>;
+
+/// What a line says of the decay of a top or an antitop.
+struct DecayLine {
+  /// The final particles, in the order in which they are named. None if it is stable.
+  std::vector<Choices> products;
+  /// False for "t > b e+ ve".
+  bool names_w = false;
+};
 
 /// A process line whose names are known, and suit the beams.
 struct ProcessLine {
   std::string text;
   std::array<Choices, 2> incoming;
+  /// Before any decay.
   std::vector<Choices> outgoing;
+  /// Of the top, and of the antitop.
+  std::array<DecayLine, 2> decays = {};
 
   /// Throws InputError with the problem, and with what can be computed.
   [[noreturn]] void refuse(std::string const& problem) const;

@@ -4,10 +4,10 @@
 #include <map>
 #include <numeric>
 #include <optional>
-#include <set>
 #include <tuple>
 #include <utility>
 
+#include "cores.hpp"
 #include "wellspring/core/math.hpp"
 #include "wellspring/physics/particle_id.hpp"
 #include "wellspring/physics/particle_names.hpp"
@@ -18,56 +18,6 @@ namespace {
 namespace pdg = physics::pdg;
 using Ids = std::vector<int>;
 
-/// Every way to choose one particle from each list, as sorted lists without repeats.
-std::set<Ids> multisets(std::vector<Choices> const& lists) {
-  std::set<Ids> chosen{{}};
-  for (auto const& choices : lists) {
-    std::set<Ids> longer;
-    for (auto const& before : chosen) {
-      for (int const id : choices) {
-        Ids ids = before;
-        ids.insert(std::ranges::upper_bound(ids, id), id);
-        longer.insert(std::move(ids));
-      }
-    }
-    chosen = std::move(longer);
-  }
-  return chosen;
-}
-
-int three_charge(Ids const& ids) {
-  int sum = 0;
-  for (int const id : ids) sum += pdg::three_charge(id);
-  return sum;
-}
-
-/// Whether one photon, W or Z can be, or decay to, these sorted particles.
-bool is_one_boson(Ids const& ids) {
-  if (ids.size() == 1) return pdg::is_weak_boson(ids[0]);
-  return ids.size() == 2 && pdg::is_lepton(ids[0]) && pdg::is_lepton(ids[1]) && ids[0] < 0 &&
-         ids[1] > 0 && (1 - ids[0]) / 2 == (1 + ids[1]) / 2;
-}
-
-/// The colourless final states that the line allows, each in the order of a group's legs.
-std::vector<Ids> colourless_states(ProcessLine const& line, std::vector<Choices> const& names,
-                                   int jets) {
-  bool const hadronic = pdg::is_parton(line.incoming[0].front());
-  if (jets > (hadronic ? max_hadronic_jets : max_jets)) line.refuse("it has too many jets");
-  if (!hadronic && names.empty()) return {{}};
-  std::vector<Ids> states;
-  for (Ids ids : multisets(names)) {
-    if (!is_one_boson(ids)) continue;
-    if (!hadronic && (jets > 0 || ids.size() == 1 || three_charge(ids) != 0 ||
-                      ids[1] <= pdg::electron_neutrino)) {
-      line.refuse("it is not an annihilation of e+ e- to jets or to a pair of other leptons");
-    }
-    if (pdg::is_neutrino(ids.front())) std::ranges::reverse(ids);
-    states.push_back(ids);
-  }
-  if (states.empty()) line.refuse("besides jets it needs the products of exactly one W or Z");
-  return states;
-}
-
 /// The flavours that a W joins; zeros for a neutral boson.
 struct Transition {
   int up = 0;
@@ -75,7 +25,7 @@ struct Transition {
 };
 
 /// Nothing if gluons and one boson of this charge cannot join these partons.
-std::optional<Transition> find_transition(Ids const& ids, int boson_three_charge) {
+std::optional<Transition> find_transition(Ids const& ids, int boson_three_charge, bool has_boson) {
   std::array<int, pdg::bottom + 1> net{};
   bool has_quarks = false;
   for (std::size_t leg = 0; leg < ids.size(); ++leg) {
@@ -91,21 +41,21 @@ std::optional<Transition> find_transition(Ids const& ids, int boson_three_charge
     if (end != 0 || net[flavour] != (flavour % 2 == 0 ? sign : -sign)) return std::nullopt;
     end = flavour;
   }
-  if (!has_quarks || (sign != 0 && (transition.up == 0 || transition.down == 0))) {
+  if ((has_boson && !has_quarks) || (sign != 0 && (transition.up == 0 || transition.down == 0))) {
     return std::nullopt;
   }
   return transition;
 }
 
 /// The flavours that may be renamed without changing the amplitude: those that a W leaves alone,
-/// or, for a neutral boson, the up-type ones and the down-type ones among themselves.
-std::vector<std::array<int, pdg::bottom + 1>> renamings(Transition transition) {
+/// or, for a neutral boson, the up-type ones and the down-type ones among themselves. In QCD, all.
+std::vector<std::array<int, pdg::bottom + 1>> renamings(Transition transition, bool has_boson) {
   std::vector<std::array<int, pdg::bottom + 1>> all;
   std::array<int, pdg::bottom + 1> to{};
   std::iota(to.begin(), to.end(), 0);
   do {
     bool const keeps_types = to[pdg::up] % 2 == 0 && to[pdg::charm] % 2 == 0;
-    if (transition.up == 0 ? keeps_types
+    if (transition.up == 0 ? keeps_types || !has_boson
                            : to[transition.up] == pdg::up && to[transition.down] == pdg::down) {
       all.push_back(to);
     }
@@ -115,10 +65,10 @@ std::vector<std::array<int, pdg::bottom + 1>> renamings(Transition transition) {
 
 /// The one representative of all subprocesses with the same amplitude, and the subprocess with its
 /// legs in that representative's order.
-std::pair<Ids, Subprocess> standardise(Ids const& partons, Transition transition) {
+std::pair<Ids, Subprocess> standardise(Ids const& partons, Transition transition, bool has_boson) {
   std::optional<std::pair<Ids, Subprocess>> best;
   bool const can_swap = pdg::is_parton(partons[0]);
-  for (auto const& to : renamings(transition)) {
+  for (auto const& to : renamings(transition, has_boson)) {
     auto const renamed = [&](int id) {
       return !pdg::is_quark(id) ? id : id > 0 ? to[id] : -to[-id];
     };
@@ -138,81 +88,111 @@ std::pair<Ids, Subprocess> standardise(Ids const& partons, Transition transition
   return *best;
 }
 
-/// Leptons of any family have the amplitude of the first; with ee beams, of the second.
-int standard_colourless(int id, bool hadronic) {
-  if (!pdg::is_lepton(id)) return id;
-  int const standard = (hadronic ? pdg::electron : pdg::muon) + (pdg::is_neutrino(id) ? 1 : 0);
-  return id > 0 ? standard : -standard;
-}
-
 class Grouper {
  public:
-  Grouper(Model const& model, int line, int jets) : model_{model}, line_{line}, jets_{jets} {}
+  Grouper(Model const& model, Cores const& cores, int line, int jets)
+      : model_{model}, cores_{cores}, line_{line}, jets_{jets} {}
 
-  /// Returns whether the subprocess exists for some CKM matrix.
-  bool add(Ids const& partons, Ids const& colourless) {
-    bool const hadronic = pdg::is_parton(partons[0]);
-    auto const transition = !hadronic && !colourless.empty()
-                                ? Transition{}
-                                : find_transition(partons, three_charge(colourless));
-    if (!transition) return false;
-    double const coupling =
-        transition->up == 0 ? 1 : square(model_.ckm_element(transition->up, transition->down));
-    if (coupling == 0) return true;
+  /// Adds the incoming particles and jets with each core. Returns whether some subprocess exists
+  /// for some CKM matrix.
+  bool add(Ids const& partons) {
+    bool const has_boson = cores_.family != Family::jets && cores_.family != Family::tops;
+    bool exists = false;
+    std::map<int, std::pair<Ids, Subprocess>> by_charge;
+    for (Core const& core : cores_.choices) {
+      auto const transition = cores_.family == Family::annihilation && jets_ == 0
+                                  ? Transition{}
+                                  : find_transition(partons, core.three_charge, has_boson);
+      if (!transition) continue;
+      exists = true;
+      double const coupling =
+          core.coupling *
+          (transition->up == 0 ? 1 : square(model_.ckm_element(transition->up, transition->down)));
+      if (coupling == 0) continue;
 
-    auto [standard, subprocess] = standardise(partons, *transition);
-    subprocess.coupling = coupling;
-    for (int const id : colourless) {
-      standard.push_back(standard_colourless(id, hadronic));
-      subprocess.ids.push_back(id);
+      auto const [known, is_new] = by_charge.try_emplace(core.three_charge);
+      if (is_new) known->second = standardise(partons, *transition, has_boson);
+      auto [standard, subprocess] = known->second;
+      subprocess.coupling = coupling;
+      standard.insert(standard.end(), core.standard_ids.begin(), core.standard_ids.end());
+      subprocess.ids.insert(subprocess.ids.end(), core.ids.begin(), core.ids.end());
+      auto& [decays, members] = groups_[standard];
+      decays = core.decays;
+      members.push_back(std::move(subprocess));
     }
-    members_[standard].push_back(std::move(subprocess));
-    return true;
+    return exists;
   }
 
   std::vector<SubprocessGroup> groups() && {
     std::vector<SubprocessGroup> groups;
-    for (auto& [ids, members] : members_) {
+    for (auto& [ids, group] : groups_) {
+      auto& [decays, members] = group;
       std::ranges::sort(members, {},
                         [](auto const& member) { return std::tie(member.swapped, member.ids); });
-      std::vector<int> current_legs{0, 1};
-      if (pdg::is_parton(ids[0])) {
-        current_legs.resize(ids.size() - 2 - jets_);
-        std::iota(current_legs.begin(), current_legs.end(), 2 + jets_);
-      }
-      groups.push_back({{ids, current_legs}, line_, jets_, std::move(members)});
+      groups.push_back({{.ids = ids, .current_legs = current_legs(ids), .decays = decays},
+                        cores_.family,
+                        line_,
+                        jets_,
+                        std::move(members)});
     }
     return groups;
   }
 
  private:
+  std::vector<int> current_legs(Ids const& ids) const {
+    int const first = 2 + jets_;
+    if (cores_.family == Family::jets || cores_.family == Family::tops) return {};
+    if (cores_.family == Family::dis) return {0, first};
+    // The recursion's fermions are massless, so taus must be the current.
+    if (cores_.family == Family::annihilation && ids.back() != pdg::tau) return {0, 1};
+    std::vector<int> legs(ids.size() - first);
+    std::iota(legs.begin(), legs.end(), first);
+    return legs;
+  }
+
   Model const& model_;
+  Cores const& cores_;
   int line_;
   int jets_;
-  std::map<Ids, std::vector<Subprocess>> members_;
+  std::map<Ids, std::pair<std::vector<TopDecay>, std::vector<Subprocess>>> groups_;
 };
 
 }  // namespace
 
-std::string subprocess_name(Subprocess const& subprocess, int jets) {
+int SubprocessGroup::colourless() const {
+  return static_cast<int>(std::count_if(amplitude.ids.begin() + 2, amplitude.ids.end(),
+                                        [](int id) { return !pdg::is_parton(id); }));
+}
+
+int SubprocessGroup::symmetry_factor() const {
+  int factor = 1;
+  auto const end = amplitude.ids.begin() + 2 + jets;
+  for (auto id = end - jets; id != end; ++id) factor *= static_cast<int>(std::count(id, end, *id));
+  return factor;
+}
+
+std::string subprocess_name(Subprocess const& subprocess, int jets,
+                            std::vector<TopDecay> const& decays) {
   using physics::particle_name;
   Ids const& ids = subprocess.ids;
   int const first = subprocess.swapped ? 1 : 0;
   std::string name = particle_name(ids[first]) + " " + particle_name(ids[1 - first]) + " >";
   Ids outgoing{ids.begin() + 2, ids.end()};
+  if (!decays.empty()) {
+    outgoing.resize(jets);
+    outgoing.insert(outgoing.end(), {pdg::top, -pdg::top});
+  }
   std::ranges::sort(outgoing.begin(), outgoing.begin() + jets, {},
                     [](int id) { return std::pair{pdg::magnitude(id), id < 0}; });
   std::ranges::rotate(outgoing, outgoing.begin() + jets);
   for (int const id : outgoing) name += " " + particle_name(id);
-  return name;
-}
-
-int symmetry_factor(std::vector<int> const& ids) {
-  int factor = 1;
-  for (auto id = ids.begin() + 2; id != ids.end(); ++id) {
-    factor *= static_cast<int>(std::count(id, ids.end(), *id));
+  for (TopDecay const& decay : decays) {
+    name += ", " + particle_name(decay.id) + " >";
+    for (int const leg : {decay.bottom, decay.analyser, decay.partner}) {
+      if (leg >= 0) name += " " + particle_name(ids[leg]);
+    }
   }
-  return factor;
+  return name;
 }
 
 std::vector<SubprocessGroup> group_subprocesses(ProcessLine const& line, int line_index,
@@ -220,24 +200,26 @@ std::vector<SubprocessGroup> group_subprocesses(ProcessLine const& line, int lin
   std::vector<Choices> jet_names;
   std::vector<Choices> other_names;
   for (auto const& choices : line.outgoing) {
-    (pdg::is_parton(choices.front()) ? jet_names : other_names).push_back(choices);
+    int const id = choices.front();
+    (pdg::is_parton(id) && pdg::magnitude(id) != pdg::top ? jet_names : other_names)
+        .push_back(choices);
   }
   int const jets = static_cast<int>(jet_names.size());
-  auto const states = colourless_states(line, other_names, jets);
+  Cores const cores = find_cores(line, other_names, jets, model);
   auto const jet_flavours = multisets(jet_names);
 
-  Grouper grouper{model, line_index, jets};
+  Grouper grouper{model, cores, line_index, jets};
   bool possible = false;
   for (int const first : line.incoming[0]) {
     for (int const second : line.incoming[1]) {
       for (auto const& outgoing : jet_flavours) {
         Ids partons{first, second};
         partons.insert(partons.end(), outgoing.begin(), outgoing.end());
-        for (auto const& state : states) possible |= grouper.add(partons, state);
+        possible |= grouper.add(partons);
       }
     }
   }
-  if (!possible) line.refuse("no diagram with gluons and one photon, W or Z joins these flavours");
+  if (!possible) line.refuse("no diagram at the lowest electroweak order joins these flavours");
   return std::move(grouper).groups();
 }
 

@@ -15,28 +15,38 @@ struct Subprocess {
   std::vector<int> ids;
   /// Whether leg 0 comes from beam 2.
   bool swapped = false;
-  /// The square of its CKM element, or 1.
+  /// The product of its squared CKM elements, or 1.
   double coupling = 1;
 };
 
+enum class Family {
+  boson,         ///< A W or Z from two partons, stable or as leptons.
+  annihilation,  ///< Of e+ e-.
+  jets,
+  tops,
+  dis,
+};
+
 /// Subprocesses that share one squared amplitude. Its legs are the two incoming particles, the
-/// jets, and then the colourless particles: a stable boson, or leptons with a charged one first.
+/// jets, the colourless particles with the charged leptons first, and then the tops or the quarks
+/// that they decay to.
 struct SubprocessGroup {
   AmplitudeSpec amplitude;
+  Family family;
   /// Which process line, from 0.
   int line = 0;
   int jets = 0;
   /// Those that are not swapped come first.
   std::vector<Subprocess> members;
 
-  int colourless() const { return static_cast<int>(amplitude.ids.size()) - 2 - jets; }
+  int colourless() const;
+  /// The product of n! over each n identical jets.
+  int symmetry_factor() const;
 };
 
 /// As a process line, with beam 1 first.
-std::string subprocess_name(Subprocess const& subprocess, int jets);
-
-/// The product of n! over each n identical outgoing particles.
-int symmetry_factor(std::vector<int> const& ids);
+std::string subprocess_name(Subprocess const& subprocess, int jets,
+                            std::vector<TopDecay> const& decays = {});
 
 /// All subprocesses of a line. There are none if the CKM matrix forbids them all; a line that no
 /// CKM matrix would allow is an InputError.

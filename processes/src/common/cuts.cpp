@@ -21,19 +21,6 @@ double upper_cut(std::string_view key, std::optional<double> value) {
   return !value || *value == infinity ? infinity : require_positive(key, *value);
 }
 
-/// Whether two of the jets can come from one massless parton.
-bool has_collinear_pair(SubprocessGroup const& group) {
-  auto const& ids = group.amplitude.ids;
-  // With two jets in e+ e-, the pair comes from the boson.
-  if (group.colourless() == 0 && group.jets == 2) return false;
-  for (int i = 2; i < 2 + group.jets; ++i) {
-    for (int j = 2; j < i; ++j) {
-      if (ids[i] == pdg::gluon || ids[j] == pdg::gluon || ids[i] == -ids[j]) return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 Cuts make_cuts(CutSettings const& settings, bool hadronic) {
@@ -53,7 +40,9 @@ Cuts make_cuts(CutSettings const& settings, bool hadronic) {
                   .transverse_mass = lower_cut("cuts.transverse_mass", settings.transverse_mass),
                   .photon_pt = lower_cut("cuts.photon_pt", settings.photon_pt),
                   .photon_eta = upper_cut("cuts.photon_eta", settings.photon_eta),
-                  .photon_dr = lower_cut("cuts.photon_dr", settings.photon_dr)};
+                  .photon_dr = lower_cut("cuts.photon_dr", settings.photon_dr),
+                  .q2_min = lower_cut("cuts.q2_min", settings.q2_min),
+                  .q2_max = upper_cut("cuts.q2_max", settings.q2_max)};
   if (cuts.mll_min >= cuts.mll_max) {
     throw InputError(
         fmt::format("no point passes the cuts: cuts.mll_min, {}, is not below "
@@ -68,62 +57,6 @@ Cuts make_cuts(CutSettings const& settings, bool hadronic) {
         cuts.mll_min, cuts.mll_max, narrowest_window * cuts.mll_min));
   }
   return cuts;
-}
-
-void require_finite(Cuts const& cuts, SubprocessGroup const& group, Order order,
-                    std::string const& line, double sqrt_s) {
-  auto const refuse = [&](char const* where, char const* remedy) {
-    throw InputError(
-        fmt::format("the cross section of '{}' diverges {}: set {} above 0", line, where, remedy));
-  };
-  // Closer to a pole than this, a propagator is lost in rounding.
-  constexpr double least_dr = 1e-4;
-  double const least_mass = 1e-6 * sqrt_s;
-  bool const is_resolved =
-      cuts.jet_dr >= least_dr || larger(cuts.jet_kt, cuts.dijet_mass) >= least_mass;
-  if (has_collinear_pair(group) && !is_resolved &&
-      cuts.jet_dr + cuts.jet_kt + cuts.dijet_mass > 0) {
-    throw InputError(fmt::format(
-        "the cuts let the jets of '{}' come too close for double precision: cuts.jet_dr must be at "
-        "least {}, or cuts.jet_kt or cuts.dijet_mass at least {:.3g}",
-        line, least_dr, least_mass));
-  }
-  auto const require_resolved = [&](char const* key, double cut, double least) {
-    if (cut == 0 || cut >= least) return;
-    throw InputError(fmt::format(
-        "cuts.{} is {}, which lets '{}' come too close to a pole for double precision: it must be "
-        "at least {:.3g}",
-        key, cut, line, least));
-  };
-  bool const has_pair_cut = cuts.jet_kt > 0 || cuts.dijet_mass > 0;
-  if (!cuts.hadronic) {
-    if (has_collinear_pair(group) && !has_pair_cut && (cuts.jet_pt == 0 || cuts.jet_dr == 0)) {
-      refuse("for soft or collinear jets",
-             "cuts.jet_kt (or cuts.dijet_mass, or both cuts.jet_pt and cuts.jet_dr)");
-    }
-    if (has_collinear_pair(group) && larger(cuts.jet_kt, cuts.dijet_mass) < least_mass) {
-      require_resolved("jet_pt", cuts.jet_pt, least_mass);
-    }
-    return;
-  }
-  if (group.jets > 0 && cuts.jet_pt == 0 && (group.jets > 1 || cuts.leading_jet_pt == 0)) {
-    refuse("for jets that are soft or along the beams", "cuts.jet_pt");
-  }
-  if (group.jets == 1 && cuts.leading_jet_pt > cuts.jet_pt) {
-    require_resolved("leading_jet_pt", cuts.leading_jet_pt, least_mass);
-  } else if (group.jets > 0) {
-    require_resolved("jet_pt", cuts.jet_pt, least_mass);
-  }
-  if (has_collinear_pair(group) && !has_pair_cut && cuts.jet_dr == 0) {
-    refuse("for collinear jets", "cuts.jet_dr (or cuts.jet_kt, or cuts.dijet_mass)");
-  }
-  if (pdg::is_charged_lepton(group.amplitude.ids.back()) &&
-      (recoils(group, order) || cuts.lepton_pt == 0)) {
-    if (cuts.mll_min == 0) refuse("at the photon's pole", "cuts.mll_min");
-    // Momenta of 100 GeV leave a pair's squared mass uncertain by about 1e-12 GeV^2.
-    constexpr double least_mll = 1e-6;
-    require_resolved("mll_min", cuts.mll_min, least_mll);
-  }
 }
 
 std::vector<std::string> idle_cuts(CutSettings const& settings,
@@ -165,6 +98,8 @@ std::vector<std::string> idle_cuts(CutSettings const& settings,
   check("photon_pt", settings.photon_pt, has_photon, "photon");
   check("photon_eta", settings.photon_eta, has_photon, "photon");
   check("photon_dr", settings.photon_dr, has_photon, "photon");
+  check("q2_min", settings.q2_min, states.front().is_dis, "scattered lepton");
+  check("q2_max", settings.q2_max, states.front().is_dis, "scattered lepton");
   return warnings;
 }
 

@@ -3,8 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "built_in/subprocesses.hpp"
+#include "wellspring/core/math.hpp"
 #include "wellspring/processes/hard_point.hpp"
+#include "wellspring/processes/settings.hpp"
 
 namespace wellspring::processes {
 
@@ -40,13 +41,16 @@ WS_INLINE double upper_limit2(double cut) { return square(cut) * (1 + mass_cut_s
 
 /// The card's cuts, for kernels. One that is off has a value that everything passes.
 struct Cuts {
+  /// Whether either beam is a hadron.
   bool hadronic;
   double jet_pt, jet_eta, jet_dr, jet_kt, leading_jet_pt, dijet_mass;
   double lepton_pt, lepton_eta, lepton_jet_dr, mll_min, mll_max, missing_pt, transverse_mass;
   double photon_pt = 0, photon_eta = infinity, photon_dr = 0;
+  double q2_min = 0, q2_max = infinity;
 
   WS_HOST_DEVICE bool pass(HardPoint const& point) const {
     if (!pass_masses(point) || !pass_neutrinos(point)) return false;
+    if (point.state.is_dis && !(point.q2() >= q2_min && point.q2() <= q2_max)) return false;
     // The charged leptons, the photons, and then the jets.
     Direction seen[max_outgoing];
     int leptons = 0;
@@ -120,15 +124,6 @@ struct Cuts {
 
 /// Throws InputError for a value that makes no sense.
 Cuts make_cuts(CutSettings const& settings, bool hadronic);
-
-/// Whether the boson can have a transverse momentum.
-inline bool recoils(SubprocessGroup const& group, Order order) {
-  return group.jets > 0 || order == Order::nlo;
-}
-
-/// Throws InputError, naming the cut that is needed, if the group's cross section diverges.
-void require_finite(Cuts const& cuts, SubprocessGroup const& group, Order order,
-                    std::string const& line, double sqrt_s);
 
 /// A warning for each cut that has nothing to act on.
 std::vector<std::string> idle_cuts(CutSettings const& settings,

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "colour_lines.hpp"
 #include "process_view.hpp"
 #include "wellspring/physics/pdf.hpp"
 #include "wellspring/processes/process.hpp"
@@ -33,8 +34,8 @@ struct ColourFlows {
   int most_flows;
 };
 
-/// A colourless particle that gets a line in an event if its mass is in a range, and if the colour
-/// flow lets its legs be a singlet.
+/// A top, or a colourless particle, that gets a line in an event if its mass is in a range. The
+/// colour flow must let a colourless one's legs be a singlet.
 struct Resonance {
   /// A bit for each leg that it decays to; 0 if there is no resonance.
   unsigned legs = 0;

@@ -10,6 +10,8 @@ namespace pdg = physics::pdg;
 using physics::Particle;
 using physics::Status;
 
+constexpr int first_tag = 500;
+
 struct BuildEvents {
   [[maybe_unused]] static constexpr int max_threads = 128;
   [[maybe_unused]] static constexpr int min_blocks = 4;
@@ -36,7 +38,7 @@ struct BuildEvents {
         write_particles(point, subprocess, colours, resonances[point.state.channel],
                         &events.pool[header.first_particle]);
     header.process = point.group.line + 1;
-    header.scale = shower_scale(point.hard, process.beams.are_hadrons());
+    header.scale = shower_scale(point.hard, process.beams.has_hadron());
     header.factorisation_scale = point.scales.factorisation;
     header.renormalisation_scale = point.scales.renormalisation;
     header.alpha_qed = process.alpha_qed;
@@ -77,12 +79,12 @@ struct BuildEvents {
       line.mother2 = parents[leg] > 0 ? parents[leg] : std::int16_t{2};
     };
     auto const line_of = [&](int leg) {
-      constexpr int first_tag = 500;
       Particle line{.momentum = point.hard.momenta[leg],
                     .mass = point.group.masses[leg],
                     .id = subprocess.ids[leg],
                     .colour = colours[leg][0] > 0 ? first_tag + colours[leg][0] : 0,
                     .anticolour = colours[leg][1] > 0 ? first_tag + colours[leg][1] : 0};
+      if (colours[leg][2] != 0) line.spin = colours[leg][2];
       if (leg < 2) {
         line.status = Status::incoming;
       } else {
@@ -130,6 +132,12 @@ struct BuildEvents {
     line.mass = std::sqrt(larger(mass2, 0.0));
     line.id = charge < 0 && resonance.follows_charge ? -resonance.id : resonance.id;
     line.status = Status::resonance;
+    if (pdg::is_quark(resonance.id)) {
+      for (int tag = 1; open_lines >> tag != 0; ++tag) {
+        (resonance.id > 0 ? line.colour : line.anticolour) = first_tag + tag;
+      }
+      return true;
+    }
     return open_lines <= 1 && line.mass >= resonance.least_mass && line.mass <= resonance.most_mass;
   }
 
@@ -140,10 +148,10 @@ struct BuildEvents {
     double const renormalisation = point.scales.renormalisation * variation.factors.renormalisation;
     double factor = point.strong_factor(pdf, renormalisation);
     if (point.group.strong_terms > 1) factor *= point.square_at(pdf, renormalisation);
-    if (!process.beams.are_hadrons()) return factor;
+    if (!process.beams.has_hadron()) return factor;
     auto const scale =
         pdf.locate_q2(square(point.scales.factorisation * variation.factors.factorisation));
-    for (int leg = 0; leg < 2; ++leg) {
+    for (int leg = point.first_parton(); leg < 2; ++leg) {
       factor *= pdf.xf(point.flavour_in_proton(subprocess, leg),
                        pdf.locate_x(point.momentum_fraction(leg)), scale);
     }

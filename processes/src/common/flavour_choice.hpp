@@ -27,6 +27,8 @@ struct LivePoint {
 
   WS_INLINE double bias() const { return bias_of(process.bias, hard, bias_variable); }
 
+  /// The first incoming leg that comes from a hadron, if there is one.
+  WS_INLINE int first_parton() const { return process.beams.is_hadron(0) ? 0 : 1; }
   /// The beam of an incoming leg; and equally, the leg of a beam.
   WS_INLINE int beam_of(int leg) const { return state.swapped ? 1 - leg : leg; }
   WS_INLINE double momentum_fraction(int leg) const {
@@ -66,7 +68,7 @@ class Luminosities {
       : point_{point},
         first_{point.group.subprocesses[point.state.swapped ? 1 : 0]},
         end_{point.group.subprocesses[point.state.swapped ? 2 : 1]} {
-    if (point.process.beams.are_hadrons()) interpolate();
+    if (point.process.beams.has_hadron()) interpolate();
     for (int i = first_; i < end_; ++i) total_ += std::abs(term(i));
   }
 
@@ -78,9 +80,10 @@ class Luminosities {
 
   WS_INLINE double term(int index) const {
     SubprocessView const& subprocess = point_.process.subprocesses[index];
-    if (!point_.process.beams.are_hadrons()) return subprocess.coupling;
-    return subprocess.coupling * densities_[0][point_.flavour_in_proton(subprocess, 0)] *
-           densities_[1][point_.flavour_in_proton(subprocess, 1)];
+    if (!point_.process.beams.has_hadron()) return subprocess.coupling;
+    double const first =
+        point_.first_parton() == 0 ? densities_[0][point_.flavour_in_proton(subprocess, 0)] : 1;
+    return subprocess.coupling * first * densities_[1][point_.flavour_in_proton(subprocess, 1)];
   }
 
   /// A subprocess, in proportion to the size of its term.
@@ -97,6 +100,7 @@ class Luminosities {
     ProcessView const& process = point_.process;
     auto const scale = process.pdf.locate_q2(square(point_.scales.factorisation));
     for (int leg = 0; leg < 2; ++leg) {
+      if (leg < point_.first_parton()) continue;
       auto const x = process.pdf.locate_x(point_.momentum_fraction(leg));
       unsigned known = 0;
       for (int i = first_; i < end_; ++i) {

@@ -61,10 +61,12 @@ std::vector<double> strong_couplings(ProcessSettings const& settings, FinalState
   std::vector<double> alpha_s(momenta.size() / legs, settings.model.alpha_s.value_or(0));
   if (settings.model.alpha_s) return alpha_s;
   physics::Pdf const pdf{settings.beams.pdf};
-  ScaleSettings const scales = complete_scales(settings);
+  ProcessSettings completed = settings;
+  ScaleSettings const& scales = completed.scales = complete_scales(settings);
   Scale const& wanted = *scales.renormalisation;
-  CardExpressions const expressions{settings};
-  physics::Beams const beams{.energy = {settings.beams.energies[0], settings.beams.energies[1]}};
+  CardExpressions const expressions{completed};
+  physics::Beams beams{.energy = {settings.beams.energies[0], settings.beams.energies[1]}};
+  if (state.is_dis) beams.id[0] = ids[0];
   for (std::size_t i = 0; i < alpha_s.size(); ++i) {
     HardPoint const point{state, &momenta[i * legs]};
     double const scale = wanted.kind == Scale::Kind::expression

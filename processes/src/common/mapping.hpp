@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "built_in/process_line.hpp"
 #include "line_shape.hpp"
 #include "wellspring/bases/integrand.hpp"
 #include "wellspring/physics/four_vector.hpp"
@@ -14,14 +13,36 @@
 // That is of dx1 dx2 dPhi (with ee beams, of dPhi), divided by the symmetry factor.
 namespace wellspring::processes {
 
+/// Of a built-in process.
+inline constexpr int max_jets = 5;
+
 /// The jets in some order.
 using JetOrder = std::array<std::uint8_t, max_jets>;
+
+/// Where a top goes among a group's legs, and how it decays.
+struct TopChannel {
+  /// Its own if it is stable, and else its b quark's.
+  int leg = 0;
+  /// The legs of its W's two products; or of the W, and 0. Both are 0 for a stable top.
+  int analyser = 0, partner = 0;
+  double analyser_mass = 0;
+  LineShape top, w;
+
+  WS_INLINE bool decays() const { return analyser > 0; }
+};
 
 /// What a mapping knows of a group of subprocesses.
 struct Channel {
   int jets = 0;
   int colourless = 0;
+  /// What the jets recoil against: 2 for a pair of leptons or tops, 1 for a stable boson or a
+  /// scattered lepton, and 0 for nothing but one another. They follow the jets among the legs.
+  int recoilers = 0;
+  double recoiler_masses[2] = {};
+  /// Of their squared mass; in deep inelastic scattering, of Q^2.
   LineShape boson;
+  bool is_dis = false;
+  TopChannel tops[2] = {};
   /// The orders that the mapping chooses among.
   JetOrder const* orders = nullptr;
   int order_count = 0;
@@ -51,39 +72,64 @@ WS_INLINE int choose_part(double u, int count) {
   return smaller(static_cast<int>(u * count), count - 1);
 }
 
-/// The coordinates of a boson's mass and decay; a stable one has none.
+/// The momentum of each of two particles in their rest frame; 0 below their threshold.
+WS_INLINE double pair_momentum(double whole, double first, double second) {
+  if (first + second == 0) return whole / 2;
+  double const above = (whole - first - second) * (whole + first + second);
+  double const apart = (whole - first + second) * (whole + first - second);
+  return above > 0 ? std::sqrt(above * apart) / (2 * whole) : 0;
+}
+
+WS_INLINE double energy_of(double momentum, double mass) {
+  return mass == 0 ? momentum : std::sqrt(square(momentum) + square(mass));
+}
+
+/// The coordinates of the mass and decay of a boson or a top pair. A stable boson has none.
 struct BosonDraw {
   double mass = 0;
   double cos_theta = 0;
   double phi = 0;
-  /// The inverse density of dm^2 dPhi_2 / (2 pi).
+  /// The inverse density of dm^2 dPhi_2 / (2 pi), and of dm^2 / (2 pi) for each top that decays.
   double weight = 1;
+  double masses[2] = {};
 
-  static int dimension(Channel const& channel) { return channel.colourless == 2 ? 3 : 0; }
+  static int dimension(Channel const& channel) {
+    return (channel.recoilers == 2 ? 3 : 0) + (channel.tops[0].decays() ? 1 : 0) +
+           (channel.tops[1].decays() ? 1 : 0);
+  }
 
   WS_INLINE BosonDraw(Channel const& channel, Coordinates& coordinates) : mass{channel.boson.mass} {
-    if (channel.colourless != 2) return;
+    if (channel.recoilers != 2) return;
     cos_theta = 2 * coordinates.next() - 1;
     phi = 2 * pi * coordinates.next();
     double const s = larger(channel.boson.draw(coordinates.next()), 0.0);
     mass = std::sqrt(s);
     weight = s > 0 ? 1 / (16 * pi * pi * channel.boson.density(s)) : 0;
+    WS_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      masses[i] = channel.recoiler_masses[i];
+      if (!channel.tops[i].decays()) continue;
+      double const mass2 = larger(channel.tops[i].top.draw(coordinates.next()), 0.0);
+      masses[i] = std::sqrt(mass2);
+      weight /= 2 * pi * channel.tops[i].top.density(mass2);
+    }
+    if (s > 0) weight *= pair_momentum(mass, masses[0], masses[1]) / (mass / 2);
   }
 
-  /// Writes the boson, or its leptons. The angles are those of the Collins-Soper frame if the
-  /// boson has no rapidity.
+  /// Writes the boson, or the pair. The angles are those of the Collins-Soper frame if the boson
+  /// has no rapidity.
   WS_INLINE void place(Channel const& channel, physics::FourVector const& boson,
-                       physics::FourVector* colourless) const {
-    if (channel.colourless == 1) colourless[0] = boson;
-    if (channel.colourless != 2) return;
+                       physics::FourVector* recoilers) const {
+    if (channel.recoilers == 1) recoilers[0] = boson;
+    if (channel.recoilers != 2) return;
     double const azimuth = phi + physics::azimuth(boson);
-    double const energy = mass / 2;
-    double const across = energy * std::sqrt((1 - cos_theta) * (1 + cos_theta));
-    physics::FourVector const lepton{energy, across * std::cos(azimuth), across * std::sin(azimuth),
-                                     energy * cos_theta};
-    colourless[0] = physics::boost_from_rest(lepton, boson, mass);
-    colourless[1] =
-        physics::boost_from_rest({energy, -lepton.x, -lepton.y, -lepton.z}, boson, mass);
+    double const momentum = pair_momentum(mass, masses[0], masses[1]);
+    double const across = momentum * std::sqrt((1 - cos_theta) * (1 + cos_theta));
+    physics::FourVector const first{energy_of(momentum, masses[0]), across * std::cos(azimuth),
+                                    across * std::sin(azimuth), momentum * cos_theta};
+    recoilers[0] = physics::boost_from_rest(first, boson, mass);
+    recoilers[1] = physics::boost_from_rest(
+        {energy_of(momentum, masses[1]), -first.x, -first.y, -first.z}, boson, mass);
   }
 };
 

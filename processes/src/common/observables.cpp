@@ -9,7 +9,7 @@ Observables choose_observables(std::vector<FinalState> const& states, bool hadro
   bool leptons = false, colourless = false;
   for (auto const& state : states) {
     jets = std::max(jets, state.jets);
-    colourless |= state.colourless > 0;
+    colourless |= state.colourless > 0 && !state.is_dis;
     leptons |= physics::pdg::is_charged_lepton(state.colourless_ids[0]);
   }
   Observables chosen;

@@ -24,6 +24,7 @@ physics::Beams make_beams(BeamSettings const& settings, std::array<int, 2> lepto
         require_within(key, require_positive(key, settings.energies[beam]), 0, most_energy);
     if (settings.type == BeamType::ee) beams.id[beam] = leptons[beam];
   }
+  if (settings.type == BeamType::ep) beams.id[0] = leptons[0];
   if (settings.type == BeamType::ppbar) beams.id[1] = -pdg::proton;
   return beams;
 }
@@ -38,7 +39,7 @@ ScaleView checked(Scale const& scale, physics::Expression const& term, std::stri
 
 Mapping choose_mapping(Mapping asked, bool hadronic) {
   if (asked == Mapping::collider && !hadronic) {
-    throw InputError(R"(phase_space.mapping = "collider" needs hadron beams)");
+    throw InputError(R"(phase_space.mapping = "collider" needs two hadron beams)");
   }
   return asked != Mapping::automatic ? asked : hadronic ? Mapping::collider : Mapping::cascade;
 }
@@ -69,7 +70,7 @@ void add_variations(ProcessTables& tables, VariationSettings const& wanted) {
     }
   }
   if (!wanted.pdf) return;
-  if (!tables.view.beams.are_hadrons()) throw InputError("variations.pdf needs hadron beams");
+  if (!tables.view.beams.has_hadron()) throw InputError("variations.pdf needs hadron beams");
   for (int member = 0; member < pdf->member_count(); ++member) {
     // The scale variation has the nominal member already.
     if (!wanted.scales || member != pdf->member()) add({.member = member});
@@ -106,7 +107,8 @@ void add_warnings(ProcessTables& tables, ProcessSettings const& settings) {
 
 ScaleSettings complete_scales(ProcessSettings const& settings) {
   bool const takes_ht = settings.beams.type != BeamType::ee && settings.order == Order::lo;
-  Scale const usual{takes_ht ? Scale::Kind::half_ht : Scale::Kind::sqrt_shat};
+  Scale usual{takes_ht ? Scale::Kind::half_ht : Scale::Kind::sqrt_shat};
+  if (settings.beams.type == BeamType::ep) usual = {Scale::Kind::expression, 0, "sqrt(q2)"};
   ScaleSettings scales = settings.scales;
   scales.renormalisation = scales.renormalisation.value_or(usual);
   scales.factorisation = scales.factorisation.value_or(usual);
@@ -120,9 +122,11 @@ void ProcessTables::set_view(ProcessSettings const& settings, std::array<int, 2>
   require_within("bias.power", settings.bias.power, -10, 10);
   require_positive("bias.scale", settings.bias.scale);
   description.beams = beams;
-  expressions = CardExpressions{settings};
+  ProcessSettings completed = settings;
+  completed.scales = scales;
+  expressions = CardExpressions{completed};
   view = {.beams = beams,
-          .cuts = make_cuts(settings.cuts, beams.are_hadrons()),
+          .cuts = make_cuts(settings.cuts, beams.has_hadron()),
           .mapping = choose_mapping(settings.phase_space.mapping, beams.are_hadrons()),
           .renormalisation =
               checked(*scales.renormalisation, expressions.outputs[renormalisation_output].term,
@@ -159,15 +163,15 @@ void ProcessTables::complete(ProcessSettings const& settings) {
     std::copy(ids + 2 + group.channel.jets, ids + group.legs(), other_ids.emplace_back().ids);
   }
   check_expressions(*this);
-  if (view.beams.are_hadrons() || !settings.model.alpha_s) {
+  if (view.beams.has_hadron() || !settings.model.alpha_s) {
     pdf.emplace(settings.beams.pdf);
     description.pdf = pdf->name() + (pdf->member() > 0 ? fmt::format("/{}", pdf->member()) : "");
-    description.pdf_id = view.beams.are_hadrons() ? pdf->lhapdf_id() : 0;
+    description.pdf_id = view.beams.has_hadron() ? pdf->lhapdf_id() : 0;
     description.pdf_hash = pdf->content_hash();
   }
   add_variations(*this, settings.variations);
   scale_range = find_scale_range(*this, settings);
-  observables = choose_observables(final_states, view.beams.are_hadrons(), view.is_biased());
+  observables = choose_observables(final_states, view.beams.has_hadron(), view.is_biased());
 
   add_warnings(*this, settings);
 }

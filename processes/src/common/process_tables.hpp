@@ -33,7 +33,7 @@ struct ProcessTables {
   /// By channel.
   std::vector<Resonances> resonances;
 
-  /// Checks and takes all that does not depend on the subprocesses. `leptons` are the ee beams.
+  /// Checks and takes all that does not depend on the subprocesses. `leptons` are the lepton beams.
   void set_view(ProcessSettings const& settings, std::array<int, 2> leptons, double alpha_qed);
   /// Tightens the view's cuts to what cuts.require demands of a process with these final states.
   void imply_cuts(std::vector<FinalState> const& states);

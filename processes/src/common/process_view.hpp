@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "built_in/amplitude/plan.hpp"
 #include "cuts.hpp"
 #include "lepton_radiation.hpp"
 #include "mapping.hpp"

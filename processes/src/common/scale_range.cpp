@@ -36,7 +36,7 @@ ScaleRange find_scale_range(ProcessTables const& tables, ProcessSettings const& 
     range.high.*which = tables.pdf->q_max() / room;
     bool const is_fixed = scale.kind == Scale::Kind::fixed;
     // With ee beams, sqrt_shat is the same in every event too.
-    if (!is_fixed && (view.beams.are_hadrons() || scale.kind != Scale::Kind::sqrt_shat)) return;
+    if (!is_fixed && (view.beams.has_hadron() || scale.kind != Scale::Kind::sqrt_shat)) return;
     double const value =
         (is_fixed ? scale.fixed_value : view.beams.sqrt_s()) * view.scale_factors.*which;
     if (value >= range.low.*which && value <= range.high.*which) return;
@@ -50,7 +50,7 @@ ScaleRange find_scale_range(ProcessTables const& tables, ProcessSettings const& 
                            std::ranges::any_of(tables.group_views, [](GroupView const& group) {
                              return group.strong_power > 0 || group.strong_terms > 1;
                            });
-  if (view.beams.are_hadrons()) {
+  if (view.beams.has_hadron()) {
     limit("factorisation", view.factorisation, &HardScales::factorisation);
   }
   if (has_alpha_s && view.fixed_alpha_s == 0) {

@@ -43,8 +43,9 @@ WS_HOST_DEVICE inline double scale_of(ScaleView const& scale, HardPoint const& p
 }
 
 /// The smallest kT-clustering scale, so that the shower adds no jet harder than those given. A
-/// process with no radiation to cluster starts at sqrt(shat).
+/// process with no radiation to cluster starts at sqrt(shat), or in deep inelastic scattering at Q.
 WS_HOST_DEVICE inline double shower_scale(HardPoint const& point, bool hadronic) {
+  if (point.state.is_dis && point.jet_count() == 1) return std::sqrt(point.q2());
   double least = point.shat();
   if (!hadronic && point.jet_count() + point.heavy_count() <= 2) return std::sqrt(least);
   for (int i = 0; i < point.jet_count(); ++i) {
@@ -59,8 +60,18 @@ WS_HOST_DEVICE inline double shower_scale(HardPoint const& point, bool hadronic)
       least = smaller(least, durham_kt2(point, point.jet(i), point.heavy(j)));
     }
   }
+  unsigned const decayed = point.state.top_products[0] | point.state.top_products[1];
+  int const first_heavy = 2 + point.jet_count() + point.colourless_count();
   for (int i = 0; i < point.heavy_count() && hadronic; ++i) {
+    if ((decayed >> (first_heavy + i) & 1) != 0) continue;
     least = smaller(least, transverse_mass2(point.heavy(i)));
+  }
+  for (unsigned const products : point.state.top_products) {
+    physics::FourVector top{};
+    for (int leg = 0; products >> leg != 0; ++leg) {
+      if ((products >> leg & 1) != 0) top += point.momenta[leg];
+    }
+    if (products != 0) least = smaller(least, transverse_mass2(top));
   }
   return std::sqrt(least);
 }

@@ -182,6 +182,8 @@ class Inference {
         return of_each(quantity.op != Op::dr_y, op, subjects_of(first, members),
                        subjects_of(last, members), value, false);
       }
+      case Op::q2:
+        return {{{Op::q2, is_upper}, is_upper ? -value : value}};
       case Op::part:
         return !is_upper && is_first_merge(quantity) ? Limits{{{Op::durham_rates}, value}}
                                                      : Limits{};
@@ -326,6 +328,10 @@ void add_implied_cuts(std::vector<physics::Expression> const& conditions,
   raise(cuts.mll_min, loosest(Op::pair_mass, false, leptons, leptons));
   cuts.mll_max =
       std::min(cuts.mll_max, std::max(-loosest(Op::pair_mass, true, leptons, leptons), 0.0));
+  if (auto const q2 = limits.find({Op::q2}); q2 != limits.end()) raise(cuts.q2_min, q2->second);
+  if (auto const q2 = limits.find({Op::q2, true}); q2 != limits.end()) {
+    cuts.q2_max = std::min(cuts.q2_max, -q2->second);
+  }
   if (auto const y = limits.find({Op::durham_rates}); y != limits.end() && !cuts.hadronic) {
     raise(cuts.jet_kt, sqrt_s * std::sqrt(std::max(y->second, 0.0)));
   }

@@ -32,7 +32,8 @@ std::vector<int> chosen_lines(GeneratedProcess const& process, ProcessSettings c
 }
 
 void check_settings(Group const& group, ProcessSettings const& settings) {
-  if (group.has_hadron_beams() == (settings.beams.type == BeamType::ee)) {
+  if (settings.beams.type == BeamType::ep ||
+      group.has_hadron_beams() == (settings.beams.type == BeamType::ee)) {
     throw InputError(fmt::format("'{}' needs beams.type = {}", group.name(group.members.front()),
                                  group.has_hadron_beams() ? R"("pp" or "ppbar")" : R"("ee")"));
   }

@@ -23,7 +23,7 @@ std::vector<GroupFlows> flows_of(std::vector<Group> const& groups) {
       for (Leg const& leg : group.legs) {
         auto const* tags =
             &group.element->colour_lines[2 * (flow * group.leg_count() + leg.origin)];
-        own.lines.push_back({tags[0], tags[1]});
+        own.lines.push_back({static_cast<std::int8_t>(tags[0]), static_cast<std::int8_t>(tags[1])});
       }
     }
   }

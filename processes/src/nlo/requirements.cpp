@@ -23,6 +23,10 @@ void check_line(ProcessLine const& line, bool hadronic) {
     refuse(process,
            "it is there for e+ e- > j j, and for p p > w+, w-, z or their leptons with no jet");
   }
+  for (Choices const& choices : line.outgoing) {
+    if (physics::pdg::magnitude(choices[0]) != physics::pdg::tau) continue;
+    refuse(process, "its leptons are massless, and taus are not");
+  }
   if (hadronic && (line.incoming[0].size() == 1 || line.incoming[1].size() == 1)) {
     refuse(process, "incoming quarks and gluons mix at NLO, so both must be p");
   }

@@ -9,17 +9,20 @@ namespace wellspring::processes {
 /// Phys. Rev. 187 (1969) 2008). What is left at the end is the boson, or the last jet.
 ///
 /// With ee beams, each polar angle is taken from the jet before, so that the poles of a colour
-/// order lie along the axes. The orders share the integrand in proportion to their poles.
+/// order lie along the axes. The orders share the integrand in proportion to their poles. In deep
+/// inelastic scattering the chain starts from the jets' sum, once the lepton has scattered.
 class CascadeMapping {
  public:
   CascadeMapping(Cuts const& cuts, double sqrt_s)
       : hadronic_{cuts.hadronic},
         sqrt_s_{sqrt_s},
         pt_min_{cuts.jet_pt},
-        leading_pt_min_{cuts.leading_jet_pt} {}
+        leading_pt_min_{cuts.leading_jet_pt},
+        pair_mass_min_{cuts.dijet_mass} {}
 
   int dimension(Channel const& channel) const {
     int const decays = decay_count(channel);
+    if (channel.is_dis) return 2 + larger(3 * decays - 1, 0);
     return (hadronic_ ? 2 + BosonDraw::dimension(channel) : 0) -
            (hadronic_ && decays == 0 ? 1 : 0) + larger(3 * decays - 2, 0);
   }
@@ -33,14 +36,12 @@ class CascadeMapping {
     JetOrder const& order = channel.orders[row];
     physics::FourVector* const outgoing = momenta + 2;
     double weight = 0;
-    if (hadronic_) {
+    if (channel.is_dis) {
+      weight = scatter_lepton(channel, order, coordinates, spare, momenta);
+    } else if (hadronic_) {
       weight = collide_hadrons(channel, order, coordinates, spare, momenta);
     } else {
-      momenta[0] = {sqrt_s_ / 2, 0, 0, sqrt_s_ / 2};
-      momenta[1] = {sqrt_s_ / 2, 0, 0, -sqrt_s_ / 2};
-      int const decays = decay_count(channel);
-      weight =
-          shed(decays, order, sqrt_s_, 0, coordinates, spare, outgoing, outgoing[order[decays]]);
+      weight = annihilate(channel, order, coordinates, spare, momenta);
     }
     if (!(weight > 0)) return 0;
 
@@ -53,8 +54,18 @@ class CascadeMapping {
   }
 
  private:
+  struct System {
+    physics::FourVector momentum;
+    double mass;
+    /// Of the first polar angle.
+    physics::FourVector axis;
+  };
+
+  WS_INLINE static System at_rest(double mass) { return {{mass, 0, 0, 0}, mass, {1, 0, 0, 1}}; }
+
   WS_INLINE int decay_count(Channel const& channel) const {
-    return hadronic_ ? channel.jets : channel.jets + channel.colourless - 1;
+    if (!hadronic_) return channel.jets + channel.recoilers - 1;
+    return channel.is_dis || channel.recoilers == 0 ? channel.jets - 1 : channel.jets;
   }
 
   WS_INLINE double neighbour_product(int jets, JetOrder const& order,
@@ -68,6 +79,56 @@ class CascadeMapping {
     return product;
   }
 
+  WS_HOST_DEVICE double annihilate(Channel const& channel, JetOrder const& order,
+                                   Coordinates& coordinates, Rng& spare,
+                                   physics::FourVector* momenta) const {
+    momenta[0] = {sqrt_s_ / 2, 0, 0, sqrt_s_ / 2};
+    momenta[1] = {sqrt_s_ / 2, 0, 0, -sqrt_s_ / 2};
+    int const decays = decay_count(channel);
+    double const weight = shed(decays, order, at_rest(sqrt_s_), 0, coordinates, spare, momenta + 2,
+                               momenta[2 + order[decays]]);
+    double const mass = channel.recoiler_masses[0];
+    if (mass == 0) return weight;
+    double const velocity = pair_momentum(sqrt_s_, mass, mass) / (sqrt_s_ / 2);
+    for (int leg = 2; leg < 4; ++leg) {
+      momenta[leg] = velocity * momenta[leg];
+      momenta[leg].e = sqrt_s_ / 2;
+    }
+    return weight * velocity;
+  }
+
+  /// Draws Q^2, the jets' mass, and the parton's momentum fraction, flat in its logarithm.
+  WS_HOST_DEVICE double scatter_lepton(Channel const& channel, JetOrder const& order,
+                                       Coordinates& coordinates, Rng& spare,
+                                       physics::FourVector* momenta) const {
+    double const s = square(sqrt_s_);
+    double const q2 = channel.boson.draw(coordinates.next());
+    double const u_fraction = coordinates.next();
+    if (!(q2 > 0 && q2 < s)) return 0;
+    double weight = 1 / (8 * pi * s * channel.boson.density(q2));
+    double mass2 = 0;
+    if (channel.jets > 1) {
+      double const offset = square(pt_min_) / 4;
+      double const log_range = std::log1p((s - q2) / offset);
+      mass2 = offset * std::expm1(coordinates.next() * log_range);
+      weight *= (mass2 + offset) * log_range / (2 * pi);
+    }
+    double const range = std::log(s / (q2 + mass2));
+    double const y = std::exp(-u_fraction * range);
+    double const shat = (q2 + mass2) / y;
+    momenta[0] = {sqrt_s_ / 2, 0, 0, sqrt_s_ / 2};
+    momenta[1] = shat / s * upside_down(momenta[0]);
+    double const pt = std::sqrt(q2 * (1 - y)), phi = 2 * pi * spare.uniform();
+    physics::FourVector const across{0, pt * std::cos(phi), pt * std::sin(phi), 0};
+    momenta[2 + channel.jets] = (1 - y) * momenta[0] + q2 / shat * momenta[1] + across;
+    System const jets{y * momenta[0] + (1 - q2 / shat) * momenta[1] - across, std::sqrt(mass2),
+                      momenta[1]};
+    int const decays = decay_count(channel);
+    return weight * range *
+           shed(decays, order, jets, 0, coordinates, spare, momenta + 2,
+                momenta[2 + order[decays]]);
+  }
+
   WS_HOST_DEVICE double collide_hadrons(Channel const& channel, JetOrder const& order,
                                         Coordinates& coordinates, Rng& spare,
                                         physics::FourVector* momenta) const {
@@ -79,32 +140,36 @@ class CascadeMapping {
     double energy = boson.mass;
     double weight = boson.weight * 2 * pi / square(sqrt_s_);
     if (channel.jets > 0) {
-      double const least = boson.mass + larger(channel.jets * pt_min_, leading_pt_min_);
+      double least = boson.mass + larger(channel.jets * pt_min_, leading_pt_min_);
+      if (channel.recoilers == 0) least = larger(least, pair_mass_min_);
       double const log_range = std::log(sqrt_s_ / least);
       if (!(log_range > 0)) return 0;
       energy = least * std::exp(u_shat * log_range);
       weight *= square(energy) * log_range / pi;
     }
     physics::FourVector rest{};
-    weight *= shed(channel.jets, order, energy, boson.mass, coordinates, spare, momenta + 2, rest);
+    int const decays = decay_count(channel);
+    weight *=
+        shed(decays, order, at_rest(energy), boson.mass, coordinates, spare, momenta + 2, rest);
+    if (channel.recoilers == 0) momenta[2 + order[decays]] = rest;
     boson.place(channel, rest, momenta + 2 + channel.jets);
 
     double const range = 2 * std::log(sqrt_s_ / energy);
     double const factor = std::exp((u_boost - 0.5) * range);
     momenta[0] = {energy / 2, 0, 0, energy / 2};
     momenta[1] = {energy / 2, 0, 0, -energy / 2};
-    for (int leg = 0; leg < 2 + channel.jets + channel.colourless; ++leg) {
+    for (int leg = 0; leg < 2 + channel.jets + channel.recoilers; ++leg) {
       momenta[leg] = boost_along_z(momenta[leg], factor);
     }
     return weight * range;
   }
 
-  /// Lets a mass at rest decay to `decays` massless particles and a rest of `last_mass`.
-  WS_HOST_DEVICE double shed(int decays, JetOrder const& order, double mass, double last_mass,
-                             Coordinates& coordinates, Rng& spare, physics::FourVector* outgoing,
-                             physics::FourVector& last) const {
-    physics::FourVector rest{mass, 0, 0, 0};
-    physics::FourVector axis{1, 0, 0, 1};
+  /// Lets a system decay to `decays` massless particles and a rest of `last_mass`.
+  WS_HOST_DEVICE double shed(int decays, JetOrder const& order, System const& system,
+                             double last_mass, Coordinates& coordinates, Rng& spare,
+                             physics::FourVector* outgoing, physics::FourVector& last) const {
+    physics::FourVector rest = system.momentum, axis = system.axis;
+    double mass = system.mass;
     double weight = 1;
     for (int step = 0; step < decays; ++step) {
       double next_mass2 = square(last_mass);
@@ -132,7 +197,7 @@ class CascadeMapping {
 
   bool hadronic_;
   double sqrt_s_;
-  double pt_min_, leading_pt_min_;
+  double pt_min_, leading_pt_min_, pair_mass_min_;
 };
 
 }  // namespace wellspring::processes

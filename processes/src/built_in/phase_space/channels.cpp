@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "built_in/divergences.hpp"
 #include "wellspring/core/error.hpp"
 
 namespace wellspring::processes {
@@ -35,26 +36,9 @@ bool is_colour_order(int const* ids, JetOrder const& order, int jets) {
   return true;
 }
 
-}  // namespace
-
-std::vector<JetOrder> jet_orders(SubprocessGroup const& group, Mapping mapping) {
-  int const* const ids = group.amplitude.ids.data() + 2;
-  bool const hadronic = pdg::is_parton(group.amplitude.ids[0]);
-  std::vector<JetOrder> orders;
-  JetOrder order{};
-  std::iota(order.begin(), order.end(), 0);
-  do {
-    if (mapping == Mapping::collider ? keeps_identical_in_order(ids, order, group.jets)
-                                     : hadronic || is_colour_order(ids, order, group.jets)) {
-      orders.push_back(order);
-    }
-  } while (std::next_permutation(order.begin(), order.begin() + group.jets));
-  return orders;
-}
-
+/// The range of the boson's mass that the cuts leave.
 LineShape boson_line_shape(SubprocessGroup const& group, Order order, Model const& model,
                            Cuts const& cuts, double sqrt_s) {
-  if (!cuts.hadronic) return {};
   auto const& ids = group.amplitude.ids;
   int const first = ids[2 + group.jets];
   bool const stable = group.colourless() == 1;
@@ -63,6 +47,7 @@ LineShape boson_line_shape(SubprocessGroup const& group, Order order, Model cons
   double const mass = neutral ? model.z_mass : model.w_mass;
 
   double least = stable ? mass : has_photon ? cuts.mll_min : neutral ? 0 : cuts.transverse_mass;
+  if (!stable) least = std::max(least, model.mass_of(first) + model.mass_of(ids.back()));
   if (!recoils(group, order) && pdg::is_charged_lepton(first)) {
     // With nothing to recoil against, each lepton's pT is below half the mass.
     least = std::max({least, 2 * cuts.lepton_pt, neutral ? 0 : 2 * cuts.missing_pt});
@@ -80,6 +65,97 @@ LineShape boson_line_shape(SubprocessGroup const& group, Order order, Model cons
                               has_hard_lepton ? 0.4
                               : has_photon    ? 0.15
                                               : 0.08);
+}
+
+LineShape q2_shape(SubprocessGroup const& group, Model const& model, Cuts const& cuts,
+                   double sqrt_s) {
+  double const least = min_q2(cuts, group), most = std::min(cuts.q2_max, square(sqrt_s));
+  if (least >= most) {
+    throw InputError(fmt::format(
+        "no point passes the cuts: Q^2 must be at least {:.6g} GeV^2 and below {:.6g} GeV^2", least,
+        most));
+  }
+  // The peak's tail falls as the propagator does, from the lowest Q^2 or from the W's mass.
+  bool const is_charged = pdg::is_neutrino(group.amplitude.ids.back());
+  double const scale = std::sqrt(least + (is_charged ? square(model.w_mass) : 0));
+  return LineShape::resonance(scale / 4, 4 * scale, least, most, 0.4);
+}
+
+void add_tops(SubprocessGroup const& group, ProcessLine const& line, Model const& model,
+              double sqrt_s, Channel& channel) {
+  auto const& ids = group.amplitude.ids;
+  auto const lowest = [](double mass, double width) {
+    return std::max(mass - decay_window * width, 0.0);
+  };
+  double const highest_top = model.top_mass + decay_window * model.top_width;
+  double threshold = 2 * model.top_mass;
+  for (int i = 0; i < 2; ++i) {
+    channel.recoiler_masses[i] = model.top_mass;
+    channel.tops[i].leg = std::ranges::find(ids, i == 0 ? pdg::top : -pdg::top) - ids.begin();
+  }
+  for (TopDecay const& decay : group.amplitude.decays) {
+    int const which = decay.id > 0 ? 0 : 1;
+    double const lowest_top = lowest(model.top_mass, model.top_width);
+    threshold -= model.top_mass - lowest_top;
+    TopChannel& own = channel.tops[which] = {
+        .leg = decay.bottom,
+        .analyser = decay.analyser,
+        .top = LineShape::resonance(model.top_mass, model.top_width, square(lowest_top),
+                                    square(highest_top), 0),
+        .w = LineShape::stable(model.w_mass)};
+    if (decay.partner < 0) continue;
+    own.partner = decay.partner;
+    own.analyser_mass = model.mass_of(ids[decay.analyser]);
+    own.w = model.follows_madgraph && line.decays[which].names_w
+                ? LineShape::resonance(model.w_mass, model.w_width,
+                                       square(lowest(model.w_mass, model.w_width)),
+                                       square(model.w_mass + decay_window * model.w_width), 0)
+                : LineShape::resonance(model.w_mass, model.w_width, 0, square(highest_top), 0);
+  }
+  if (threshold >= sqrt_s) {
+    throw InputError(fmt::format("a top pair needs {:.6g} GeV, and the beams have {:.6g} GeV",
+                                 threshold, sqrt_s));
+  }
+  // No resonance, but the shape of the spectrum above the threshold.
+  channel.boson = LineShape::resonance(2.3 * model.top_mass, 0.7 * model.top_mass,
+                                       square(threshold), square(sqrt_s), 0.05);
+}
+
+}  // namespace
+
+std::vector<JetOrder> jet_orders(SubprocessGroup const& group, Mapping mapping) {
+  int const* const ids = group.amplitude.ids.data() + 2;
+  bool const hadronic = group.family != Family::annihilation;
+  std::vector<JetOrder> orders;
+  JetOrder order{};
+  std::iota(order.begin(), order.end(), 0);
+  if (mapping == Mapping::collider && group.family == Family::jets && group.jets == 2)
+    return {order};
+  do {
+    if (mapping == Mapping::collider ? keeps_identical_in_order(ids, order, group.jets)
+                                     : hadronic || is_colour_order(ids, order, group.jets)) {
+      orders.push_back(order);
+    }
+  } while (std::next_permutation(order.begin(), order.begin() + group.jets));
+  return orders;
+}
+
+Channel make_channel(SubprocessGroup const& group, ProcessLine const& line, Order order,
+                     Model const& model, Cuts const& cuts, double sqrt_s) {
+  Channel channel{.jets = group.jets,
+                  .colourless = group.colourless(),
+                  .recoilers = group.family == Family::tops ? 2 : group.colourless(),
+                  .is_dis = group.family == Family::dis,
+                  .symmetry_factor = group.symmetry_factor()};
+  for (int i = 0; i < channel.recoilers; ++i) {
+    channel.recoiler_masses[i] = model.mass_of(group.amplitude.ids[2 + group.jets + i]);
+  }
+  if (group.family == Family::tops) add_tops(group, line, model, sqrt_s, channel);
+  if (group.family == Family::dis) channel.boson = q2_shape(group, model, cuts, sqrt_s);
+  if (group.family == Family::boson) {
+    channel.boson = boson_line_shape(group, order, model, cuts, sqrt_s);
+  }
+  return channel;
 }
 
 }  // namespace wellspring::processes

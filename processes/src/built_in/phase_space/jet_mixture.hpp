@@ -22,6 +22,8 @@ struct HarderJets {
   double x_sum = 0;
   double y_sum = 0;
   int count = 0;
+  /// Whether the hardest jet takes the boson's place. It cannot be soft, so no jet balances.
+  bool recoil_is_jet = false;
   Direction jets[max_jets] = {};
 
   WS_INLINE physics::FourVector add(Direction const& jet) {
@@ -76,7 +78,8 @@ class JetMixture {
         near_share_{0.13 * harder.count / (1 + 0.2 * harder.count)} {
     // The last two kinds matter once the harder jets' pT is above the boson's mass.
     double const hardness = square(sum_) / (square(sum_) + square(1.5 * harder.boson_mass));
-    balancing_share_ = sum_ < pt_max_ + std::sqrt(imbalance2_) ? 0.3 * hardness : 0;
+    balancing_share_ =
+        !harder.recoil_is_jet && sum_ < pt_max_ + std::sqrt(imbalance2_) ? 0.3 * hardness : 0;
     radiating_share_ = 0.35 * hardness;
   }
 
