@@ -9,7 +9,7 @@ c     and then its squared amplitude at each point of standard input.
       integer status
       call setpara('param_card.dat')
       include 'pmass.inc'
-      write (*, '(a, 8es25.16)') 'masses', pmass
+      write (*, '(a, 12es25.16)') 'masses', pmass
       do
         read (*, *, iostat=status) p
         if (status .ne. 0) exit
