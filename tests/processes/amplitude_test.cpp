@@ -45,7 +45,7 @@ TEST(Amplitudes, MatchMadGraph) {
     }
     ++files;
   }
-  EXPECT_GE(files, 29);
+  EXPECT_GE(files, 53);
   test::report(fmt::format("amplitudes: {} subprocesses, worst difference {:.1e}", files, worst));
 }
 
@@ -93,6 +93,8 @@ std::vector<AmplitudeSpec> const specs{
     {{2, -1, 21, 21, 21, 21, 21, -11, 12}, {7, 8}},
     {{21, 2, 2, 2, -2, 2, -2, -11, 11}, {7, 8}},
     {{-11, 11, 1, -1, 1, -1, 21}, {0, 1}},
+    {{21, 21, 21, 21, 21, 21, 21}, {}},
+    {{21, 2, 2, 2, -2, 21}, {}},
 };
 
 double square_at(AmplitudeSpec const& spec, std::vector<FourVector> const& momenta,
@@ -131,6 +133,29 @@ TEST_P(AmplitudeProperty, IsLorentzInvariant) {
   }
   for (double const value : AmplitudeSet{test::device(), {spec_}, Model{{}}}.evaluate(moved)) {
     EXPECT_NEAR(value / value_, 1, 1e-9);
+  }
+}
+
+TEST(Amplitudes, OfStableTopsVanishForALongitudinalGluon) {
+  Rng rng{5, Stage::user, 0};
+  auto point = test::random_point(rng, 9);
+  // The tops share the sum of the last four momenta.
+  FourVector const pair = point[5] + point[6] + point[7] + point[8];
+  double const pair_mass = physics::mass(pair), mass = pair_mass / 3;
+  double const momentum = std::sqrt(square(pair_mass / 2) - square(mass));
+  point.resize(5);
+  for (double const sign : {1.0, -1.0}) {
+    point.push_back(physics::boost_from_rest(
+        {pair_mass / 2, 0.6 * sign * momentum, 0, 0.8 * sign * momentum}, pair, pair_mass));
+  }
+  auto const square_with = [&](int longitudinal_leg) {
+    AmplitudeSpec const spec{.ids = {21, 21, 21, 21, 21, 6, -6}, .longitudinal_leg = longitudinal_leg};
+    return AmplitudeSet{test::device(), {spec}, Model{{.top_mass = mass}}}.evaluate(point).front();
+  };
+  double const value = square_with(-1);
+  ASSERT_GT(value, 0);
+  for (int const leg : {0, 3}) {
+    EXPECT_LT(std::abs(square_with(leg)) / square(point[leg].e), 1e-20 * value) << leg;
   }
 }
 

@@ -69,7 +69,7 @@ TEST(Subprocesses, HaveTheAmplitudeOfTheirGroup) {
   for (auto& row : full_ckm.ckm.emplace()) row = {1, 1, 1};
   Model const model{full_ckm};
   Rng rng{3, Stage::user, 0};
-  for (auto const* line : {"p p > l- vl~ j j", "p p > l+ l- j j", "p p > ve ve~ j"}) {
+  for (auto const* line : {"p p > l- vl~ j j", "p p > l+ l- j j", "p p > ve ve~ j", "p p > j j j"}) {
     for (auto const& group :
          group_subprocesses(parse_process_line(line, BeamType::pp, 5), 0, model)) {
       auto const point = test::random_point(rng, group.amplitude.ids.size());
@@ -88,9 +88,9 @@ TEST(Subprocesses, HaveTheAmplitudeOfTheirGroup) {
 
 TEST(Settings, ALineThatCannotBeComputedSaysWhatCan) {
   for (auto const* line :
-       {"p p > t t~", "p p > j j", "p p > e+ vm", "p p > e+ ve j j j j j", "", "u u > e+ ve",
-        "p p > w+ w-", "p > z", "p p > z > e+ e-", "p p > ta+ vt", "p p > e+ ve a",
-        "p p > e+ ve QCD=2", "g g > z g", "e+ u > e+ u", "p p~ > z"}) {
+       {"p p > t b~", "p p > j", "p p > e+ vm", "p p > e+ ve j j j j j j", "", "u u > e+ ve",
+        "p p > w+ w-", "p > z", "p p > z > e+ e-", "p p > ta+ ve", "p p > e+ ve a",
+        "p p > e+ ve QCD=2", "g g > z g", "u e+ > e+ u", "p p~ > z"}) {
     EXPECT_INPUT_ERROR(make_process(lhc(line)), "The built-in processes") << line;
   }
   for (auto const* line : {"e+ e- > e+ e-", "e+ e- > ve ve~", "e+ e- > j", "e+ e- > g g",
