@@ -2,6 +2,7 @@
 #include "rows.hpp"
 #include "wellspring/core/random.hpp"
 #include "wellspring/core/stopwatch.hpp"
+#include "wellspring/physics/particle_id.hpp"
 
 namespace wellspring::benchmark {
 namespace {
@@ -57,12 +58,15 @@ Json measure_amplitudes(Setup const& setup) {
       {"u d~ > mu+ vm g g g", {2, -1, 21, 21, 21, -13, 14}},
       {"u d~ > mu+ vm g g g g", {2, -1, 21, 21, 21, 21, -13, 14}},
       {"g u > e+ ve d g u u~", {21, 2, 1, 21, 2, -2, -11, 12}},
-      {"g u > e+ e- u g g g", {21, 2, 2, 21, 21, 21, -11, 11}}};
+      {"g u > e+ e- u g g g", {21, 2, 2, 21, 21, 21, -11, 11}},
+      {"g g > t t~ g g", {21, 21, 21, 21, 6, -6}},
+      {"g g > g g g g", {21, 21, 21, 21, 21, 21}}};
   Device const device{setup.device};
   Json rows;
   for (auto const& [name, ids] : subprocesses) {
     int const legs = static_cast<int>(ids.size());
-    AmplitudeSpec const spec{ids, {legs - 2, legs - 1}};
+    AmplitudeSpec spec{ids, {}};
+    if (physics::pdg::is_lepton(ids.back())) spec.current_legs = {legs - 2, legs - 1};
     rows.push_back({{"subprocess", name},
                     {"double", rate(device, spec, Arithmetic::doubles)},
                     {"mixed", rate(device, spec, Arithmetic::mixed)},

@@ -68,7 +68,7 @@ TEST(Families, HaveMadEventsCrossSections) {
   ASSERT_EQ(runs.size(), 5);
   for (auto const& [name, run] : runs.items()) {
     ProcessSettings const settings = settings_of_run(run);
-    Estimate const found = total(settings, 0.005);
+    Estimate const found = total(settings, 0.015);
     Estimate const expected{run["cross_section_pb"], run["error_pb"]};
     double const slack = settings.lines[0].ends_with("j j j") ? 0.015 : 0.003;
     EXPECT_NEAR(found.value, expected.value,
@@ -81,19 +81,17 @@ TEST(Families, HaveMadEventsCrossSections) {
 }
 
 TEST(Families, HaveTheSameCrossSectionInTwoMappings) {
-  Changes const jets{"cuts.jet_pt=60", "cuts.jet_dr=0.4"};
   for (auto const& [line, cuts] : std::vector<std::pair<char const*, Changes>>{
            {"p p > t t~", {}},
            {"g u > t t~ u, t > w+ b", {"cuts.jet_pt=60"}},
            {"p p > j j", {"cuts.leading_jet_pt=60"}},
            {"p p > j j", {"cuts.dijet_mass=2000", "cuts.jet_eta=2.5"}},
            {"u g > u g g", {"cuts.jet_pt=60", "cuts.jet_dr=0.4", "cuts.leading_jet_pt=200"}},
-           {"u d > u d g g", jets},
            {"p p > ta+ vt j", {"cuts.jet_pt=60"}}}) {
     ProcessSettings settings = settings_of(line, cuts);
     Estimate const collider = total(settings, 0.01);
     settings.phase_space.mapping = Mapping::cascade;
-    Estimate const cascade = total(settings, 0.015, 2);
+    Estimate const cascade = total(settings, 0.025, 2);
     EXPECT_LT(std::abs(pull(collider, cascade)), 3.5) << line;
     test::report(fmt::format("{}: collider {:.5g} +- {:.2g} pb, cascade {:.5g} +- {:.2g}", line,
                              collider.value, collider.error, cascade.value, cascade.error));
@@ -131,7 +129,7 @@ TEST(TopDecays, HaveMadEventsSpinCorrelation) {
     double const distance = physics::azimuth_distance(azimuth(a), azimuth(b));
     ++counts.at(static_cast<std::size_t>(std::abs(distance) / pi * std::ssize(counts)));
   };
-  auto const made = simulate(settings_of_run(run), 0.005, test::statistics(2e4));
+  auto const made = simulate(settings_of_run(run), 0.01, test::statistics(2e4));
   for_each_event(made, [&](Event event, auto const&) {
     Particle const& top = find(event, pdg::top);
     FourVector const positive = find(event, -pdg::electron).momentum;

@@ -23,8 +23,8 @@ struct Model {
   double sin2_theta_effective;
   CkmMatrix ckm;
   double top_mass, top_width, tau_mass;
-  /// Whether tops are treated as in MadGraph: their propagators have a width even if they are
-  /// stable, and their decays are not normalised to branching ratios.
+  /// As in MadGraph's standalone amplitudes, every propagator then has its width, even a spacelike
+  /// one or a stable top's; and the tops' decays are not normalised to branching ratios.
   bool follows_madgraph;
   Arithmetic arithmetic;
 

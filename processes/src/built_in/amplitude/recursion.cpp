@@ -401,8 +401,7 @@ class Planner {
 }  // namespace
 
 double top_width_in(AmplitudeSpec const& spec, Model const& model) {
-  bool const has_timelike_top = spec.ids.size() > 4;
-  return !spec.decays.empty() || (model.follows_madgraph && has_timelike_top) ? model.top_width : 0;
+  return !spec.decays.empty() || model.follows_madgraph ? model.top_width : 0;
 }
 
 Recursion run_recursion(AmplitudeSpec const& spec, Model const& model) {

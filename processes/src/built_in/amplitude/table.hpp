@@ -112,6 +112,8 @@ struct PlanShape {
   double mass = 0;
   double width = 0;
   bool running_width = false;
+  /// Whether propagators with one beam on each side have widths.
+  bool spacelike_widths = false;
   /// Whether the colour matrix is stored as its diagonal alone.
   bool is_diagonal = false;
   double top_mass = 0;
