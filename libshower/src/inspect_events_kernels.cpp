@@ -2,6 +2,7 @@
 
 #include "wellspring/core/launch.hpp"
 #include "wellspring/physics/event_check.hpp"
+#include "wellspring/shower/detail/decayed_tops.hpp"
 
 namespace wellspring::shower {
 namespace {
@@ -36,7 +37,7 @@ class Inspector {
       bool const is_incoming_top =
           line.status == physics::Status::incoming && pdg::magnitude(line.id) == pdg::top;
       bool const is_unknown = !pdg::is_parton(line.id) && is_coloured;
-      if (is_incoming_top || is_unknown || (is_resonance && is_coloured)) {
+      if (is_incoming_top || is_unknown || (is_resonance && is_coloured && !is_decayed_top(line))) {
         return failed(Failure::coloured_particle);
       }
       bool const is_physical = is_resonance ? mass2(line.momentum) > 0 : is_on_shell(line, limit);

@@ -8,7 +8,7 @@ char const* describe(Failure failure) {
   constexpr char const* texts[failure_count] = {
       "an earlier stage had failed",
       "the lines are not two incoming ones, then outgoing ones and resonances after their mothers",
-      "there is a decayed top quark, or another coloured particle that the shower does not know",
+      "there is a coloured particle that the shower does not know",
       "the colour flow is not valid",
       "the momenta are not balanced, or not on their mass shells",
       "the incoming partons do not fit the beams",

@@ -69,7 +69,8 @@ TEST_F(ProgramsOnToys, ShowerOrdinaryFiles) {
 }
 
 TEST_F(ProgramsOnToys, AnalyseWhatTheyCannotShower) {
-  expect_refusal("shower top_pair.lhe --yoda a.yoda", "shower.enabled=false");
+  must("shower top_pair.lhe -o tops.lhe");
+  must("wellspring check tops.lhe");
   must("shower top_pair.lhe --set shower.enabled=false --yoda a.yoda");
   EXPECT_EQ(analysis::read_yoda(folder / "a.yoda").results->events, stored("top_pair.lhe").size());
 }
@@ -247,7 +248,7 @@ INSTANTIATE_TEST_SUITE_P(
         RealFile{"mg5_dark_photon_1023.lhe", 10, 2.8947316e-18, 2.8947316e-19},
         RealFile{"mg5_four_tops.lhe", 30, 3.5487e-4, 0.01177705},
         RealFile{"mg5_ee_mumu_beam_spread.lhe", 50, 87.457, 1.74914},
-        RealFile{"pythia6_ttbar_decayed.lhe", 30, 30, 5.480362, "decayed top"},
+        RealFile{"pythia6_ttbar_decayed.lhe", 30, 30, 5.480362},
         RealFile{"mg5_z_012j_ckkwl.lhe", 50, 16.2215, 3244.209, "numbers of jets"},
         RealFile{"pythia8_exotic_colour.lhe", 33, 36.3105301, 3886.042, "numbers of jets"},
         RealFile{"powheg_zj_low_scale.lhe", 6, 22290600, 3715100},

@@ -227,7 +227,6 @@ TEST_F(LheFiles, AreRefusedByCause) {
   EXPECT_INPUT_ERROR(read(replaced(text, "-4 1", "-4 1e6")), "from 1 to 10000");
   EXPECT_INPUT_ERROR(read(FileText{"<eventgroup>" + plain + "</eventgroup>"}), "<eventgroup>");
   EXPECT_INPUT_ERROR(read(FileText{std::string(1 << 21, 'x')}), "longer than the limit");
-  EXPECT_INPUT_ERROR(read_lines(replaced(drell_yan, "23 2", "-6 2")), "decayed top quark");
   std::string const many = "<weights>" + replaced(std::string(10000, 'x'), "x", "1 ");
   EXPECT_INPUT_ERROR(read(FileText{EventText{.after = many}.text()}), "limit of 10000 weights");
 }

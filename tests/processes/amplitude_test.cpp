@@ -149,7 +149,8 @@ TEST(Amplitudes, OfStableTopsVanishForALongitudinalGluon) {
         {pair_mass / 2, 0.6 * sign * momentum, 0, 0.8 * sign * momentum}, pair, pair_mass));
   }
   auto const square_with = [&](int longitudinal_leg) {
-    AmplitudeSpec const spec{.ids = {21, 21, 21, 21, 21, 6, -6}, .longitudinal_leg = longitudinal_leg};
+    AmplitudeSpec const spec{.ids = {21, 21, 21, 21, 21, 6, -6},
+                             .longitudinal_leg = longitudinal_leg};
     return AmplitudeSet{test::device(), {spec}, Model{{.top_mass = mass}}}.evaluate(point).front();
   };
   double const value = square_with(-1);

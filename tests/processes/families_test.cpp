@@ -158,11 +158,10 @@ TEST(TopDecays, AddUpToTheirBranchingRatios) {
   double const v_tb2 = square(0.999118);
   // The W's partial width to each lepton is G_F mW^3 / (6 pi sqrt 2).
   double const leptonic = 1.1663788e-5 * std::pow(80.3692, 3) / (6 * pi * std::sqrt(2.0)) / 2.085;
-  for (auto const& [decays, ratio] :
-       {std::pair{"t > w+ b, t~ > w- b~", square(v_tb2)},
-        {"t > b l+ vl", v_tb2 * 2 * leptonic},
-        {"(t > w+ b, w+ > j j), (t~ > w- b~, w- > ta- vt~)",
-         square(v_tb2) * (1 - 3 * leptonic) * leptonic}}) {
+  for (auto const& [decays, ratio] : {std::pair{"t > w+ b, t~ > w- b~", square(v_tb2)},
+                                      {"t > b l+ vl", v_tb2 * 2 * leptonic},
+                                      {"(t > w+ b, w+ > j j), (t~ > w- b~, w- > ta- vt~)",
+                                       square(v_tb2) * (1 - 3 * leptonic) * leptonic}}) {
     Estimate const found = total(settings_of(fmt::format("p p > t t~, {}", decays), fixed), 0.003);
     // The rest is of the order of the top's width over its mass.
     EXPECT_NEAR(found.value / (stable.value * ratio), 1, 4 * found.error / found.value + 0.008)
@@ -173,8 +172,9 @@ TEST(TopDecays, AddUpToTheirBranchingRatios) {
 }
 
 TEST(TopDecays, AreRecordedWithTheirMothersAndColours) {
-  auto const made = simulate(
-      settings_of("p p > t t~ j, (t > w+ b, w+ > j j), t~ > b~ w-", {"cuts.jet_pt=1000"}), 0.05, 300);
+  auto const made =
+      simulate(settings_of("p p > t t~ j, (t > w+ b, w+ > j j), t~ > b~ w-", {"cuts.jet_pt=1000"}),
+               0.05, 300);
   for_each_event(made, [](Event event, auto const& header) {
     ASSERT_EQ(event.size(), 11);
     for (int const sign : {1, -1}) {
@@ -208,11 +208,13 @@ TEST(TopDecays, ThatAreCountedTwiceOrImpossibleAreRefused) {
   for (char const* line :
        {"p p > t t~, t > w- b", "p p > t t~, w+ > e+ ve", "p p > t t~, t > w+ s", "p p > t t",
         "p p > t t~, t > w+ b, t > w+ b", "p p > t t~, (t > w+ b, w+ > e+ vm)", "p p > t t~,",
-        "p p > t t~, (t > w+ b, w+ > t b~)", "p p > t t~ j j j j j", "t t~ > j j", "p p > t t~ z"}) {
+        "p p > t t~, (t > w+ b, w+ > t b~)", "p p > t t~ j j j j j", "t t~ > j j",
+        "p p > t t~ z"}) {
     EXPECT_INPUT_ERROR(make_process(settings_of(line)), "The built-in processes") << line;
   }
   EXPECT_INPUT_ERROR(make_process(settings_of(dileptons, {"model.top_width=0"})), "top_width");
-  EXPECT_INPUT_ERROR(make_process(settings_of(dileptons, {"beams.sqrt_s=200"})), "a top pair needs");
+  EXPECT_INPUT_ERROR(make_process(settings_of(dileptons, {"beams.sqrt_s=200"})),
+                     "a top pair needs");
 }
 
 TEST(Taus, RiseFromTheirThresholdAsInQed) {
@@ -250,9 +252,10 @@ TEST(Taus, HaveTheirHelicities) {
   // On the pole it is -2 v a / (v^2 + a^2), with v / a = 1 - 4 sin^2(theta).
   double const ratio = 1 - 4 * 0.23153;
   constexpr int events = 40'000;
-  EXPECT_NEAR(mean_helicity(settings_of("e+ e- > ta+ ta-", {"beams.type=ee", "beams.sqrt_s=91.188"}),
-                            pdg::tau, events),
-              -2 * ratio / (1 + square(ratio)), 4 / std::sqrt(events));
+  EXPECT_NEAR(
+      mean_helicity(settings_of("e+ e- > ta+ ta-", {"beams.type=ee", "beams.sqrt_s=91.188"}),
+                    pdg::tau, events),
+      -2 * ratio / (1 + square(ratio)), 4 / std::sqrt(events));
 }
 
 /// d sigma / dx dQ^2 = 2 pi alpha^2 / (x Q^4) (1 + (1 - y)^2) F2, with the Z made heavy.
@@ -276,8 +279,9 @@ TEST(Dis, GivesTheIntegralOfTheStructureFunction) {
     }
   }
   Changes const model{"model.alpha_inverse=137", "model.z_mass=1e6", "model.sin2_theta_w=0.23"};
-  for (Changes cuts : {Changes{"cuts.q2_min=20", "cuts.q2_max=2000", "cuts.require=['y_dis < 0.7']"},
-                       Changes{"cuts.require=['q2 > 20', 'q2 < 2000', 'y_dis < 0.7']"}}) {
+  for (Changes cuts :
+       {Changes{"cuts.q2_min=20", "cuts.q2_max=2000", "cuts.require=['y_dis < 0.7']"},
+        Changes{"cuts.require=['q2 > 20', 'q2 < 2000', 'y_dis < 0.7']"}}) {
     cuts.insert(cuts.end(), model.begin(), model.end());
     Estimate const found = total(settings_of("e- p > e- j", cuts), 0.001);
     EXPECT_NEAR(found.value, expected, 4 * found.error + 1e-4 * expected);

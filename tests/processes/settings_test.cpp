@@ -69,7 +69,8 @@ TEST(Subprocesses, HaveTheAmplitudeOfTheirGroup) {
   for (auto& row : full_ckm.ckm.emplace()) row = {1, 1, 1};
   Model const model{full_ckm};
   Rng rng{3, Stage::user, 0};
-  for (auto const* line : {"p p > l- vl~ j j", "p p > l+ l- j j", "p p > ve ve~ j", "p p > j j j"}) {
+  for (auto const* line :
+       {"p p > l- vl~ j j", "p p > l+ l- j j", "p p > ve ve~ j", "p p > j j j"}) {
     for (auto const& group :
          group_subprocesses(parse_process_line(line, BeamType::pp, 5), 0, model)) {
       auto const point = test::random_point(rng, group.amplitude.ids.size());

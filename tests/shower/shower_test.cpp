@@ -392,7 +392,7 @@ TEST(Shower, MarksAndCountsBadEventsAndGoesOn) {
       {structure, [](Lines& l, auto&) { l.clear(); }},
       {structure, [](Lines& l, auto&) { std::swap(l[0], l[3]); }},
       {coloured_particle, [](Lines& l, auto&) { l[0].id = 6, l[1].id = -6; }},
-      {coloured_particle, [](Lines& l, auto&) { l[2].id = 6; }},
+      {colour_flow, [](Lines& l, auto&) { l[2].id = 6; }},
       {coloured_particle, [](Lines& l, auto&) { l[2].colour = 502; }},
       {colour_flow, [](Lines& l, auto&) { l[0].colour = 0; }},
       {colour_flow, [](Lines& l, auto&) { std::swap(l[1].anticolour, l[4].colour); }},  // via the Z

@@ -28,14 +28,9 @@ std::uint64_t hash_of_momenta(std::vector<Particle> const& lines) {
   return hash;
 }
 
-bool is_decayed_top(Particle const& line) {
-  return line.status == Status::resonance && pdg::magnitude(line.id) == pdg::top;
-}
-
 bool is_sextet(Particle const& line) { return line.colour < 0 || line.anticolour < 0; }
 
 void prepare_for_shower(EventHeader& header, std::vector<Particle>& lines, EventFindings& found) {
-  found.has_decayed_top = std::ranges::any_of(lines, is_decayed_top);
   if (std::ranges::any_of(lines, is_sextet)) {
     found.fault = "a colour tag is negative, as for a sextet";
     return;
@@ -165,9 +160,6 @@ void EventReader::judge(EventHeader& header, EventFindings const& found) {
                     "analysed as it is",
                     path_, header.number, name_of_place(found.place), reason));
   };
-  if (found.has_decayed_top) {
-    refuse("it has a decayed top quark, and the shower takes only undecayed ones");
-  }
   has_seen_colour_tags_ = has_seen_colour_tags_ || found.has_colour_tags;
   // A program that writes no tags has many such events, and the rest would be a biased sample.
   if (found.has_several_flows && !has_seen_colour_tags_) refuse(found.fault);

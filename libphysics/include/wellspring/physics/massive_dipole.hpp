@@ -26,6 +26,14 @@ struct MassivePoint {
   double z_limits = 0;
   /// m^2 / (p_i.p_j) of an outgoing emitter. For IF, m^2 u / (Q2 (1 - u)) of the spectator.
   double mass_term = 0;
+  /// M^2 p_i.p_j / (P.p_j)^2, if the whole dipole P is a coloured particle that has decayed.
+  double decay_term = 0;
+
+  /// For an FF dipole whose spectator is colourless. Its eikonal term is already that between the
+  /// emitter and P, so with P's own term, soft gluons have their exact pattern.
+  WS_INLINE void make_decay(DipoleMasses const& masses) {
+    decay_term = 2 * (1 + masses.parent + masses.spectator) * point.y * square(point.eikonal);
+  }
 };
 
 /// With an outgoing emitter, t = 2 p_i.p_j z (1 - z) - (1 - z)^2 m_i^2 - z^2 m_j^2. With an
@@ -108,10 +116,11 @@ struct MassiveKernels : CataniSeymourKernels {
     }
     double const product = point.z * (1 - point.z) - massive.z_limits;
     if (splitting == Splitting::quark_emits_gluon) {
-      return cf * (2 * point.eikonal - massive.velocity_ratio * (1 + point.z + massive.mass_term));
+      return cf * (2 * point.eikonal - massive.decay_term -
+                   massive.velocity_ratio * (1 + point.z + massive.mass_term));
     }
     if (splitting == Splitting::gluon_emits_gluon) {
-      return ca * (point.eikonal + (product / 2 - 1) / massive.velocity);
+      return ca * (point.eikonal - massive.decay_term / 2 + (product / 2 - 1) / massive.velocity);
     }
     return flavours * tr / 2 * (1 - 2 * product);
   }

@@ -27,7 +27,8 @@ int Graph::leaf(Leaf const& leaf) {
   return place->second;
 }
 
-Multiple Graph::sum(Node::Kind kind, Leaf::Kind propagator, unsigned mask, std::vector<GraphTerm> terms) {
+Multiple Graph::sum(Node::Kind kind, Leaf::Kind propagator, unsigned mask,
+                    std::vector<GraphTerm> terms) {
   if (terms.empty()) return {};
   for (auto& term : terms) orient(term);
   std::ranges::sort(terms);
@@ -43,7 +44,11 @@ Multiple Graph::sum(Node::Kind kind, Leaf::Kind propagator, unsigned mask, std::
   }
   auto const [place, is_new] = sums_.try_emplace(terms, size());
   if (is_new) {
-    values_.push_back({.mask = mask, .depth = depth + 1, .kind = kind, .propagator = propagator, .terms = std::move(terms)});
+    values_.push_back({.mask = mask,
+                       .depth = depth + 1,
+                       .kind = kind,
+                       .propagator = propagator,
+                       .terms = std::move(terms)});
   }
   return {place->second, common};
 }

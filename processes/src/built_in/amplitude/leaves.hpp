@@ -19,7 +19,8 @@ WS_INLINE Quad<double> top_propagator_leaf(Leaf const& leaf, PlanShape const& sh
                                            Quad<double> const& p) {
   double const off_shell = minkowski(p, p) - square(shape.top_mass);
   bool const is_exchanged = (leaf.mask & 1) != (leaf.mask >> 1 & 1);
-  double const damping = is_exchanged && !shape.spacelike_widths ? 0 : shape.top_mass * shape.top_width;
+  double const damping =
+      is_exchanged && !shape.spacelike_widths ? 0 : shape.top_mass * shape.top_width;
   double const inverse = 1 / std::sqrt(square(off_shell) + square(damping));
   if (leaf.kind == Leaf::Kind::top_propagator) return times(p, inverse, 0.0);
   return {{shape.top_mass * inverse, off_shell * inverse, -damping * inverse, 0}};
@@ -31,7 +32,9 @@ struct BosonPropagator {
 
   WS_INLINE BosonPropagator(PlanShape const& shape, double s)
       : off_shell{s - square(shape.mass)},
-        damping{s < 0 && !shape.spacelike_widths ? 0 : (shape.running_width ? s / shape.mass : shape.mass) * shape.width} {}
+        damping{s < 0 && !shape.spacelike_widths
+                    ? 0
+                    : (shape.running_width ? s / shape.mass : shape.mass) * shape.width} {}
 
   WS_INLINE double inverse_norm() const { return square(off_shell) + square(damping); }
 

@@ -26,7 +26,12 @@ Narrow fit(std::int64_t value) {
 class Scheduler {
  public:
   Scheduler(Recursion const& recursion, int pass_slots, Plan& plan)
-      : graph_{recursion.graph}, closing_{recursion.closing}, rows_a_set_{static_cast<std::size_t>(recursion.rows_a_set)}, pass_slots_{pass_slots}, plan_{plan}, slots_(graph_.size()) {}
+      : graph_{recursion.graph},
+        closing_{recursion.closing},
+        rows_a_set_{static_cast<std::size_t>(recursion.rows_a_set)},
+        pass_slots_{pass_slots},
+        plan_{plan},
+        slots_(graph_.size()) {}
 
   void run(Rows rows) {
     place_leaves(needed_by(rows));
@@ -249,7 +254,7 @@ Plan plan_amplitude(AmplitudeSpec const& spec, Model const& model, int pass_slot
                 .width = has_z ? model.z_width : model.w_width,
                 .running_width = model.running_widths,
                 .spacelike_widths = model.follows_madgraph,
-.is_diagonal = spec.leading_colour,
+                .is_diagonal = spec.leading_colour,
                 .top_mass = model.top_mass,
                 .top_width = top_width_in(spec, model),
                 .tau_mass = model.tau_mass,

@@ -4,9 +4,10 @@
 //   A      = [psi psibar - (1/N) psibar psi - V3(A, A) - V4(A, A, A)] / p^2,
 // where V3 and V4 are the ordered vertices of vertices.hpp. The 1/N part meets quarks only.
 //
-// An amplitude of QCD alone is the amputated current of all partons but one, times the wave function
-// of that one. It is the top if there is one, so that only the antitop's currents have a mass, with
-// (pslash + m) / (p^2 - m^2), and every gluon's current is conserved even if the tops are off shell.
+// An amplitude of QCD alone is the amputated current of all partons but one, times the wave
+// function of that one. It is the top if there is one, so that only the antitop's currents have a
+// mass, with (pslash + m) / (p^2 - m^2), and every gluon's current is conserved even if the tops
+// are off shell.
 #include "recursion.hpp"
 
 #include <algorithm>
@@ -330,7 +331,7 @@ class Planner {
   }
 
   static void add_quark_gluon(Sums& sums, Current const& quark, Current const& gluon, int sign,
- int mass) {
+                              int mass) {
     CurrentType type = quark.first;
     bool const barred = type.field == Field::barred;
     if (!barred && type.field != Field::spinor) return;

@@ -33,8 +33,8 @@ double top_width_in(AmplitudeSpec const& spec, Model const& model);
 
 /// Amplitudes come out multiplied by N for each quark line after the first, which makes every
 /// coefficient whole, and without their factor (g^2 / 2)^(partons / 2 - 1). Those of gluons alone
-/// are in the basis of `adjoint_colour_matrix`, which starts at parton 0, unless they are of leading
-/// colour.
+/// are in the basis of `adjoint_colour_matrix`, which starts at parton 0, unless they are of
+/// leading colour.
 Recursion run_recursion(AmplitudeSpec const& spec, Model const& model);
 
 }  // namespace wellspring::processes

@@ -17,7 +17,8 @@ struct TopDecay {
   unsigned products() const { return 1U << bottom | w_products(); }
 };
 
-/// One tree-level amplitude: of QCD alone, or of partons that couple once to an electroweak current.
+/// One tree-level amplitude: of QCD alone, or of partons that couple once to an electroweak
+/// current.
 struct AmplitudeSpec {
   static constexpr int max_partons = 8;
 

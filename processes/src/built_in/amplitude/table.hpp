@@ -27,8 +27,8 @@ struct Leaf {
     stable_boson,      ///< a polarisation times the coupling; two slots
   };
   Kind kind;
-  /// The chirality (0 left, 1 right), a massive spinor's helicity (0 -, 1 +), or which polarisation.
-  /// A tau current has that of `leg` in bit 0, and that of `other_leg` in bit 1.
+  /// The chirality (0 left, 1 right), a massive spinor's helicity (0 -, 1 +), or which
+  /// polarisation. A tau current has that of `leg` in bit 0, and that of `other_leg` in bit 1.
   std::uint8_t state = 0;
   /// Indices of momenta. A lepton current is that of barred `leg` and `other_leg`; in a top's decay
   /// they are TopDecay's bottom and analyser.

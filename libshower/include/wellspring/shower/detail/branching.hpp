@@ -59,7 +59,8 @@ WS_INLINE void apply_branching(Record& record, QuarkMasses const& masses, Trial 
     for (int i = 2; i < record.size; ++i) {
       Slot& other = record.slots[i];
       physics::FourVector const moved = recoil.moved(other.momentum);
-      double const mass2 = Model::has_masses ? square(record.mass(i, masses)) : 0;
+      double const mass2 =
+          Model::has_masses && other.flavour != 0 ? square(record.mass(i, masses)) : 0;
       other.momentum = other.flavour == 0 ? moved : physics::put_on_shell(moved, mass2);
     }
   }

@@ -124,7 +124,8 @@ class Evolution {
     for (int i = 0; i < hard_size_; ++i) {
       Slot& slot = record_.slots[i];
       if (slot.flavour == 0 || slot.is_awake) continue;
-      double const start = slot.parent == no_slot ? start_ : record_.slots[slot.parent].q2;
+      double const start =
+          slot.parent == no_slot ? start_ : mass2(record_.hard_lines[slot.parent].momentum);
       if (start >= t) {
         slot.is_awake = true;
         mark_stale(i);

@@ -4,6 +4,7 @@
 
 #include "wellspring/physics/beams.hpp"
 #include "wellspring/physics/event_check.hpp"
+#include "wellspring/shower/detail/decayed_tops.hpp"
 #include "wellspring/shower/detail/inspection.hpp"
 #include "wellspring/shower/detail/rebalance.hpp"
 #include "wellspring/shower/detail/record.hpp"
@@ -25,7 +26,6 @@ class HardEvent {
       physics::Particle const& line = lines_[i];
       record.slots[i] = {
           .momentum = line.momentum,
-          .q2 = mass2(line.momentum),
           .parent = static_cast<std::int16_t>(parent_resonance(line)),
           .flavour = static_cast<std::int8_t>(physics::pdg::is_parton(line.id) ? line.id : 0)};
       record.rates[i] = {};
@@ -47,16 +47,36 @@ class HardEvent {
  private:
   WS_INLINE int size() const { return static_cast<int>(lines_.size()); }
 
-  /// False if a line leaves the decay of a colourless resonance.
+  /// False if a line leaves the decay of a colourless resonance, or a top has no line or no
+  /// recoiler.
   WS_INLINE bool join_colour_lines(Record const& record) const {
     for (int i = 0; i < size(); ++i) {
-      std::int32_t const tag = crossed_tag(lines_[i], 0);
-      if (tag == 0) continue;
-      int partner = 0;
-      while (crossed_tag(lines_[partner], 1) != tag) ++partner;
-      if (record.slots[i].parent != record.slots[partner].parent) return false;
+      if (is_decayed_top(lines_[i]) && !join_recoiler(record, i)) return false;
+      std::int32_t const tag = hard_tag(lines_, i, 0);
+      if (tag == 0 || record.slots[i].partner[0] != no_slot) continue;
+      int const partner = line_with(record, record.slots[i].parent, tag, 1);
+      if (partner == no_slot) return false;
       record.join(i, 0, partner);
     }
+    return true;
+  }
+
+  /// Among the daughters of `parent`.
+  WS_INLINE int line_with(Record const& record, int parent, std::int32_t tag, int side) const {
+    for (int i = 0; i < size(); ++i) {
+      if (record.slots[i].parent == parent && hard_tag(lines_, i, side) == tag) return i;
+    }
+    return no_slot;
+  }
+
+  WS_INLINE bool join_recoiler(Record const& record, int top) const {
+    int const side = lines_[top].id > 0 ? 0 : 1;
+    std::int32_t const tag = open_tag(lines_, top, side);
+    int const heir = tag == 0 ? no_slot : line_with(record, top, tag, side);
+    int const recoiler = recoiler_of(lines_, top);
+    if (heir == no_slot || recoiler < 0 || open_tag(lines_, top, 1 - side) != 0) return false;
+    record.join(heir, side, recoiler);
+    record.slots[recoiler].is_awake = true;
     return true;
   }
 

@@ -24,7 +24,7 @@ inline constexpr std::int16_t no_slot = -1;
 /// is a dipole with two ends; its data are kept by the parton that has it on side 0.
 struct alignas(16) Slot {
   physics::FourVector momentum{};
-  /// Twice the product of the line's momenta. A resonance keeps its squared mass here.
+  /// Twice the product of the line's momenta.
   double q2 = 0;
   /// At most the lowest t / q2 that the line's overestimate has to cover.
   float regulator = 0;
@@ -110,14 +110,16 @@ struct Record {
   Leg* legs = nullptr;
   int capacity = 0;
   int size = 0;
-  /// Top quarks have their masses here. None is ever emitted.
+  /// Top quarks and colourless particles have their masses here. None is ever emitted.
   physics::Particle const* hard_lines = nullptr;
 
-  /// Of a parton, in GeV.
+  /// In GeV.
   WS_INLINE double mass(int slot, QuarkMasses const& masses) const {
+    if (slot < 2) return 0;
     int const flavour = int{slots[slot].flavour};
-    if (physics::pdg::magnitude(flavour) == physics::pdg::top) return hard_lines[slot].mass;
-    return slot < 2 ? 0 : masses.of_flavour(flavour);
+    return flavour == 0 || physics::pdg::magnitude(flavour) == physics::pdg::top
+               ? masses.of_line(hard_lines[slot])
+               : masses.of_flavour(flavour);
   }
 
   WS_INLINE void join(int slot, int side, int other) const {

@@ -4,6 +4,7 @@
 
 #include "wellspring/physics/beams.hpp"
 #include "wellspring/physics/event_check.hpp"
+#include "wellspring/shower/detail/decayed_tops.hpp"
 #include "wellspring/shower/detail/inspection.hpp"
 #include "wellspring/shower/detail/record.hpp"
 
@@ -22,11 +23,19 @@ class ShoweredEvent {
   /// `lines` has room for the record.
   WS_INLINE Verdict store(physics::Beams const& beams, physics::Particle* lines) const {
     physics::FourVector balance{};
+    bool has_decayed_top = false;
     for (int i = 0; i < record_.size; ++i) {
       physics::Particle const particle = line(i);
-      if (particle.status == physics::Status::incoming) balance += particle.momentum;
-      if (particle.status == physics::Status::outgoing) balance -= particle.momentum;
+      balance += inflow(particle);
+      has_decayed_top = has_decayed_top || is_decayed_top(particle);
       lines[i] = particle;
+    }
+    if (has_decayed_top) {
+      balance = {};
+      for (int i = 0; i < record_.size; ++i) {
+        if (is_decayed_top(lines[i])) follow_recoil(lines, record_.size, i);
+        balance += inflow(lines[i]);
+      }
     }
     double const energy = record_.slots[0].momentum.e + record_.slots[1].momentum.e;
     if (beams.has_hadron() && !is_within(balance, negligible * energy) &&
@@ -39,6 +48,11 @@ class ShoweredEvent {
  private:
   /// An imbalance between these shares of the energy is rounding that is worth mending.
   static constexpr double negligible = 1e-12, mendable = 1e-5;
+
+  static WS_INLINE physics::FourVector inflow(physics::Particle const& particle) {
+    if (particle.status == physics::Status::resonance) return {};
+    return particle.status == physics::Status::incoming ? particle.momentum : -particle.momentum;
+  }
 
   /// The recoil of an II emission loses 1e-16 (E/m)^2 of the energy, all of it along the beams.
   /// The incoming partons take that up, as far as the beams allow, and resonances follow their
@@ -89,8 +103,19 @@ class ShoweredEvent {
   }
 
   /// The tag of the line that a slot keeps: the one that it came with, or a new one.
+  /// In a top's decay, the line that ends on the recoiler is the top's own.
   WS_INLINE std::int32_t tag(int slot) const {
-    std::int32_t const given = is_hard(slot) ? crossed_tag(hard_lines_[slot], 0) : 0;
+    Slot const& keeper = record_.slots[slot];
+    if (keeper.parent != no_slot && is_decayed_top(hard_lines_[keeper.parent])) {
+      if (keeper.flavour == 0) return own_tag(record_.slots[keeper.parent].partner[1]);
+      if (record_.slots[keeper.partner[0]].flavour == 0) return own_tag(keeper.parent);
+      return largest_tag_ + 1 + slot;
+    }
+    return own_tag(slot);
+  }
+
+  WS_INLINE std::int32_t own_tag(int slot) const {
+    std::int32_t const given = is_hard(slot) ? hard_tag(hard_lines_, slot, 0) : 0;
     return given != 0 ? given : largest_tag_ + 1 + slot;
   }
 

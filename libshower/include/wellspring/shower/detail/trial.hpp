@@ -36,6 +36,7 @@ class TrialMaker {
 
   /// The overestimate of one end, integrated over z, for scales down to `lowest_t`.
   WS_INLINE float rate(int slot, int partner, int side, double lowest_t) const {
+    if (Model::has_masses && record_.slots[slot].flavour == 0) return 0;  // a top's recoiler
     DipoleEnd const end = with_masses({record_, slot, partner, side});
     if (!(reach(end) > lowest_t)) return 0;
     Overestimate const shapes = end.overestimate();
@@ -133,7 +134,8 @@ class TrialMaker {
     if constexpr (Model::has_masses) {
       trial.masses = masses_of(end, trial);
       if (trial.masses.any()) {
-        auto const massive = Ordering::point(end.type, r, zbar, end.leg.eta, trial.masses);
+        auto massive = Ordering::point(end.type, r, zbar, end.leg.eta, trial.masses);
+        if (record_.slots[end.spectator].flavour == 0) massive.make_decay(trial.masses);
         trial.point = massive.point;
         return weigh(massive);
       }
