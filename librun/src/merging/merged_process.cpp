@@ -119,6 +119,14 @@ void complete_merging_scale(Card& card, physics::Beams const& beams) {
 }
 
 std::vector<std::string> core_lines(Card const& card) {
+  for (std::string const& line : card.process.lines) {
+    auto const is_top = [](std::string const& name) { return name == "t" || name == "t~"; };
+    if (card.process.beams.type == BeamType::ep ||
+        std::ranges::any_of(ProcessNames{line}.outgoing, is_top)) {
+      throw InputError(fmt::format("'{}' cannot be merged: merging takes no tops and no ep beams",
+                                   excerpt(line)));
+    }
+  }
   int const core_jets = has_lepton_beams(card) ? 2 : 0;
   auto const further_jets = [&](std::string const& line) {
     return std::ranges::count_if(ProcessNames{line}.outgoing, names_parton) - core_jets;
