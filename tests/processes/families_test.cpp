@@ -99,7 +99,7 @@ TEST(Families, HaveTheSameCrossSectionInTwoMappings) {
 }
 
 TEST(Families, GiveEventsWithBalancedColours) {
-  for (char const* line : {"p p > j j j", "g g > g g g g", "p p > t t~ j"}) {
+  for (char const* line : {"p p > j j", "g g > g g g", "u g > t t~ u"}) {
     auto const made = simulate(settings_of(line, {"cuts.jet_pt=50", "cuts.jet_dr=1"}), 0.05, 200);
     for_each_event(made, [](Event event, auto const& header) {
       EXPECT_GE(header.scale, 50);
@@ -173,7 +173,7 @@ TEST(TopDecays, AddUpToTheirBranchingRatios) {
 
 TEST(TopDecays, AreRecordedWithTheirMothersAndColours) {
   auto const made =
-      simulate(settings_of("p p > t t~ j, (t > w+ b, w+ > j j), t~ > b~ w-", {"cuts.jet_pt=1000"}),
+      simulate(settings_of("u u~ > t t~ g, (t > w+ b, w+ > j j), t~ > b~ w-", {"cuts.jet_pt=1000"}),
                0.05, 300);
   for_each_event(made, [](Event event, auto const& header) {
     ASSERT_EQ(event.size(), 11);

@@ -146,6 +146,7 @@ class Inference {
 
   Limits of_bound(Term const& quantity, double value, bool is_upper,
                   Subjects const& members) const {
+    if (quantity.op == Op::q2) return {{{Op::q2, is_upper}, is_upper ? -value : value}};
     if (quantity.arguments.empty()) return {};
     Term const &first = *quantity.arguments.front(), &last = *quantity.arguments.back();
     switch (quantity.op) {
@@ -182,8 +183,6 @@ class Inference {
         return of_each(quantity.op != Op::dr_y, op, subjects_of(first, members),
                        subjects_of(last, members), value, false);
       }
-      case Op::q2:
-        return {{{Op::q2, is_upper}, is_upper ? -value : value}};
       case Op::part:
         return !is_upper && is_first_merge(quantity) ? Limits{{{Op::durham_rates}, value}}
                                                      : Limits{};
