@@ -68,7 +68,7 @@ TEST_F(ProgramsOnToys, ShowerOrdinaryFiles) {
   expect_refusal("wellspring info short.gz", "'short.gz'");
 }
 
-TEST_F(ProgramsOnToys, AnalyseWhatTheyCannotShower) {
+TEST_F(ProgramsOnToys, ShowerAndAnalyseDecayedTops) {
   must("shower top_pair.lhe -o tops.lhe");
   must("wellspring check tops.lhe");
   must("shower top_pair.lhe --set shower.enabled=false --yoda a.yoda");
