@@ -64,11 +64,12 @@ ProcessSettings settings_of_run(json const& run) {
 }
 
 TEST(Families, HaveMadEventsCrossSections) {
+  SKIP_UNLESS_LONG();
   json const runs = madevent_runs();
   ASSERT_EQ(runs.size(), 5);
   for (auto const& [name, run] : runs.items()) {
     ProcessSettings const settings = settings_of_run(run);
-    Estimate const found = total(settings, 0.015);
+    Estimate const found = total(settings, 0.005);
     Estimate const expected{run["cross_section_pb"], run["error_pb"]};
     double const slack = settings.lines[0].ends_with("j j j") ? 0.015 : 0.003;
     EXPECT_NEAR(found.value, expected.value,
@@ -81,6 +82,7 @@ TEST(Families, HaveMadEventsCrossSections) {
 }
 
 TEST(Families, HaveTheSameCrossSectionInTwoMappings) {
+  SKIP_UNLESS_LONG();
   for (auto const& [line, cuts] : std::vector<std::pair<char const*, Changes>>{
            {"p p > t t~", {}},
            {"g u > t t~ u, t > w+ b", {"cuts.jet_pt=60"}},
