@@ -61,6 +61,7 @@ def test_the_showers_weights_follow_the_hard_ones(device, root):
     changes = {
         "integration.precision": 0.01,
         "variations.scales": True,
+        "shower.preset": "gaps",
         "shower.scale_variations": [0.5, 2],
     }
     run = ws.run(root / "grids/pp_z.toml", 100, changes=changes, device=device)
