@@ -47,7 +47,7 @@ def wellspring_seconds(program: Path, events: int, hadrons: bool) -> float:
     settings = ["--set", f"level={level}", "--set", "hadrons.stable_ctau_mm=1000"]
     options = ["-n", str(events), "--device", "cpu", "--threads", "1", "--quiet", "--json", "-"]
     start = used()
-    command = [str(program), "run", "e+ e- > j j", *settings, *options]
+    command = [str(program.resolve()), "run", "e+ e- > j j", *settings, *options]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return used() - start
 

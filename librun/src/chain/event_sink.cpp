@@ -133,7 +133,11 @@ std::size_t EventSink::choose_batch_size() const {
   std::size_t const on_gpu = !outputs_.events.empty()   ? 1 << 18
                              : own.sample.is_showered() ? 1 << 19
                                                         : 1 << 20;
-  std::size_t const on_cpu = std::clamp(4096 * options_.device.concurrency(), 1 << 14, 1 << 18);
+  // The long records of hadrons stay in a CPU's cache only in small batches.
+  int const threads = options_.device.concurrency();
+  std::size_t const on_cpu = own.card.level == Level::hadrons
+                                 ? std::min(1024 * threads, 1 << 16)
+                                 : std::clamp(4096 * threads, 1 << 14, 1 << 18);
   return std::min({options_.device.is_gpu() ? on_gpu : on_cpu,
                    most_weights / own.sample.weight_count(),
                    events_that_fit(options_.device, own.chain->bytes_per_event(own.sample))});
