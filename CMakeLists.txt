@@ -9,6 +9,7 @@ set(WELLSPRING_MPI AUTO CACHE STRING "Let the programs share a run among MPI ran
 option(WELLSPRING_INSTALL "Give `cmake --install` the programs and libraries" ${PROJECT_IS_TOP_LEVEL})
 option(WELLSPRING_PYTHON "Build the Python extension; `pip install .` sets this" OFF)
 option(WELLSPRING_WERROR "Treat compiler warnings as errors" OFF)
+option(WELLSPRING_CONTRACTS "Check WS_EXPECT in CPU code of any build type" $ENV{WELLSPRING_CONTRACTS})
 set(WELLSPRING_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 option(WELLSPRING_STATIC_DEPENDENCIES "Link HDF5 statically, to copy programs elsewhere" OFF)
 
@@ -25,6 +26,9 @@ if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
   set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 
+if(WELLSPRING_CONTRACTS)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-UNDEBUG>)
+endif()
 if(WELLSPRING_SANITIZE)
   add_compile_options(-fsanitize=${WELLSPRING_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${WELLSPRING_SANITIZE})
