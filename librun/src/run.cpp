@@ -109,10 +109,20 @@ bases::Grid integrate(HardProcess const& hard, Supervisor& supervisor, Options c
 void generate(HardProcess const& hard, bases::Grid const& grid, EventRange range, EventSink& sink,
               Supervisor& supervisor, Options const& options, Summary& summary,
               StateSaver const& save_set_up = {}) {
+  // Measuring what survives the vetoes has nothing to save. So it stops only where a checkpoint is
+  // not expected, and no other rank would wait.
+  bool may_stop = options.team.is_alone() && options.checkpointing.path.empty() &&
+                  options.checkpointing.must_stop;
+  auto const interrupt = [&] {
+    if (may_stop && options.checkpointing.must_stop()) {
+      throw Stopped("stopped on request, before the first event");
+    }
+  };
   std::optional<HardEvents> source;
   timed("generation", options, summary,
-        [&] { source.emplace(hard, grid, summary.seed, range, options); });
+        [&] { source.emplace(hard, grid, summary.seed, range, options, interrupt); });
   sink.begin(source->sample(), *source);
+  may_stop = false;
   run_event_loop(*source, "generation", sink, supervisor, options, summary, save_set_up);
   auto const statistics = source->statistics();
   summary.sample = {.trials = statistics.trials, .failed_hypercubes = statistics.failures};

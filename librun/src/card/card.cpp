@@ -121,6 +121,19 @@ void require_storable(std::vector<Key> const& keys, std::string const& source) {
                   size, max_card_bytes - room));
 }
 
+void take_merging_defaults(std::vector<Entry> const& entries, Card& card) {
+  auto const lacks = [&](char const* key) {
+    return std::ranges::count(entries, key, &Entry::name) == 0;
+  };
+  // Measuring the survival rate to 1e-3 takes a million further events.
+  if (lacks("integration.precision")) card.integration.precision = 3e-3;
+  // A biased sample is weighted anyway, and its tails with many jets are slow to unweight.
+  if (lacks("integration.overweight_share") &&
+      card.process.bias.variable != processes::BiasVariable::none) {
+    card.integration.overweight_share = 0.02;
+  }
+}
+
 Card card_of(std::vector<Entry> entries, std::string const& source,
              std::vector<std::string> const& changes) {
   Card card;
@@ -137,11 +150,7 @@ Card card_of(std::vector<Entry> entries, std::string const& source,
                                    entry->place, twin->name, entry->name));
     }
   }
-  // Measuring a merged run's survival rate to 1e-3 takes a million further events.
-  if (card.merging.jets &&
-      std::ranges::count(entries, "integration.precision", &Entry::name) == 0) {
-    card.integration.precision = 3e-3;
-  }
+  if (card.merging.jets) take_merging_defaults(entries, card);
   bool const has_energy = std::ranges::any_of(
       entries, [](Entry const& entry) { return same_setting(entry.name, beam_energies); });
   processes::BeamType const type = card.process.beams.type;

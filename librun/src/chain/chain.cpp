@@ -109,7 +109,9 @@ Survival Chain::measure(EventSource& source, std::size_t batch, ChainWorkspace& 
   uncounted(source, [&] {
     uncounted(*this, [&] {
       while (found.candidates() < wanted) {
-        survey(std::min<std::uint64_t>(batch, wanted - found.candidates()), workspace.candidates);
+        timed(precision ? "generation" : "input", device_, seconds, [&] {
+          survey(std::min<std::uint64_t>(batch, wanted - found.candidates()), workspace.candidates);
+        });
         found.add(workspace.candidates,
                   run_stages(0, selecting_, workspace.candidates, workspace, seconds));
         if (precision && found.candidates() == wanted)
