@@ -130,7 +130,7 @@ void take_merging_defaults(std::vector<Entry> const& entries, Card& card) {
   // A biased sample is weighted anyway, and its tails with many jets are slow to unweight.
   if (lacks("integration.overweight_share") &&
       card.process.bias.variable != processes::BiasVariable::none) {
-    card.integration.overweight_share = 0.02;
+    card.integration.overweight_share = 0.01;
   }
 }
 
