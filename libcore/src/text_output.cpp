@@ -1,5 +1,7 @@
 #include "wellspring/core/text_output.hpp"
 
+#include <mutex>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -40,7 +42,7 @@ void TextOutput::write(std::string_view text) {
     append(text);
     return;
   }
-  constexpr std::size_t blocks_a_thread = 4;
+  constexpr std::size_t blocks_a_thread = 8;
   unpacked_ += text;
   if (unpacked_.size() >= block_bytes * blocks_a_thread * packers_.concurrency()) pack(false);
 }
@@ -75,21 +77,26 @@ bool TextOutput::transfer(State& state) {
 }
 
 void TextOutput::pack(bool is_last) {
-  std::vector<PackedBlock> blocks(unpacked_.size() / block_bytes + (is_last ? 1 : 0));
+  std::vector<std::optional<PackedBlock>> blocks(unpacked_.size() / block_bytes +
+                                                 (is_last ? 1 : 0));
+  if (packed_.bytes() == 0) append(gzip_header);
+  // A block is written as soon as those before it are, while others are still being packed.
+  std::mutex writing;
+  std::size_t next = 0;
   packers_.for_ranges(blocks.size(), [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       auto const text = std::string_view{unpacked_}.substr(i * block_bytes, block_bytes);
-      std::string bytes = deflated(text, is_last && i + 1 == blocks.size());
-      Checksum const of_bytes = Checksum{}.add(bytes);
-      blocks[i] = {std::move(bytes), Checksum{}.add(text), of_bytes};
+      PackedBlock block{deflated(text, is_last && i + 1 == blocks.size()), Checksum{}.add(text)};
+      block.of_bytes.add(block.bytes);
+      std::scoped_lock const lock{writing};
+      blocks[i] = std::move(block);
+      for (; next < blocks.size() && blocks[next]; ++next) {
+        file_.append(blocks[next]->bytes);
+        written_.add(blocks[next]->of_bytes);
+        packed_.add(blocks[next]->of_text);
+      }
     }
   });
-  if (packed_.bytes() == 0) append(gzip_header);
-  for (PackedBlock const& block : blocks) {
-    file_.append(block.bytes);
-    written_.add(block.of_bytes);
-    packed_.add(block.of_text);
-  }
   unpacked_.erase(0, blocks.size() * block_bytes);
 }
 

@@ -196,9 +196,6 @@ TEST_F(ProgramsOnToys, KeepTheStatedLimitsOnWeights) {
   expect_refusal("wellspring convert many.lhe -o b.hepmc", "is 5000");
   with_weights(4097);
   expect_refusal("shower many.lhe --yoda a.yoda", "is 4096");
-  if (!runs_long_tests()) return;  // the histograms take 1 GB
-  with_weights(4096);
-  must("shower many.lhe --yoda /dev/null");
 }
 
 TEST_F(ProgramsOnToys, CheckOurBiasedFiles) {

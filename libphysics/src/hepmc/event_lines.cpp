@@ -1,6 +1,7 @@
 #include "event_lines.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "conventions.hpp"
 #include "event_files/line_order.hpp"
@@ -48,8 +49,8 @@ std::optional<std::array<int, 2>> beams_of(Record const& event) {
       if (event.entries[i].status != final_status && !event.has_parents(i)) found.push_back(i);
     }
     if (found.size() < 2) return std::nullopt;
-    std::ranges::stable_sort(found, std::greater{}, [&](int i) {
-      return std::pair{event.entries[i].end != none, event.entries[i].particle.momentum.e};
+    std::ranges::sort(found, std::greater{}, [&](int i) {
+      return std::tuple{event.entries[i].end != none, event.entries[i].particle.momentum.e, -i};
     });
   }
   return std::array{std::min(found[0], found[1]), std::max(found[0], found[1])};

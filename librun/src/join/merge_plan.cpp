@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <set>
 
@@ -281,8 +282,11 @@ std::vector<std::string> merged_warnings(std::vector<MergeInput> const& inputs,
   for (MergeInput const& input : inputs) add(input.sample.warnings);
   add(own);
   if (all.size() <= most) return all;
-  std::ranges::stable_partition(all,
-                                [](auto& warning) { return warning.starts_with(forced_mark); });
+  auto const is_mark = [](auto const& warning) { return warning.starts_with(forced_mark); };
+  std::vector<std::string> marks;
+  std::ranges::copy_if(all, std::back_inserter(marks), is_mark);
+  std::erase_if(all, is_mark);
+  all.insert(all.begin(), marks.begin(), marks.end());
   all[most - 1] = fmt::format("the merged files have {} more warnings", all.size() - most + 1);
   all.resize(most);
   return all;

@@ -72,18 +72,34 @@ EventSource::Survey InputEvents::survey() {
   };
 }
 
+InputEvents::~InputEvents() {
+  if (!ahead_.empty() && reading_.threads != 1) ahead_.back().is_read.wait();
+}
+
 void InputEvents::read_ahead() {
-  ahead_ = std::async(reading_.threads == 1 ? std::launch::deferred : std::launch::async,
-                      [this] { return reader_->read(events_at_a_time(sample())); });
+  // The cores are idle while a GPU works on a batch, which takes as long as reading several parts.
+  std::size_t const depth = reading_.threads == 1 ? 1 : options_.device.is_gpu() ? 12 : 2;
+  std::size_t const count = events_at_a_time(sample());
+  for (; ahead_.size() < depth && requested_ < sample().events; requested_ += count) {
+    auto before = ahead_.empty() ? std::shared_future<void>{} : ahead_.back().is_read;
+    Part& part = ahead_.emplace_back();
+    part.is_read = std::async(reading_.threads == 1 ? std::launch::deferred : std::launch::async,
+                              [this, count, before, &part]() mutable {
+                                if (before.valid()) std::exchange(before, {}).get();
+                                part.events = reader_->read(count);
+                              });
+  }
 }
 
 std::size_t InputEvents::advance(std::uint64_t most) {
   if (place_in_part_ == part_.size() && place_ < sample().events) {
-    if (!ahead_.valid()) read_ahead();
     part_ = {};
-    part_ = ahead_.get();
+    read_ahead();
+    ahead_.front().is_read.get();
+    part_ = std::move(ahead_.front().events);
+    ahead_.pop_front();
     place_in_part_ = 0;
-    if (place_ + part_.size() < sample().events) read_ahead();
+    read_ahead();
   }
   std::size_t const count = std::min<std::uint64_t>(most, part_.size() - place_in_part_);
   WS_EXPECT(count > 0 || most == 0);

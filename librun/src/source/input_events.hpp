@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <future>
 #include <memory>
 #include <string>
@@ -15,12 +16,15 @@ namespace wellspring::run {
 /// Gives a rank its batches of an event file. It reads the other events too, as the file's
 /// checksums and warnings are of them all.
 ///
-/// The file is read in small parts, whose memory is used again, and one part ahead of the device.
+/// The file is read in small parts, whose memory is used again, and a few parts ahead of the
+/// device.
 class InputEvents final : public EventSource {
  public:
   /// Several files are read as their merge. `options` must outlive this.
   InputEvents(std::vector<std::string> paths, physics::ReadFor purpose,
               physics::ReaderOptions const& reading, Options const& options);
+
+  ~InputEvents() override;
 
   physics::SampleInfo const& sample() const override { return reader_->sample(); }
   void make(Team::Round const& round, physics::EventBatch& events) override;
@@ -50,7 +54,13 @@ class InputEvents final : public EventSource {
   physics::HostEvents part_;
   std::size_t place_in_part_ = 0;
   std::uint64_t place_ = 0, trials_ = 0, failed_events_ = 0;
-  std::future<physics::HostEvents> ahead_;  // last, so that its destructor waits for the reader
+  struct Part {
+    physics::HostEvents events;
+    std::shared_future<void> is_read;
+  };
+  /// The events of all parts so far, whether they are read yet or not.
+  std::uint64_t requested_ = 0;
+  std::deque<Part> ahead_;
 };
 
 }  // namespace wellspring::run
