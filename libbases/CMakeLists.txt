@@ -2,7 +2,7 @@ wellspring_library(bases)
 target_link_libraries(wellspring_bases PUBLIC wellspring::core PRIVATE fmt::fmt)
 
 # Source that is compiled at run time needs the text of our kernels' headers.
-set(waiting wellspring/bases/detail/source_function.hpp wellspring/core/runtime_entry.hpp)
+set(waiting wellspring/bases/detail/source_function.hpp wellspring/core/detail/runtime_entry.hpp)
 set(embedded_names "")
 set(embedded_headers "")
 while(waiting)

@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "ranks.hpp"
-#include "wellspring/core/stopwatch.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 
 // Any failure of MPI itself ends all ranks, by its default error handler.
 namespace wellspring::apps {

@@ -9,8 +9,8 @@
 #include <cmath>
 
 #include "quantities.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
 #include "wellspring/core/version.hpp"
 #include "wellspring/run/options.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "scan_option.hpp"
 #include "wellspring/physics/event_writer.hpp"
-#include "wellspring/run/leftovers.hpp"
+#include "wellspring/run/detail/leftovers.hpp"
 
 namespace wellspring::apps {
 namespace {

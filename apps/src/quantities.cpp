@@ -6,8 +6,8 @@
 #include <map>
 #include <optional>
 
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::apps {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::apps {
 namespace {

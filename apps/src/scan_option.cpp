@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::apps {
 

@@ -9,7 +9,7 @@
 #include <ctime>
 #include <thread>
 
-#include "wellspring/core/partial_files.hpp"
+#include "wellspring/core/detail/partial_files.hpp"
 
 namespace wellspring::apps {
 namespace {

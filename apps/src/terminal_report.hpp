@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "wellspring/core/stopwatch.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/run/listener.hpp"
 
 namespace wellspring::apps {

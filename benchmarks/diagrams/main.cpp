@@ -9,7 +9,7 @@
 
 #include "generated/diagram_set.hpp"
 #include "process.hpp"
-#include "wellspring/core/stopwatch.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/run/card.hpp"
 
 namespace {

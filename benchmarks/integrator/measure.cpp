@@ -8,9 +8,9 @@
 #include <ctime>
 #include <fstream>
 
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/math.hpp"
-#include "wellspring/core/stopwatch.hpp"
 
 namespace wellspring::benchmark {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "suite.hpp"
 #include "wellspring/bases/integrate.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/stopwatch.hpp"
 
 namespace {
 

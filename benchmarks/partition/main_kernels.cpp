@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "wellspring/core/algorithms.hpp"
-#include "wellspring/core/bits.hpp"
+#include "wellspring/core/detail/bits.hpp"
+#include "wellspring/core/detail/partition.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/core/launch.hpp"
-#include "wellspring/core/partition.hpp"
-#include "wellspring/core/stopwatch.hpp"
 
 #ifdef __CUDACC__
 #include <cub/device/device_radix_sort.cuh>

@@ -1,7 +1,7 @@
 #include "built_in/amplitude/amplitude_set.hpp"
 #include "rows.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/core/random.hpp"
-#include "wellspring/core/stopwatch.hpp"
 #include "wellspring/physics/particle_id.hpp"
 
 namespace wellspring::benchmark {

@@ -7,10 +7,10 @@
 #include <ctime>
 
 #include "job.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/math.hpp"
 #include "wellspring/core/random.hpp"
-#include "wellspring/core/stopwatch.hpp"
 #include "wellspring/physics/event_reader.hpp"
 
 namespace wellspring::benchmark {

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "rows.hpp"
-#include "wellspring/core/stopwatch.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/core/version.hpp"
 
 int main(int count, char** words) try {

@@ -1,7 +1,7 @@
 #include <future>
 
 #include "job.hpp"
-#include "wellspring/core/stopwatch.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 
 namespace wellspring::benchmark {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "presets.hpp"
 #include "wellspring/analysis/yoda.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::analysis {
 namespace {

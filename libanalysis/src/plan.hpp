@@ -6,7 +6,7 @@
 #include "wellspring/analysis/settings.hpp"
 #include "wellspring/core/histogram.hpp"
 #include "wellspring/physics/detail/event_objects.hpp"
-#include "wellspring/physics/observable_program.hpp"
+#include "wellspring/physics/detail/observable_program.hpp"
 
 namespace wellspring::analysis {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "wellspring/core/detail/text_input.hpp"
+#include "wellspring/core/detail/toml.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
-#include "wellspring/core/toml.hpp"
 
 namespace wellspring::analysis {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "wellspring/analysis/yoda.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::analysis {
 

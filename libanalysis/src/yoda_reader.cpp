@@ -8,8 +8,8 @@
 
 #include "presets.hpp"
 #include "wellspring/analysis/yoda.hpp"
-#include "wellspring/core/gzip_input.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/gzip_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "yoda_objects.hpp"
 
 namespace wellspring::analysis {

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "wellspring/analysis/yoda.hpp"
-#include "wellspring/core/text_output.hpp"
-#include "wellspring/core/toml.hpp"
+#include "wellspring/core/detail/text_output.hpp"
+#include "wellspring/core/detail/toml.hpp"
 
 // Version 2 of the text format, which YODA 1.7 and all later ones read. Numbers have the fewest
 // digits that give the same double again.

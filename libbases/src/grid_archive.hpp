@@ -8,9 +8,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "wellspring/core/checksum.hpp"
+#include "wellspring/core/detail/checksum.hpp"
+#include "wellspring/core/detail/hdf5.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/hdf5.hpp"
 #include "wellspring/core/state.hpp"
 
 // A writer and a reader with the same methods, which keep a CRC-32 of all the values that pass:

@@ -5,7 +5,7 @@
 #include "checks.hpp"
 #include "grid_archive.hpp"
 #include "wellspring/bases/grid.hpp"
-#include "wellspring/core/atomic_file.hpp"
+#include "wellspring/core/detail/atomic_file.hpp"
 
 namespace wellspring::bases {
 namespace {

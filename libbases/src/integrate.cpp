@@ -17,7 +17,7 @@
 #include "survey.hpp"
 #include "warnings.hpp"
 #include "wellspring/bases/detail/probes.hpp"
-#include "wellspring/core/checksum.hpp"
+#include "wellspring/core/detail/checksum.hpp"
 #include "wellspring/core/version.hpp"
 
 namespace wellspring::bases {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "wellspring/core/bits.hpp"
+#include "wellspring/core/detail/bits.hpp"
 #include "wellspring/core/team.hpp"
 
 namespace wellspring::bases::detail {

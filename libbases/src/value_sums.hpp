@@ -7,7 +7,7 @@
 #include "tallies.hpp"
 #include "wellspring/bases/detail/iteration_view.hpp"
 #include "wellspring/bases/points.hpp"
-#include "wellspring/core/sum_array.hpp"
+#include "wellspring/core/detail/sum_array.hpp"
 
 namespace wellspring::bases::detail {
 

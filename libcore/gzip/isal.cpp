@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "gzip_library.hpp"
-#include "wellspring/core/gzip_input.hpp"
+#include "wellspring/core/detail/gzip_input.hpp"
 
 namespace wellspring {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "gzip_library.hpp"
-#include "wellspring/core/gzip_input.hpp"
+#include "wellspring/core/detail/gzip_input.hpp"
 
 namespace wellspring {
 

@@ -1,4 +1,4 @@
-#include "wellspring/core/atomic_file.hpp"
+#include "wellspring/core/detail/atomic_file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -11,8 +11,8 @@
 #include <utility>
 
 #include "own_partial_files.hpp"
+#include "wellspring/core/detail/partial_files.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/partial_files.hpp"
 
 namespace wellspring {
 namespace {

@@ -1,4 +1,4 @@
-#include "wellspring/core/checksum.hpp"
+#include "wellspring/core/detail/checksum.hpp"
 
 #include <zlib.h>
 

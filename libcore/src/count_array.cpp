@@ -1,4 +1,4 @@
-#include "wellspring/core/count_array.hpp"
+#include "wellspring/core/detail/count_array.hpp"
 
 #include <algorithm>
 #include <bit>

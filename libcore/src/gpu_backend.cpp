@@ -1,15 +1,15 @@
 #include <cstdint>
 
 #include "backend.hpp"
-#include "wellspring/core/device_limits.hpp"
+#include "wellspring/core/detail/device_limits.hpp"
+#include "wellspring/core/detail/gpu_status.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/gpu_status.hpp"
 
 #ifdef WELLSPRING_HAS_CUDA
 
 #include <cuda_runtime_api.h>
 
-#include "wellspring/core/cuda_check.hpp"
+#include "wellspring/core/detail/cuda_check.hpp"
 
 namespace wellspring {
 namespace {

@@ -1,4 +1,4 @@
-#include "wellspring/core/hdf5.hpp"
+#include "wellspring/core/detail/hdf5.hpp"
 
 #include <unistd.h>
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "wellspring/core/detail/hdf5.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/hdf5.hpp"
 
 namespace wellspring {
 

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <string_view>
 
-#include "wellspring/core/checksum.hpp"
+#include "wellspring/core/detail/checksum.hpp"
 #include "wellspring/core/error.hpp"
 
 namespace wellspring {

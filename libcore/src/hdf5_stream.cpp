@@ -1,4 +1,4 @@
-#include "wellspring/core/hdf5_stream.hpp"
+#include "wellspring/core/detail/hdf5_stream.hpp"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,4 +1,4 @@
-#include "wellspring/core/output_file.hpp"
+#include "wellspring/core/detail/output_file.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

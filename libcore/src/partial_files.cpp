@@ -1,4 +1,4 @@
-#include "wellspring/core/partial_files.hpp"
+#include "wellspring/core/detail/partial_files.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -14,7 +14,7 @@
 #include <random>
 
 #include "own_partial_files.hpp"
-#include "wellspring/core/hash.hpp"
+#include "wellspring/core/detail/hash.hpp"
 
 namespace wellspring {
 namespace {

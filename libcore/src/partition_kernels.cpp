@@ -1,7 +1,7 @@
 #include <numeric>
 
+#include "wellspring/core/detail/partition.hpp"
 #include "wellspring/core/launch.hpp"
-#include "wellspring/core/partition.hpp"
 
 namespace wellspring {
 namespace {

@@ -1,7 +1,7 @@
 #include <limits>
 
+#include "wellspring/core/detail/sum_array.hpp"
 #include "wellspring/core/launch.hpp"
-#include "wellspring/core/sum_array.hpp"
 
 namespace wellspring {
 namespace {

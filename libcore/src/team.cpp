@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "wellspring/core/checksum.hpp"
+#include "wellspring/core/detail/checksum.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/core/math.hpp"
-#include "wellspring/core/stopwatch.hpp"
 
 namespace wellspring {
 

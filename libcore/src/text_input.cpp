@@ -1,4 +1,4 @@
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 #include <algorithm>
 #include <charconv>

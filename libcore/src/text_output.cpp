@@ -1,4 +1,4 @@
-#include "wellspring/core/text_output.hpp"
+#include "wellspring/core/detail/text_output.hpp"
 
 #include <mutex>
 #include <optional>
@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "gzip_library.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/state.hpp"
-#include "wellspring/core/text_input.hpp"
 
 namespace wellspring {
 namespace {

@@ -4,9 +4,9 @@
 #include <system_error>
 #include <utility>
 
-#include "wellspring/core/copies.hpp"
+#include "wellspring/core/detail/copies.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/stopwatch.hpp"
 
 namespace wellspring {
 

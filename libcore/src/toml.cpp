@@ -1,4 +1,4 @@
-#include "wellspring/core/toml.hpp"
+#include "wellspring/core/detail/toml.hpp"
 
 #include <fmt/core.h>
 
@@ -13,8 +13,8 @@
 
 #include <algorithm>
 
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
 
 namespace wellspring {
 namespace {

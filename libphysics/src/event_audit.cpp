@@ -1,11 +1,11 @@
-#include "wellspring/physics/event_audit.hpp"
+#include "wellspring/physics/detail/event_audit.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <vector>
 
 #include "vertices.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::physics {
 namespace {

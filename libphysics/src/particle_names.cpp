@@ -1,4 +1,4 @@
-#include "wellspring/physics/particle_names.hpp"
+#include "wellspring/physics/detail/particle_names.hpp"
 
 #include <utility>
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/processes/from_madgraph.hpp"
 
 namespace wellspring::run {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "wellspring/core/stopwatch.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/physics/event_writer.hpp"
 #include "wellspring/run/listener.hpp"
 #include "wellspring/run/options.hpp"

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "wellspring/core/checksum.hpp"
-#include "wellspring/core/output_file.hpp"
+#include "wellspring/core/detail/checksum.hpp"
+#include "wellspring/core/detail/output_file.hpp"
 #include "wellspring/core/version.hpp"
 
 namespace wellspring::run {

@@ -10,7 +10,7 @@
 #include "card/process_names.hpp"
 #include "merging/merged_process.hpp"
 #include "result_checks.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/processes/from_madgraph.hpp"
 #include "wellspring/run/listener.hpp"
 

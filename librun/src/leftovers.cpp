@@ -1,11 +1,11 @@
-#include "wellspring/run/leftovers.hpp"
+#include "wellspring/run/detail/leftovers.hpp"
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 
-#include "wellspring/core/partial_files.hpp"
+#include "wellspring/core/detail/partial_files.hpp"
 #include "wellspring/physics/event_writer.hpp"
 
 namespace wellspring::run {

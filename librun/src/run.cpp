@@ -12,7 +12,7 @@
 #include "source/hard_events.hpp"
 #include "source/input_events.hpp"
 #include "source/shower_input.hpp"
-#include "wellspring/run/replacement.hpp"
+#include "wellspring/run/detail/replacement.hpp"
 
 namespace wellspring::run {
 namespace {

@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "bookkeeping.hpp"
-#include "wellspring/core/atomic_file.hpp"
-#include "wellspring/core/partial_files.hpp"
+#include "wellspring/core/detail/atomic_file.hpp"
+#include "wellspring/core/detail/partial_files.hpp"
 #include "wellspring/core/version.hpp"
-#include "wellspring/run/leftovers.hpp"
+#include "wellspring/run/detail/leftovers.hpp"
 
 namespace wellspring::run {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "checkpoint_file.hpp"
-#include "wellspring/core/stopwatch.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/run/options.hpp"
 #include "wellspring/run/summary.hpp"
 

@@ -9,7 +9,7 @@
 
 #include "built_in_models.hpp"
 #include "inspect_events.hpp"
-#include "wellspring/core/device_limits.hpp"
+#include "wellspring/core/detail/device_limits.hpp"
 #include "wellspring/physics/pdf.hpp"
 #include "wellspring/shower/detail/pass.hpp"
 #include "wellspring/shower/detail/variation_weights.hpp"

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "wellspring/bases/detail/trials.hpp"
-#include "wellspring/core/sum_array.hpp"
+#include "wellspring/core/detail/sum_array.hpp"
 #include "wellspring/spring/generator.hpp"
 
 namespace wellspring::spring {

@@ -5,7 +5,7 @@
 #include "shared_array.hpp"
 #include "user_integrand.hpp"
 #include "wellspring/bases/integrate.hpp"
-#include "wellspring/core/runtime_module.hpp"
+#include "wellspring/core/detail/runtime_module.hpp"
 #include "wellspring/spring/generator.hpp"
 
 namespace wellspring::python {

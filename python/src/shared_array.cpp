@@ -4,7 +4,7 @@
 #include <string>
 
 #ifdef WELLSPRING_HAS_CUDA
-#include "wellspring/core/cuda_check.hpp"
+#include "wellspring/core/detail/cuda_check.hpp"
 #endif
 
 namespace wellspring::python {

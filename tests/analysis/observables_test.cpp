@@ -6,7 +6,7 @@
 
 #include "analysis/test_event.hpp"
 #include "support/environment.hpp"
-#include "wellspring/physics/event_filter.hpp"
+#include "wellspring/physics/detail/event_filter.hpp"
 
 namespace wellspring::physics {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "wellspring/physics/detail/evaluator.hpp"
-#include "wellspring/physics/observable_program.hpp"
+#include "wellspring/physics/detail/observable_program.hpp"
 
 namespace wellspring::test {
 

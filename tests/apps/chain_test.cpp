@@ -8,8 +8,8 @@
 #include "apps/programs.hpp"
 #include "support/events.hpp"
 #include "wellspring/analysis/yoda.hpp"
+#include "wellspring/physics/detail/lheh5_reader.hpp"
 #include "wellspring/physics/event_check.hpp"
-#include "wellspring/physics/lheh5_reader.hpp"
 
 namespace wellspring::test {
 namespace {

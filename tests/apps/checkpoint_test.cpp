@@ -7,7 +7,7 @@
 #include <random>
 
 #include "apps/programs.hpp"
-#include "wellspring/core/stopwatch.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/physics/event_writer.hpp"
 
 namespace wellspring::test {

@@ -6,7 +6,7 @@
 #include "apps/programs.hpp"
 #include "foreign_events/lhe_text.hpp"
 #include "support/events.hpp"
-#include "wellspring/physics/event_audit.hpp"
+#include "wellspring/physics/detail/event_audit.hpp"
 #include "wellspring/physics/event_reader.hpp"
 #include "wellspring/physics/event_writer.hpp"
 

@@ -9,7 +9,7 @@
 #include "foreign_events/lhe_text.hpp"
 #include "support/events.hpp"
 #include "wellspring/analysis/yoda.hpp"
-#include "wellspring/core/hdf5.hpp"
+#include "wellspring/core/detail/hdf5.hpp"
 #include "wellspring/physics/event_reader.hpp"
 
 // Other generators' files through info, check, convert, shower and merge.

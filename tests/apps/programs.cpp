@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "wellspring/physics/lheh5_reader.hpp"
+#include "wellspring/physics/detail/lheh5_reader.hpp"
 
 namespace wellspring::test {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "checks.hpp"
 #include "samples.hpp"
-#include "wellspring/core/hdf5.hpp"
+#include "wellspring/core/detail/hdf5.hpp"
 #include "wellspring/core/random.hpp"
 #include "wellspring/spring/generator.hpp"
 

@@ -7,7 +7,7 @@
 #include <random>
 
 #include "support/environment.hpp"
-#include "wellspring/core/compaction.hpp"
+#include "wellspring/core/detail/compaction.hpp"
 
 namespace wellspring {
 namespace {

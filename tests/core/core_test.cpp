@@ -9,8 +9,8 @@
 #include "core/curand_work.hpp"
 #include "core/device_work.hpp"
 #include "support/environment.hpp"
-#include "wellspring/core/atomic_file.hpp"
-#include "wellspring/core/partition.hpp"
+#include "wellspring/core/detail/atomic_file.hpp"
+#include "wellspring/core/detail/partition.hpp"
 #include "wellspring/core/random.hpp"
 
 namespace wellspring {

@@ -6,9 +6,9 @@
 #include <filesystem>
 
 #include "support/environment.hpp"
-#include "wellspring/core/atomic_file.hpp"
-#include "wellspring/core/hdf5_stream.hpp"
-#include "wellspring/core/partial_files.hpp"
+#include "wellspring/core/detail/atomic_file.hpp"
+#include "wellspring/core/detail/hdf5_stream.hpp"
+#include "wellspring/core/detail/partial_files.hpp"
 
 namespace wellspring {
 namespace {

@@ -1,4 +1,4 @@
-#include "wellspring/hadrons/decays.hpp"
+#include "wellspring/hadrons/detail/decays.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

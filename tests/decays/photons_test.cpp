@@ -1,4 +1,4 @@
-#include "wellspring/hadrons/photons.hpp"
+#include "wellspring/hadrons/detail/photons.hpp"
 
 #include <gtest/gtest.h>
 

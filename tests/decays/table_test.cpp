@@ -4,7 +4,7 @@
 #include <string>
 
 #include "support/environment.hpp"
-#include "wellspring/hadrons/species_table.hpp"
+#include "wellspring/hadrons/detail/species_table.hpp"
 
 namespace wellspring::hadrons {
 namespace {

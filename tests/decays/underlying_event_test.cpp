@@ -1,4 +1,4 @@
-#include "wellspring/hadrons/underlying_event.hpp"
+#include "wellspring/hadrons/detail/underlying_event.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -8,8 +8,8 @@
 #include "support/events.hpp"
 #include "support/stage_samples.hpp"
 #include "underlying_event/scatter_table.hpp"
-#include "wellspring/hadrons/decays.hpp"
-#include "wellspring/hadrons/hadronisation.hpp"
+#include "wellspring/hadrons/detail/decays.hpp"
+#include "wellspring/hadrons/detail/hadronisation.hpp"
 #include "wellspring/physics/event_check.hpp"
 #include "wellspring/physics/pdf.hpp"
 #include "wellspring/shower/shower.hpp"

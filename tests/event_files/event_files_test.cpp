@@ -10,8 +10,8 @@
 
 #include "support/environment.hpp"
 #include "support/events.hpp"
+#include "wellspring/physics/detail/lheh5_reader.hpp"
 #include "wellspring/physics/event_writer.hpp"
-#include "wellspring/physics/lheh5_reader.hpp"
 
 namespace wellspring::physics {
 namespace {

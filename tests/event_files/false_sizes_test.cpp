@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 
 #include "support/environment.hpp"
-#include "wellspring/core/hdf5.hpp"
+#include "wellspring/core/detail/hdf5.hpp"
 #include "wellspring/physics/event_reader.hpp"
 #include "wellspring/physics/event_writer.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "support/environment.hpp"
 #include "support/events.hpp"
-#include "wellspring/physics/event_audit.hpp"
+#include "wellspring/physics/detail/event_audit.hpp"
 #include "wellspring/physics/event_reader.hpp"
 #include "wellspring/physics/event_writer.hpp"
 

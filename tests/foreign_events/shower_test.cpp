@@ -6,7 +6,7 @@
 #include "support/events.hpp"
 #include "support/pdf_set.hpp"
 #include "wellspring/analysis/yoda.hpp"
-#include "wellspring/core/hdf5.hpp"
+#include "wellspring/core/detail/hdf5.hpp"
 #include "wellspring/physics/event_check.hpp"
 #include "wellspring/physics/event_reader.hpp"
 #include "wellspring/run/run.hpp"

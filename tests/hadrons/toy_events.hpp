@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "wellspring/hadrons/hadronisation.hpp"
+#include "wellspring/hadrons/detail/hadronisation.hpp"
 
 namespace wellspring::test {
 

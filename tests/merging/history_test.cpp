@@ -10,7 +10,7 @@
 #include "support/environment.hpp"
 #include "support/pull.hpp"
 #include "wellspring/physics/pdf.hpp"
-#include "wellspring/processes/merging.hpp"
+#include "wellspring/processes/detail/merging.hpp"
 #include "wellspring/shower/detail/hard_event.hpp"
 #include "wellspring/shower/detail/showered_event.hpp"
 #include "wellspring/shower/sandbox.hpp"

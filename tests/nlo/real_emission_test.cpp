@@ -10,8 +10,8 @@
 #include "nlo/flavour_terms.hpp"
 #include "runs.hpp"
 #include "support/environment.hpp"
+#include "wellspring/physics/detail/particle_names.hpp"
 #include "wellspring/physics/dipole_kernels.hpp"
-#include "wellspring/physics/particle_names.hpp"
 #include "wellspring/physics/pdf.hpp"
 #include "wellspring/processes/built_in.hpp"
 

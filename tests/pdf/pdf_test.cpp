@@ -13,7 +13,7 @@
 #include "pdf/evaluate.hpp"
 #include "support/environment.hpp"
 #include "support/pdf_set.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::physics {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "processes/simulation.hpp"
 #include "support/environment.hpp"
-#include "wellspring/core/stopwatch.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/physics/event_check.hpp"
 #include "wellspring/run/card.hpp"
 

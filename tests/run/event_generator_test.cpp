@@ -7,7 +7,7 @@
 
 #include "support/environment.hpp"
 #include "support/events.hpp"
-#include "wellspring/physics/lheh5_reader.hpp"
+#include "wellspring/physics/detail/lheh5_reader.hpp"
 #include "wellspring/processes/built_in.hpp"
 #include "wellspring/run/run.hpp"
 

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "wellspring/core/random.hpp"
-#include "wellspring/physics/dipole_clustering.hpp"
+#include "wellspring/physics/detail/dipole_clustering.hpp"
 
 namespace wellspring::physics {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "wellspring/core/runtime_module.hpp"
+#include "wellspring/core/detail/runtime_module.hpp"
 
 namespace wellspring::bases::detail {
 

@@ -9,7 +9,7 @@
 #include "checks.hpp"
 #include "kernel_headers.hpp"
 #include "wellspring/bases/detail/source_function.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::bases {
 namespace {
@@ -30,7 +30,7 @@ struct StandIn {
 constexpr char const* program_text = R"(#include <math.h>
 #include <stdlib.h>
 #include "wellspring/bases/detail/source_function.hpp"
-#include "wellspring/core/runtime_entry.hpp"
+#include "wellspring/core/detail/runtime_entry.hpp"
 
 namespace user {{
 using std::max;

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "modules.hpp"
-#include "wellspring/core/atomic_file.hpp"
+#include "wellspring/core/detail/atomic_file.hpp"
 #include "wellspring/core/error.hpp"
 
 namespace wellspring {

@@ -9,7 +9,7 @@
 
 #include <utility>
 
-#include "wellspring/core/cuda_check.hpp"
+#include "wellspring/core/detail/cuda_check.hpp"
 #include "wellspring/core/math.hpp"
 
 namespace wellspring {

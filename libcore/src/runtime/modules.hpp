@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "wellspring/core/runtime_module.hpp"
+#include "wellspring/core/detail/runtime_module.hpp"
 
 namespace wellspring {
 

@@ -5,7 +5,7 @@
 
 #include "clusters/flavours.hpp"
 #include "wellspring/hadrons/cluster_settings.hpp"
-#include "wellspring/hadrons/species_table.hpp"
+#include "wellspring/hadrons/detail/species_table.hpp"
 
 namespace wellspring::hadrons {
 

@@ -1,4 +1,4 @@
-#include "wellspring/hadrons/hadronisation.hpp"
+#include "wellspring/hadrons/detail/hadronisation.hpp"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include "clusters/model.hpp"
 #include "clusters/passes.hpp"
 #include "wellspring/core/algorithms.hpp"
-#include "wellspring/core/count_array.hpp"
-#include "wellspring/core/partition.hpp"
+#include "wellspring/core/detail/count_array.hpp"
+#include "wellspring/core/detail/partition.hpp"
 
 namespace wellspring::hadrons {
 namespace {

@@ -5,7 +5,7 @@
 #include "clusters/flavours.hpp"
 #include "wellspring/core/random.hpp"
 #include "wellspring/core/span.hpp"
-#include "wellspring/hadrons/species.hpp"
+#include "wellspring/hadrons/detail/species.hpp"
 
 // The cluster model's parameters and tables, as kernels see them. Masses are in GeV.
 namespace wellspring::hadrons {

@@ -4,7 +4,7 @@
 
 #include "clusters/formation.hpp"
 #include "clusters/model_view.hpp"
-#include "wellspring/core/count_array_view.hpp"
+#include "wellspring/core/detail/count_array_view.hpp"
 #include "wellspring/physics/event.hpp"
 
 // The launches of hadronisation, each with a thread an event.

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "wellspring/hadrons/species.hpp"
+#include "wellspring/hadrons/detail/species.hpp"
 
 namespace wellspring::hadrons {
 

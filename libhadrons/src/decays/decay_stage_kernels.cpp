@@ -7,7 +7,7 @@
 #include "decays/record_writing.hpp"
 #include "wellspring/core/algorithms.hpp"
 #include "wellspring/core/launch.hpp"
-#include "wellspring/hadrons/decays.hpp"
+#include "wellspring/hadrons/detail/decays.hpp"
 
 namespace wellspring::hadrons {
 namespace {

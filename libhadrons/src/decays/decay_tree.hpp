@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "decays/phase_space.hpp"
-#include "wellspring/core/hash.hpp"
-#include "wellspring/core/partition.hpp"
+#include "wellspring/core/detail/hash.hpp"
+#include "wellspring/core/detail/partition.hpp"
 #include "wellspring/physics/event.hpp"
 
 // The decays of a batch grow a generation at a time, with a thread a particle. Those of one kind

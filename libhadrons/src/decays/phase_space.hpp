@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clusters/cluster.hpp"
-#include "wellspring/hadrons/species.hpp"
+#include "wellspring/hadrons/detail/species.hpp"
 
 // Momenta of a decay at rest, flat in phase space.
 namespace wellspring::hadrons {

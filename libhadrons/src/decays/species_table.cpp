@@ -1,11 +1,11 @@
-#include "wellspring/hadrons/species_table.hpp"
+#include "wellspring/hadrons/detail/species_table.hpp"
 
 #include <utility>
 
 #include "decays/table_reader.hpp"
-#include "wellspring/core/bits.hpp"
-#include "wellspring/core/hash.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/bits.hpp"
+#include "wellspring/core/detail/hash.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::hadrons {
 

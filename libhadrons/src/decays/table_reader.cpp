@@ -10,8 +10,8 @@
 
 #include "decays/channel_rules.hpp"
 #include "decays/quark_masses.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::hadrons {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "wellspring/hadrons/species.hpp"
+#include "wellspring/hadrons/detail/species.hpp"
 
 namespace wellspring::hadrons {
 

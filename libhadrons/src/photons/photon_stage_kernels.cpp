@@ -4,7 +4,7 @@
 #include "photons/lepton_pair.hpp"
 #include "wellspring/core/algorithms.hpp"
 #include "wellspring/core/launch.hpp"
-#include "wellspring/hadrons/photons.hpp"
+#include "wellspring/hadrons/detail/photons.hpp"
 #include "wellspring/physics/event_check.hpp"
 
 namespace wellspring::hadrons {

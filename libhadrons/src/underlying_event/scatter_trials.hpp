@@ -2,7 +2,7 @@
 
 #include "owner.hpp"
 #include "underlying_event/scatter_table.hpp"
-#include "wellspring/core/hash.hpp"
+#include "wellspring/core/detail/hash.hpp"
 
 // The kernels that draw each event's further scatters, as small events of their own.
 namespace wellspring::hadrons {

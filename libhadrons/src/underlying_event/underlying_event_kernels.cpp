@@ -5,9 +5,9 @@
 #include "underlying_event/completion.hpp"
 #include "underlying_event/scatter_trials.hpp"
 #include "wellspring/core/algorithms.hpp"
-#include "wellspring/core/count_array.hpp"
+#include "wellspring/core/detail/count_array.hpp"
 #include "wellspring/core/launch.hpp"
-#include "wellspring/hadrons/underlying_event.hpp"
+#include "wellspring/hadrons/detail/underlying_event.hpp"
 #include "wellspring/physics/pdf.hpp"
 #include "wellspring/shower/shower.hpp"
 

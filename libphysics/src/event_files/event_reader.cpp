@@ -11,7 +11,7 @@
 #include "line_order.hpp"
 #include "missing_colours.hpp"
 #include "origin_clues.hpp"
-#include "wellspring/core/hash.hpp"
+#include "wellspring/core/detail/hash.hpp"
 
 namespace wellspring::physics {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "event_tags.hpp"
 #include "formats.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::physics {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "wellspring/core/text_output.hpp"
+#include "wellspring/core/detail/text_output.hpp"
 #include "wellspring/physics/event_reader.hpp"
 #include "wellspring/physics/event_writer.hpp"
 

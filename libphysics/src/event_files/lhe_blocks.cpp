@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/physics/event_reader.hpp"
 
 namespace wellspring::physics {

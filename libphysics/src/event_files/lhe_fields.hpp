@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "numbers.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::physics {
 

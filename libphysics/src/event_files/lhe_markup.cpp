@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "wellspring/core/text_output.hpp"
+#include "wellspring/core/detail/text_output.hpp"
 
 namespace wellspring::physics {
 namespace {

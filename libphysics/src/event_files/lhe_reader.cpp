@@ -11,7 +11,7 @@
 #include "origin_clues.hpp"
 #include "weight_names.hpp"
 #include "weight_survey.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::physics {
 namespace {

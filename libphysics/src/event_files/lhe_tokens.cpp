@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::physics {
 namespace {

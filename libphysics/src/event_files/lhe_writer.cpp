@@ -4,7 +4,7 @@
 #include "event_tags.hpp"
 #include "lhe_blocks.hpp"
 #include "text_event_file.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 // The Les Houches event file (hep-ph/0609017), version 3.0 (arXiv:1405.1067). Every number is
 // written with the fewest digits that give the same double again.

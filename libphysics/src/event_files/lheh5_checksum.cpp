@@ -1,8 +1,8 @@
 #include <array>
 
 #include "lheh5_layout.hpp"
-#include "wellspring/core/checksum.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/checksum.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::physics::lheh5 {
 

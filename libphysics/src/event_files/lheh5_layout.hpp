@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "wellspring/core/hdf5.hpp"
+#include "wellspring/core/detail/hdf5.hpp"
 #include "wellspring/physics/sample_info.hpp"
 
 // The tables of LHEH5 2.0 (Bothmann et al., arXiv:2309.13154), and our group beside them.

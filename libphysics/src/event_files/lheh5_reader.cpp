@@ -1,4 +1,4 @@
-#include "wellspring/physics/lheh5_reader.hpp"
+#include "wellspring/physics/detail/lheh5_reader.hpp"
 
 #include <fmt/core.h>
 

@@ -7,9 +7,9 @@
 #include "formats.hpp"
 #include "lheh5_layout.hpp"
 #include "sample_keys.hpp"
-#include "wellspring/core/hdf5_stream.hpp"
+#include "wellspring/core/detail/hdf5_stream.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/state.hpp"
-#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::physics {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "formats.hpp"
 #include "lhe_reader.hpp"
-#include "wellspring/core/atomic_file.hpp"
-#include "wellspring/core/gzip_input.hpp"
-#include "wellspring/physics/lheh5_reader.hpp"
+#include "wellspring/core/detail/atomic_file.hpp"
+#include "wellspring/core/detail/gzip_input.hpp"
+#include "wellspring/physics/detail/lheh5_reader.hpp"
 
 namespace wellspring::physics {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "line_order.hpp"
-#include "wellspring/core/hash.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/hash.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/physics/event_reader.hpp"
 
 namespace wellspring::physics {

@@ -8,8 +8,8 @@
 
 #include "formats.hpp"
 #include "lhe_tokens.hpp"
-#include "wellspring/core/gzip_input.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/gzip_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::physics {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "wellspring/core/checksum.hpp"
+#include "wellspring/core/detail/checksum.hpp"
 
 // Our text files announce their version near the start, and give a checksum just before their last
 // line. It is of the lines before it, without blank ones or the space around them, so that a file

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "wellspring/core/detail/gzip_input.hpp"
 #include "wellspring/core/device.hpp"
-#include "wellspring/core/gzip_input.hpp"
 
 namespace wellspring::physics {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "wellspring/core/text_input.hpp"
-#include "wellspring/physics/weights.hpp"
+#include "wellspring/core/detail/text_input.hpp"
+#include "wellspring/physics/detail/weights.hpp"
 
 namespace wellspring::physics {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/math.hpp"
-#include "wellspring/physics/weights.hpp"
+#include "wellspring/physics/detail/weights.hpp"
 
 namespace wellspring::physics {
 namespace {

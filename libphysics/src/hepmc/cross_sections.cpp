@@ -5,7 +5,7 @@
 
 #include "wellspring/core/math.hpp"
 #include "wellspring/core/state.hpp"
-#include "wellspring/physics/weights.hpp"
+#include "wellspring/physics/detail/weights.hpp"
 
 namespace wellspring::physics::hepmc {
 

@@ -12,8 +12,8 @@
 #include "event_files/weight_survey.hpp"
 #include "event_lines.hpp"
 #include "listing.hpp"
-#include "wellspring/core/text_input.hpp"
-#include "wellspring/physics/weights.hpp"
+#include "wellspring/core/detail/text_input.hpp"
+#include "wellspring/physics/detail/weights.hpp"
 
 namespace wellspring::physics {
 namespace {

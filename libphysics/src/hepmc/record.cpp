@@ -5,7 +5,7 @@
 
 #include "conventions.hpp"
 #include "event_files/numbers.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::physics::hepmc {
 

@@ -5,7 +5,7 @@
 
 #include "conventions.hpp"
 #include "event_parser.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 // The fields are those of the HepMC 2.06 user manual's section on IO_GenEvent.
 namespace wellspring::physics::hepmc {

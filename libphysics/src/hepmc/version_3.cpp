@@ -8,7 +8,7 @@
 #include "event_files/formats.hpp"
 #include "event_files/numbers.hpp"
 #include "event_parser.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::physics::hepmc {
 namespace {

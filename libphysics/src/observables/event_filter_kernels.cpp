@@ -1,8 +1,8 @@
-#include "wellspring/physics/event_filter.hpp"
+#include "wellspring/physics/detail/event_filter.hpp"
 
 #include "wellspring/core/launch.hpp"
 #include "wellspring/physics/detail/evaluator.hpp"
-#include "wellspring/physics/observable_program.hpp"
+#include "wellspring/physics/detail/observable_program.hpp"
 
 namespace wellspring::physics {
 namespace {

@@ -1,4 +1,4 @@
-#include "wellspring/physics/expression.hpp"
+#include "wellspring/physics/detail/expression.hpp"
 
 #include <cmath>
 #include <utility>

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "wellspring/physics/observable_program.hpp"
+#include "wellspring/physics/detail/observable_program.hpp"
 
 namespace wellspring::physics {
 

@@ -1,4 +1,4 @@
-#include "wellspring/physics/observable_program.hpp"
+#include "wellspring/physics/detail/observable_program.hpp"
 
 #include <fmt/core.h>
 

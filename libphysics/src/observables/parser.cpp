@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "calls.hpp"
-#include "wellspring/core/edit_distance.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/edit_distance.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/physics/particle_table.hpp"
 
 namespace wellspring::physics {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
-#include "wellspring/physics/expression.hpp"
+#include "wellspring/physics/detail/expression.hpp"
 
 namespace wellspring::physics {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "wellspring/core/edit_distance.hpp"
+#include "wellspring/core/detail/edit_distance.hpp"
 #include "wellspring/core/math.hpp"
 #include "wellspring/physics/particle_id.hpp"
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "wellspring/physics/expression.hpp"
+#include "wellspring/physics/detail/expression.hpp"
 
 // The names of the language.
 namespace wellspring::physics {

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <functional>
 
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
 #include "wellspring/physics/particle_id.hpp"
 #include "wellspring/physics/pdf_view.hpp"
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::physics {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "pdf/built_in_set.hpp"
 #include "pdf/set_files.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
 #include "wellspring/physics/pdf.hpp"
 
 namespace wellspring::physics {

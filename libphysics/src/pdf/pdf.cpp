@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "pdf/tables.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/physics/particle_id.hpp"
 
 namespace wellspring::physics {

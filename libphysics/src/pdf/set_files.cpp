@@ -10,7 +10,7 @@
 
 #include "pdf/built_in_set.hpp"
 #include "pdf/search_path.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/physics/pdf.hpp"
 
 namespace wellspring::physics {

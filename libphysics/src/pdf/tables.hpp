@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "pdf/member_file.hpp"
-#include "wellspring/core/hash.hpp"
+#include "wellspring/core/detail/hash.hpp"
 #include "wellspring/physics/pdf_view.hpp"
 
 namespace wellspring::physics {

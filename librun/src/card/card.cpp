@@ -8,8 +8,8 @@
 #include "key.hpp"
 #include "migration.hpp"
 #include "suggestions.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
 #include "wellspring/processes/from_madgraph.hpp"
 
 namespace wellspring::run {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "process_names.hpp"
-#include "wellspring/core/toml.hpp"
+#include "wellspring/core/detail/toml.hpp"
 #include "wellspring/run/card.hpp"
 
 namespace wellspring::run {

@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
-#include "wellspring/core/text_input.hpp"
-#include "wellspring/core/toml.hpp"
+#include "wellspring/core/detail/text_input.hpp"
+#include "wellspring/core/detail/toml.hpp"
 #include "wellspring/run/card.hpp"
 
 // How each type of setting is read from a card and written back.

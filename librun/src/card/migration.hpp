@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "wellspring/core/toml.hpp"
+#include "wellspring/core/detail/toml.hpp"
 
 namespace wellspring::run {
 

@@ -1,7 +1,7 @@
 #include <span>
 
 #include "key_table.hpp"
-#include "wellspring/physics/expression.hpp"
+#include "wellspring/physics/detail/expression.hpp"
 
 namespace wellspring::run {
 

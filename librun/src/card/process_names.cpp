@@ -5,9 +5,9 @@
 #include <tuple>
 #include <utility>
 
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
+#include "wellspring/physics/detail/particle_names.hpp"
 #include "wellspring/physics/particle_id.hpp"
-#include "wellspring/physics/particle_names.hpp"
 #include "wellspring/processes/hard_point.hpp"
 
 namespace wellspring::run {

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <utility>
 
-#include "wellspring/core/edit_distance.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/edit_distance.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::run {
 namespace {

@@ -12,7 +12,7 @@
 #include "sample_record.hpp"
 #include "wellspring/analysis/yoda.hpp"
 #include "wellspring/core/state.hpp"
-#include "wellspring/run/replacement.hpp"
+#include "wellspring/run/detail/replacement.hpp"
 
 namespace wellspring::run {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "chain.hpp"
 #include "wellspring/analysis/analysis.hpp"
-#include "wellspring/core/text_output.hpp"
+#include "wellspring/core/detail/text_output.hpp"
 #include "wellspring/physics/event_writer.hpp"
 #include "wellspring/run/summary.hpp"
 

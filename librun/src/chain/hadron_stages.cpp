@@ -4,10 +4,10 @@
 
 #include "bookkeeping.hpp"
 #include "sample_record.hpp"
-#include "wellspring/hadrons/decays.hpp"
-#include "wellspring/hadrons/hadronisation.hpp"
-#include "wellspring/hadrons/photons.hpp"
-#include "wellspring/hadrons/underlying_event.hpp"
+#include "wellspring/hadrons/detail/decays.hpp"
+#include "wellspring/hadrons/detail/hadronisation.hpp"
+#include "wellspring/hadrons/detail/photons.hpp"
+#include "wellspring/hadrons/detail/underlying_event.hpp"
 
 namespace wellspring::run {
 

@@ -9,7 +9,7 @@
 #include "sample_record.hpp"
 #include "shower_refusals.hpp"
 #include "shower_stage.hpp"
-#include "wellspring/core/hash.hpp"
+#include "wellspring/core/detail/hash.hpp"
 
 namespace wellspring::run {
 

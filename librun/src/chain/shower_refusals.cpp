@@ -5,7 +5,7 @@
 #include "bookkeeping.hpp"
 #include "card/process_names.hpp"
 #include "merging/input_checks.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/physics/event_reader.hpp"
 
 namespace wellspring::run {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "wellspring/core/compaction.hpp"
+#include "wellspring/core/detail/compaction.hpp"
 #include "wellspring/physics/event.hpp"
 
 namespace wellspring::run {

@@ -9,7 +9,7 @@
 #include <tuple>
 
 #include "stacking.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::run {
 namespace {

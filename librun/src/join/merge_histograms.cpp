@@ -7,9 +7,9 @@
 #include "bookkeeping.hpp"
 #include "merge_target.hpp"
 #include "tools/stored_file.hpp"
+#include "wellspring/core/detail/text_input.hpp"
+#include "wellspring/core/detail/text_output.hpp"
 #include "wellspring/core/math.hpp"
-#include "wellspring/core/text_input.hpp"
-#include "wellspring/core/text_output.hpp"
 
 namespace wellspring::run {
 namespace {

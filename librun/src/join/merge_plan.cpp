@@ -12,7 +12,7 @@
 #include "compatibility.hpp"
 #include "final_states.hpp"
 #include "tools/stored_file.hpp"
-#include "wellspring/core/hash.hpp"
+#include "wellspring/core/detail/hash.hpp"
 #include "wellspring/core/math.hpp"
 
 namespace wellspring::run {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "wellspring/core/math.hpp"
-#include "wellspring/physics/expression.hpp"
+#include "wellspring/physics/detail/expression.hpp"
 
 namespace wellspring::run {
 namespace {

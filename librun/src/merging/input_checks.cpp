@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "merged_process.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/physics/event_reader.hpp"
 
 namespace wellspring::run {

@@ -5,7 +5,7 @@
 
 #include "wellspring/physics/sample_info.hpp"
 #include "wellspring/run/card.hpp"
-#include "wellspring/shower/merging.hpp"
+#include "wellspring/shower/detail/merging.hpp"
 
 // Whether hard events cover all that merging takes from matrix elements, and nothing twice.
 namespace wellspring::run {

@@ -7,13 +7,13 @@
 #include <optional>
 
 #include "card/process_names.hpp"
-#include "wellspring/core/text_input.hpp"
-#include "wellspring/physics/event_filter.hpp"
+#include "wellspring/core/detail/text_input.hpp"
+#include "wellspring/physics/detail/event_filter.hpp"
 #include "wellspring/physics/pdf.hpp"
 #include "wellspring/processes/built_in.hpp"
-#include "wellspring/processes/merging.hpp"
+#include "wellspring/processes/detail/merging.hpp"
 #include "wellspring/shower/detail/coupling.hpp"
-#include "wellspring/shower/merging.hpp"
+#include "wellspring/shower/detail/merging.hpp"
 
 namespace wellspring::run {
 namespace {

@@ -9,9 +9,9 @@
 #include "input_checks.hpp"
 #include "merged_process.hpp"
 #include "weight_plan.hpp"
-#include "wellspring/core/text_input.hpp"
-#include "wellspring/physics/event_filter.hpp"
-#include "wellspring/processes/merging.hpp"
+#include "wellspring/core/detail/text_input.hpp"
+#include "wellspring/physics/detail/event_filter.hpp"
+#include "wellspring/processes/detail/merging.hpp"
 
 namespace wellspring::run {
 namespace {

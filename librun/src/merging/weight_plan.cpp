@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "wellspring/core/text_input.hpp"
-#include "wellspring/physics/weights.hpp"
+#include "wellspring/core/detail/text_input.hpp"
+#include "wellspring/physics/detail/weights.hpp"
 
 namespace wellspring::run {
 namespace {

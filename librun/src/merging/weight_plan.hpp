@@ -5,7 +5,7 @@
 
 #include "wellspring/physics/pdf.hpp"
 #include "wellspring/physics/sample_info.hpp"
-#include "wellspring/shower/merging.hpp"
+#include "wellspring/shower/detail/merging.hpp"
 
 namespace wellspring::run {
 

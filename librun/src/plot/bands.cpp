@@ -8,11 +8,11 @@
 #include <numeric>
 
 #include "tex.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/math.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/physics/detail/weights.hpp"
 #include "wellspring/physics/pdf.hpp"
-#include "wellspring/physics/weights.hpp"
 
 namespace wellspring::run {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "scale.hpp"
 #include "tex.hpp"
-#include "wellspring/core/text_output.hpp"
+#include "wellspring/core/detail/text_output.hpp"
 
 namespace wellspring::run {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-#include "wellspring/physics/weights.hpp"
+#include "wellspring/physics/detail/weights.hpp"
 
 namespace wellspring::run {
 namespace {

@@ -8,7 +8,7 @@
 #include "figures.hpp"
 #include "wellspring/bases/detail/probes.hpp"
 #include "wellspring/bases/detail/trials.hpp"
-#include "wellspring/core/text_output.hpp"
+#include "wellspring/core/detail/text_output.hpp"
 
 namespace wellspring::run {
 namespace {

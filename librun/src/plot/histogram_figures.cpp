@@ -8,8 +8,8 @@
 #include "figures.hpp"
 #include "rivet_files.hpp"
 #include "tex.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/math.hpp"
-#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::run {
 namespace {

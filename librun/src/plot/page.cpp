@@ -10,11 +10,11 @@
 #include "rivet_files.hpp"
 #include "sources.hpp"
 #include "tex.hpp"
-#include "wellspring/core/text_input.hpp"
-#include "wellspring/core/text_output.hpp"
+#include "wellspring/core/detail/text_input.hpp"
+#include "wellspring/core/detail/text_output.hpp"
 #include "wellspring/core/version.hpp"
+#include "wellspring/run/detail/replacement.hpp"
 #include "wellspring/run/file_tools.hpp"
-#include "wellspring/run/replacement.hpp"
 
 namespace wellspring::run {
 namespace {

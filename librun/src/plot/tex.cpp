@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "wellspring/core/text_output.hpp"
+#include "wellspring/core/detail/text_output.hpp"
 
 namespace wellspring::run {
 namespace {

@@ -7,7 +7,7 @@
 #include "chain/hadron_stages.hpp"
 #include "hard_process.hpp"
 #include "merging/merged_process.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/version.hpp"
 
 namespace wellspring::run {

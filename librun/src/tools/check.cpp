@@ -8,8 +8,8 @@
 #include "bookkeeping.hpp"
 #include "stored_file.hpp"
 #include "wellspring/core/math.hpp"
-#include "wellspring/physics/event_audit.hpp"
-#include "wellspring/physics/weights.hpp"
+#include "wellspring/physics/detail/event_audit.hpp"
+#include "wellspring/physics/detail/weights.hpp"
 #include "wellspring/run/file_tools.hpp"
 
 namespace wellspring::run {

@@ -8,8 +8,8 @@
 #include "chain/hadron_stages.hpp"
 #include "sample_record.hpp"
 #include "stored_file.hpp"
-#include "wellspring/core/text_input.hpp"
-#include "wellspring/physics/particle_names.hpp"
+#include "wellspring/core/detail/text_input.hpp"
+#include "wellspring/physics/detail/particle_names.hpp"
 #include "wellspring/run/file_tools.hpp"
 
 namespace wellspring::run {

@@ -1,12 +1,12 @@
-#include "wellspring/run/replacement.hpp"
+#include "wellspring/run/detail/replacement.hpp"
 
 #include <fmt/core.h>
 
 #include <filesystem>
 
 #include "wellspring/analysis/yoda.hpp"
-#include "wellspring/core/gzip_input.hpp"
-#include "wellspring/core/hdf5.hpp"
+#include "wellspring/core/detail/gzip_input.hpp"
+#include "wellspring/core/detail/hdf5.hpp"
 
 namespace wellspring::run {
 namespace {

@@ -8,7 +8,7 @@
 #include "wellspring/analysis/yoda.hpp"
 #include "wellspring/bases/grid.hpp"
 #include "wellspring/physics/event_reader.hpp"
-#include "wellspring/run/replacement.hpp"
+#include "wellspring/run/detail/replacement.hpp"
 #include "wellspring/run/summary.hpp"
 
 // Opens our kinds of file for the tools that only read them.

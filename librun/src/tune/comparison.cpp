@@ -9,8 +9,8 @@
 #include <optional>
 
 #include "wellspring/analysis/yoda.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/math.hpp"
-#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::run {
 namespace {

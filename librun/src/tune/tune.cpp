@@ -8,7 +8,7 @@
 
 #include "bookkeeping.hpp"
 #include "comparison.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/run/run.hpp"
 
 namespace wellspring::run {

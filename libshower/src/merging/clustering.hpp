@@ -1,7 +1,7 @@
 #pragma once
 
 #include "parton_state.hpp"
-#include "wellspring/physics/dipole_clustering.hpp"
+#include "wellspring/physics/detail/dipole_clustering.hpp"
 #include "wellspring/physics/dipole_kernels.hpp"
 #include "wellspring/shower/recoil.hpp"
 

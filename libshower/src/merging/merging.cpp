@@ -1,4 +1,4 @@
-#include "wellspring/shower/merging.hpp"
+#include "wellspring/shower/detail/merging.hpp"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "selection.hpp"
-#include "wellspring/core/bits.hpp"
-#include "wellspring/core/partition.hpp"
+#include "wellspring/core/detail/bits.hpp"
+#include "wellspring/core/detail/partition.hpp"
 #include "wellspring/physics/event_stage.hpp"
 #include "wellspring/physics/pdf.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "wellspring/physics/dipole_maps.hpp"
 #include "wellspring/physics/event_check.hpp"
-#include "wellspring/shower/merging.hpp"
+#include "wellspring/shower/detail/merging.hpp"
 
 namespace wellspring::shower {
 

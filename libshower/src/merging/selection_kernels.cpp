@@ -1,9 +1,9 @@
 #include "history_weight.hpp"
 #include "selection.hpp"
 #include "wellspring/core/atomic.hpp"
-#include "wellspring/core/bits.hpp"
+#include "wellspring/core/detail/bits.hpp"
+#include "wellspring/core/detail/partition.hpp"
 #include "wellspring/core/launch.hpp"
-#include "wellspring/core/partition.hpp"
 
 namespace wellspring::shower {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <span>
 
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/physics/detail/particle_names.hpp"
 #include "wellspring/physics/particle_id.hpp"
-#include "wellspring/physics/particle_names.hpp"
 
 namespace wellspring::processes {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "cores.hpp"
 #include "wellspring/core/math.hpp"
+#include "wellspring/physics/detail/particle_names.hpp"
 #include "wellspring/physics/particle_id.hpp"
-#include "wellspring/physics/particle_names.hpp"
 
 namespace wellspring::processes {
 namespace {

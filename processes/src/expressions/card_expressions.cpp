@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "evaluate_hard.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::processes {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "wellspring/physics/beams.hpp"
-#include "wellspring/physics/observable_program.hpp"
+#include "wellspring/physics/detail/observable_program.hpp"
 #include "wellspring/processes/hard_point.hpp"
 #include "wellspring/processes/settings.hpp"
 

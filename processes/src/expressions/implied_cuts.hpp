@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "common/cuts.hpp"
-#include "wellspring/physics/expression.hpp"
+#include "wellspring/physics/detail/expression.hpp"
 
 namespace wellspring::processes {
 

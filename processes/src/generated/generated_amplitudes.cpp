@@ -6,7 +6,7 @@
 
 #include "common/given_points.hpp"
 #include "diagram_set.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/processes/from_madgraph.hpp"
 
 namespace wellspring::processes {

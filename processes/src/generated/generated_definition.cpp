@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "divergences.hpp"
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::processes::generated {
 namespace {

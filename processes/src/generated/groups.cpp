@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "wellspring/core/text_input.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 
 namespace wellspring::processes::generated {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "common/setting_checks.hpp"
 #include "parameter_card.hpp"
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
 #include "wellspring/processes/from_madgraph.hpp"
 #include "wellspring/processes/generated/formulas.hpp"
 

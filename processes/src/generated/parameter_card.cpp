@@ -6,8 +6,8 @@
 #include <charconv>
 #include <utility>
 
+#include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/core/error.hpp"
-#include "wellspring/core/text_input.hpp"
 
 namespace wellspring::processes::generated {
 namespace {

@@ -1,6 +1,6 @@
 #include "born.hpp"
 
-#include "wellspring/processes/merging.hpp"
+#include "wellspring/processes/detail/merging.hpp"
 
 #include "wellspring/physics/particle_id.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "built_in/model.hpp"
-#include "wellspring/physics/born.hpp"
+#include "wellspring/physics/detail/born.hpp"
 
 // Every real-emission term is a sum of Born terms.
 namespace wellspring::processes::nlo {

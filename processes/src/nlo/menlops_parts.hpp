@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wellspring/core/partition.hpp"
+#include "wellspring/core/detail/partition.hpp"
 #include "wellspring/processes/process.hpp"
 
 // The kernels that share the points of MENLOPS between its two processes.

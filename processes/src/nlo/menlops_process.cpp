@@ -8,7 +8,7 @@
 #include "matched_process.hpp"
 #include "menlops_parts.hpp"
 #include "wellspring/processes/built_in.hpp"
-#include "wellspring/processes/merging.hpp"
+#include "wellspring/processes/detail/merging.hpp"
 
 namespace wellspring::processes {
 namespace nlo {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "born.hpp"
-#include "wellspring/physics/dipole_clustering.hpp"
+#include "wellspring/physics/detail/dipole_clustering.hpp"
 #include "wellspring/physics/dipole_kernels.hpp"
 
 // Real emission with all spin correlations, and the shower's first emission, which is subtracted.

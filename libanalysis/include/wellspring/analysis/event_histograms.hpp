@@ -6,8 +6,8 @@
 
 #include "wellspring/analysis/observed_event.hpp"
 #include "wellspring/analysis/results.hpp"
+#include "wellspring/core/detail/partition.hpp"
 #include "wellspring/core/launch.hpp"
-#include "wellspring/core/partition.hpp"
 
 namespace wellspring::analysis {
 namespace detail {

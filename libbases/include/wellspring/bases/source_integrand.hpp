@@ -8,7 +8,7 @@
 #include "wellspring/bases/detail/fused_kernels.hpp"
 #include "wellspring/bases/integrand.hpp"
 #include "wellspring/core/buffer.hpp"
-#include "wellspring/core/runtime_module.hpp"
+#include "wellspring/core/detail/runtime_module.hpp"
 
 namespace wellspring::bases {
 

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "wellspring/core/count_array.hpp"
+#include "wellspring/core/detail/count_array.hpp"
+#include "wellspring/core/detail/histogram_set_view.hpp"
+#include "wellspring/core/detail/sum_array.hpp"
 #include "wellspring/core/histogram.hpp"
-#include "wellspring/core/histogram_set_view.hpp"
-#include "wellspring/core/sum_array.hpp"
 
 namespace wellspring {
 

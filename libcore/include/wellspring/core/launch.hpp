@@ -3,12 +3,12 @@
 #include <cstddef>
 #include <vector>
 
-#include "wellspring/core/block.hpp"
+#include "wellspring/core/detail/block.hpp"
 #include "wellspring/core/device.hpp"
 #include "wellspring/core/math.hpp"
 
 #ifdef __CUDACC__
-#include "wellspring/core/launch_gpu.hpp"
+#include "wellspring/core/detail/launch_gpu.hpp"
 #endif
 
 // A kernel is a struct of views with a const WS_HOST_DEVICE call operator. To reach the GPU, the

@@ -23,5 +23,6 @@
 #define WS_UNROLL
 #endif
 
-/// A contract between our own functions, checked in debug builds. Bad input throws instead.
+/// A contract between our own functions, checked in debug builds and in CI. Bad input throws
+/// instead.
 #define WS_EXPECT(condition) assert(condition)

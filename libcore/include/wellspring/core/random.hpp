@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "wellspring/core/bits.hpp"
+#include "wellspring/core/detail/bits.hpp"
 #include "wellspring/core/portability.hpp"
 
 // NVRTC works without a toolkit, and so without cuRAND's headers.

@@ -55,7 +55,8 @@ static_assert(sizeof(Particle) == 64);
 struct alignas(16) EventHeader {
   /// The event's place in its whole sample.
   std::uint64_t number = 0;
-  /// A hash of another generator's event, since the numbers of its files all start at 0.
+  /// A hash of another generator's event, since the numbers of its files all start at 0; or what
+  /// tells the candidates for one of our events apart, where stages veto.
   std::uint64_t salt = 0;
   std::uint64_t trials = 1;
   /// Where its lines are in the batch's pool of particles. The first two are the incoming ones.

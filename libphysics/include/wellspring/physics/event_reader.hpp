@@ -42,7 +42,7 @@ struct EventFindings {
   double weight = 0;
   /// Why it is damaged; empty if it is not.
   std::string fault = {};
-  bool has_decayed_top = false, has_remnants = false, lacks_scale = false;
+  bool has_remnants = false, lacks_scale = false;
   bool has_colour_tags = false, has_several_flows = false;
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "wellspring/core/portability.hpp"
-#include "wellspring/physics/pdf_coupling.hpp"
-#include "wellspring/physics/pdf_extrapolation.hpp"
+#include "wellspring/physics/detail/pdf_coupling.hpp"
+#include "wellspring/physics/detail/pdf_extrapolation.hpp"
 #include "wellspring/physics/pdf_grid.hpp"
 
 namespace wellspring::physics {

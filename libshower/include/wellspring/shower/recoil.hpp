@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wellspring/physics/massive_maps.hpp"
+#include "wellspring/physics/detail/massive_maps.hpp"
 
 // Recoil maps. One is made for each accepted branching, and gives the momenta after it.
 namespace wellspring::shower {

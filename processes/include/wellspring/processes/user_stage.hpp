@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "wellspring/core/detail/partition.hpp"
 #include "wellspring/core/launch.hpp"
-#include "wellspring/core/partition.hpp"
 #include "wellspring/processes/hard_point.hpp"
 
 namespace wellspring::processes {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "wellspring/core/device_limits.hpp"
+#include "wellspring/core/detail/device_limits.hpp"
 #include "wellspring/core/error.hpp"
 
 namespace wellspring::processes {

@@ -5,7 +5,7 @@
 #include "evaluator.hpp"
 #include "plan.hpp"
 #include "wellspring/core/buffer.hpp"
-#include "wellspring/core/partition.hpp"
+#include "wellspring/core/detail/partition.hpp"
 
 namespace wellspring::processes {
 

@@ -4,7 +4,7 @@
 
 #include "table.hpp"
 #include "vertices.hpp"
-#include "wellspring/core/block.hpp"
+#include "wellspring/core/detail/block.hpp"
 #include "wellspring/physics/four_vector.hpp"
 
 namespace wellspring::processes {

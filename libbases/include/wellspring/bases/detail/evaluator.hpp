@@ -8,7 +8,7 @@
 
 #include "wellspring/bases/detail/point_store.hpp"
 #include "wellspring/bases/integrand.hpp"
-#include "wellspring/core/partition.hpp"
+#include "wellspring/core/detail/partition.hpp"
 
 namespace wellspring::bases::detail {
 

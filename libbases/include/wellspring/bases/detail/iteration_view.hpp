@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "wellspring/bases/detail/cell.hpp"
-#include "wellspring/core/histogram_set_view.hpp"
-#include "wellspring/core/sum_array_view.hpp"
+#include "wellspring/core/detail/histogram_set_view.hpp"
+#include "wellspring/core/detail/sum_array_view.hpp"
 
 // An iteration is a sequence of pairs of points, each pair in one cell of a hypercube. The
 // difference of a pair's weights is an unbiased measure of its variance, so no sum has to be taken

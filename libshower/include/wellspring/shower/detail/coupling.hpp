@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wellspring/physics/pdf_coupling.hpp"
+#include "wellspring/physics/detail/pdf_coupling.hpp"
 #include "wellspring/shower/settings.hpp"
 
 namespace wellspring::shower {

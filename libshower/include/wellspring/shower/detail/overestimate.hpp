@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "wellspring/core/bits.hpp"
+#include "wellspring/core/detail/bits.hpp"
 #include "wellspring/physics/dipole_kernels.hpp"
 #include "wellspring/shower/detail/record.hpp"
 

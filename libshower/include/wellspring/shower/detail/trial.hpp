@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wellspring/core/warp.hpp"
+#include "wellspring/core/detail/warp.hpp"
 #include "wellspring/shower/detail/dipole_end.hpp"
 #include "wellspring/shower/detail/parameters.hpp"
 

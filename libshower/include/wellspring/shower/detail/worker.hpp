@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "wellspring/core/atomic.hpp"
-#include "wellspring/core/block.hpp"
+#include "wellspring/core/detail/block.hpp"
 #include "wellspring/shower/detail/evolution.hpp"
 #include "wellspring/shower/detail/hard_event.hpp"
 #include "wellspring/shower/detail/pass.hpp"

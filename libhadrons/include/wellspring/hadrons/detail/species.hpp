@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "wellspring/core/hash.hpp"
+#include "wellspring/core/detail/hash.hpp"
 #include "wellspring/core/math.hpp"
 #include "wellspring/core/random.hpp"
 #include "wellspring/core/span.hpp"

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "wellspring/core/checksum.hpp"
-#include "wellspring/core/hdf5.hpp"
-#include "wellspring/core/output_file.hpp"
+#include "wellspring/core/detail/checksum.hpp"
+#include "wellspring/core/detail/hdf5.hpp"
+#include "wellspring/core/detail/output_file.hpp"
 
 namespace wellspring {
 

@@ -7,8 +7,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "wellspring/core/detail/launch_bounds.hpp"
 #include "wellspring/core/device.hpp"
-#include "wellspring/core/launch_bounds.hpp"
 
 namespace wellspring {
 

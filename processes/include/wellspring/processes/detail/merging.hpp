@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "wellspring/physics/born.hpp"
+#include "wellspring/physics/detail/born.hpp"
 #include "wellspring/processes/process.hpp"
 #include "wellspring/processes/settings.hpp"
 

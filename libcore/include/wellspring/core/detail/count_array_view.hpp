@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "wellspring/core/atomic.hpp"
-#include "wellspring/core/copies.hpp"
+#include "wellspring/core/detail/copies.hpp"
 
 namespace wellspring {
 

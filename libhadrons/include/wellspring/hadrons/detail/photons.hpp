@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "wellspring/hadrons/species_table.hpp"
+#include "wellspring/hadrons/detail/species_table.hpp"
 #include "wellspring/physics/event_stage.hpp"
 
 namespace wellspring::hadrons {

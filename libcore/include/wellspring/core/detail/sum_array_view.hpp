@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "wellspring/core/atomic.hpp"
-#include "wellspring/core/bits.hpp"
-#include "wellspring/core/copies.hpp"
+#include "wellspring/core/detail/bits.hpp"
+#include "wellspring/core/detail/copies.hpp"
 
 namespace wellspring {
 

@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "wellspring/core/count_array_view.hpp"
+#include "wellspring/core/detail/count_array_view.hpp"
+#include "wellspring/core/detail/sum_array_view.hpp"
 #include "wellspring/core/math.hpp"
 #include "wellspring/core/span.hpp"
-#include "wellspring/core/sum_array_view.hpp"
 
 namespace wellspring {
 

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "wellspring/core/launch_bounds.hpp"
+#include "wellspring/core/detail/launch_bounds.hpp"
 
 /// Lets RuntimeModule::launch run a `Kernel` under `name`.
 #ifdef __CUDACC__

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "wellspring/core/atomic_file.hpp"
-#include "wellspring/core/checksum.hpp"
+#include "wellspring/core/detail/atomic_file.hpp"
+#include "wellspring/core/detail/checksum.hpp"
 
 namespace wellspring {
 

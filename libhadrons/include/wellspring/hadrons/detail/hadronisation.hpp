@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "wellspring/hadrons/cluster_settings.hpp"
-#include "wellspring/hadrons/species_table.hpp"
+#include "wellspring/hadrons/detail/species_table.hpp"
 #include "wellspring/physics/event_stage.hpp"
 
 namespace wellspring::hadrons {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "wellspring/core/buffer.hpp"
-#include "wellspring/core/sum_array_view.hpp"
+#include "wellspring/core/detail/sum_array_view.hpp"
 #include "wellspring/core/totals.hpp"
 
 namespace wellspring {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "wellspring/core/checksum.hpp"
-#include "wellspring/core/hdf5.hpp"
+#include "wellspring/core/detail/checksum.hpp"
+#include "wellspring/core/detail/hdf5.hpp"
 #include "wellspring/physics/event_reader.hpp"
 
 namespace wellspring::physics {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "wellspring/core/math.hpp"
-#include "wellspring/physics/knot_index.hpp"
+#include "wellspring/physics/detail/knot_index.hpp"
 
 namespace wellspring::physics {
 

@@ -2,11 +2,11 @@
 
 // The GPU half of launch.hpp, for nvcc only.
 
-#include "wellspring/core/block.hpp"
-#include "wellspring/core/cuda_check.hpp"
+#include "wellspring/core/detail/block.hpp"
+#include "wellspring/core/detail/cuda_check.hpp"
+#include "wellspring/core/detail/device_limits.hpp"
+#include "wellspring/core/detail/launch_bounds.hpp"
 #include "wellspring/core/device.hpp"
-#include "wellspring/core/device_limits.hpp"
-#include "wellspring/core/launch_bounds.hpp"
 #include "wellspring/core/math.hpp"
 
 namespace wellspring::gpu {

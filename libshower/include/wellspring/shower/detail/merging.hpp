@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "wellspring/physics/born.hpp"
+#include "wellspring/physics/detail/born.hpp"
 #include "wellspring/shower/shower.hpp"
 
 namespace wellspring::shower {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "wellspring/core/buffer.hpp"
-#include "wellspring/hadrons/species.hpp"
+#include "wellspring/hadrons/detail/species.hpp"
 
 namespace wellspring::hadrons {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "wellspring/physics/expression.hpp"
+#include "wellspring/physics/detail/expression.hpp"
 
 namespace wellspring::physics {
 

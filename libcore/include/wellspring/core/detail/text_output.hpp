@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "wellspring/core/checksum.hpp"
+#include "wellspring/core/detail/checksum.hpp"
+#include "wellspring/core/detail/output_file.hpp"
 #include "wellspring/core/device.hpp"
-#include "wellspring/core/output_file.hpp"
 
 namespace wellspring {
 
