@@ -1,4 +1,4 @@
-"""Writes tests/data/madgraph/amplitudes for the subprocesses below: `run_standalone.py [NAME...]`."""
+"""Writes tests/data/madgraph/amplitudes for these subprocesses: `run_standalone.py [NAME...]`."""
 
 import subprocess
 import sys
