@@ -17,7 +17,6 @@ namespace wellspring::test {
 namespace {
 
 using physics::ReadFor;
-using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
