@@ -27,7 +27,7 @@ if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
 endif()
 
 if(WELLSPRING_CONTRACTS)
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-UNDEBUG>)
+  add_compile_definitions($<$<COMPILE_LANGUAGE:CXX>:WELLSPRING_CONTRACTS>)
 endif()
 if(WELLSPRING_SANITIZE)
   add_compile_options(-fsanitize=${WELLSPRING_SANITIZE} -fno-sanitize-recover=all)

@@ -25,4 +25,18 @@
 
 /// A contract between our own functions, checked in debug builds and in CI. Bad input throws
 /// instead.
+#if defined(WELLSPRING_CONTRACTS) && !defined(__CUDACC__)
+#include <cstdio>
+#include <cstdlib>
+
+namespace wellspring {
+[[noreturn, gnu::cold]] inline void contract_failed(char const* what, char const* file, int line) {
+  std::fprintf(stderr, "%s:%d: expected %s\n", file, line, what);
+  std::abort();
+}
+}  // namespace wellspring
+#define WS_EXPECT(condition) \
+  ((condition) ? void() : ::wellspring::contract_failed(#condition, __FILE__, __LINE__))
+#else
 #define WS_EXPECT(condition) assert(condition)
+#endif
