@@ -217,6 +217,18 @@ TEST_F(HardFiles, OfOneMultiplicityEachAreMergedTogether) {
                    *generate(quick_card(w, {"merging.jets=1"}), 10).summary.cross_section),
               0, 4);
   EXPECT_INPUT_ERROR(shower(paths[1], {"merging.jets=1"}), "no event has 0 further jets");
+
+  auto const with_file = [&](char const* line, Changes const& changes, char const* jets) {
+    auto all = paths;
+    run_chain(
+        quick_card(line, with({"shower.enabled=false", "integration.precision=0.05"}, changes)),
+        {500}, {all.emplace_back(folder / "more.h5")}, options);
+    run_shower(all, {jets}, {}, options);
+  };
+  EXPECT_INPUT_ERROR(with_file("p p > e- ve~", {}, "merging.jets=1"),
+                     "no event has 1 further jets");
+  EXPECT_INPUT_ERROR(with_file("p p > e+ ve j j", {}, "merging.jets=2"), "cuts.jet_dr");
+  EXPECT_INPUT_ERROR(with_file("p p > e- ve~", {"merging.jets=1"}, "merging.jets=1"), "cannot");
 }
 
 TEST_F(HardFiles, OfMadGraphAreMergedUnlessTheyHaveHoles) {

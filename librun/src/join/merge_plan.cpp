@@ -11,6 +11,7 @@
 #include "bookkeeping.hpp"
 #include "compatibility.hpp"
 #include "final_states.hpp"
+#include "merging/input_checks.hpp"
 #include "tools/stored_file.hpp"
 #include "wellspring/core/detail/hash.hpp"
 #include "wellspring/core/math.hpp"
@@ -316,6 +317,7 @@ MergePlan plan_merge(std::vector<MergeInput> const& inputs, MergeMode mode,
   set_factors(plan);
   set_provenance(plan, groups.front());
   judge_final_states(inputs, plan.sample, options);
+  if (groups.size() > 1 && !first.is_showered()) judge_hard_stack(inputs, plan.sample);
   return plan;
 }
 

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <sstream>
 
+#include "join/merge_input.hpp"
 #include "merged_process.hpp"
+#include "sample_record.hpp"
 #include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/physics/event_reader.hpp"
 
@@ -16,6 +19,21 @@ namespace {
 
 constexpr char const* jets_note = "merging_jets";
 constexpr char const* scale_note = "merging_scale";
+constexpr char const* cut_note = "tightest_jet_cut";
+/// Where so many events are expected, there are none once in 1e9 samples.
+constexpr double beyond_chance = 21;
+
+bool has_multiplicity(shower::MergingStatistics const& found, int jets) {
+  auto const sum = [](auto const& counts) {
+    return std::accumulate(std::begin(counts), std::end(counts), 0.0);
+  };
+  double all = 0;
+  for (auto const& of_core : found.candidates) all += sum(of_core);
+  auto const with_jets = static_cast<double>(found.candidates_with(jets));
+  return with_jets > 0 && std::ranges::none_of(found.candidates, [&](auto const& of_core) {
+           return of_core[jets] == 0 && sum(of_core) * with_jets > beyond_chance * all;
+         });
+}
 
 void check_own_merged(MergingSettings const& merging, physics::Provenance const& made) {
   auto const recorded = [&](char const* key) {
@@ -56,27 +74,47 @@ std::map<std::string, double> madgraph_settings(std::string const& header) {
   return settings;
 }
 
-std::vector<std::string> check_madgraph_cuts(physics::SampleInfo const& input, double scale) {
+/// A cut on jets, and the lowest merging scale above which it leaves no hole.
+struct JetCut {
+  double reach = 0;
+  std::string text;
+};
+
+/// Of a stack of files, or else of MadGraph's run card.
+JetCut tightest_jet_cut(physics::SampleInfo const& input) {
+  if (input.provenance && input.provenance->notes.contains(cut_note)) {
+    std::string_view note = input.provenance->notes.at(cut_note);
+    double const reach = parse_real(take_word(note)).value_or(0);
+    return {reach, std::string{trimmed(note)}};
+  }
   auto settings = madgraph_settings(input.foreign->header);
   bool const hadronic = input.beams.has_hadron();
-  auto const refuse_if = [&](char const* key, bool makes_hole) {
-    if (!makes_hole) return;
-    throw InputError(fmt::format(
-        "the file's cut {} = {} leaves a hole above the merging scale of {} GeV. Make the events "
-        "with ktdurham at most that, dparameter = 1, and no other cut on jets",
-        key, settings[key], scale));
+  double const any_scale = input.beams.sqrt_s();
+  JetCut tightest;
+  auto const offer = [&](char const* key, double reach) {
+    if (!(settings[key] > 0 && reach > tightest.reach)) return;
+    tightest = {reach, fmt::format("{} = {}", key, settings[key])};
   };
   for (char const* key : {"ptj", "ptj1min", "ptj2min", "ptj3min", "ptj4min", "htjmin"}) {
-    refuse_if(key, settings[key] > (hadronic ? scale : 0));
+    offer(key, hadronic ? settings[key] : any_scale);
   }
-  for (char const* key : {"xqcut", "ktdurham", "mmjj"}) refuse_if(key, settings[key] > scale);
-  for (char const* key : {"ptlund", "drjl", "ptjmax"}) refuse_if(key, settings[key] > 0);
-  refuse_if("dparameter", hadronic && settings["ktdurham"] * settings["dparameter"] > scale);
-  // Such loose ones only guard the integration: the first needs a pT of 20 times the scale.
-  refuse_if("drjj", settings["drjj"] > 0.05);
-  refuse_if("etaj",
-            settings["etaj"] > 0 && scale * std::cosh(settings["etaj"]) < input.beams.sqrt_s() / 2);
+  for (char const* key : {"xqcut", "ktdurham", "mmjj"}) offer(key, settings[key]);
+  for (char const* key : {"ptlund", "drjl", "ptjmax"}) offer(key, any_scale);
+  if (hadronic) offer("dparameter", settings["ktdurham"] * settings["dparameter"]);
+  // So loose a cut only guards the integration: it needs a pT of 20 times the merging scale.
+  if (settings["drjj"] > 0.05) offer("drjj", any_scale);
+  offer("etaj", any_scale / 2 / std::cosh(settings["etaj"]));
+  return tightest;
+}
 
+std::vector<std::string> check_madgraph_cuts(physics::SampleInfo const& input, double scale) {
+  if (JetCut const cut = tightest_jet_cut(input); cut.reach > scale) {
+    throw InputError(fmt::format(
+        "the events' cut {} leaves a hole above the merging scale of {} GeV. Make them with "
+        "ktdurham at most that, dparameter = 1, and no other cut on jets",
+        cut.text, scale));
+  }
+  auto settings = madgraph_settings(input.foreign->header);
   std::vector<std::string> warnings;
   if (settings["maxjetflavor"] > 0 && settings["maxjetflavor"] < 5) {
     warnings.emplace_back(
@@ -100,6 +138,28 @@ void record_merging(MergingSettings const& merging, physics::SampleInfo& sample)
   sample.provenance->notes[scale_note] = fmt::format("{}", *merging.scale);
 }
 
+void judge_hard_stack(std::vector<MergeInput> const& inputs, physics::SampleInfo& stack) {
+  JetCut tightest;
+  for (MergeInput const& input : inputs) {
+    if (is_made_for_merging(input.sample)) {
+      throw InputError(fmt::format(
+          "'{}' holds the hard events of a merged run, which cannot be stacked with others: shower "
+          "each file, and stack the results",
+          input.path));
+    }
+    int const core_jets = input.sample.beams.has_hadron() ? 0 : 2;
+    auto const has_jets = [&](physics::FinalState const& state) {
+      return state.second > core_jets;
+    };
+    if (!input.sample.foreign || std::ranges::none_of(input.final_states, has_jets)) continue;
+    if (JetCut const cut = tightest_jet_cut(input.sample); cut.reach > tightest.reach)
+      tightest = cut;
+  }
+  if (stack.foreign) {
+    stack.provenance->notes[cut_note] = fmt::format("{} {}", tightest.reach, tightest.text);
+  }
+}
+
 bool is_made_for_merging(physics::SampleInfo const& sample) {
   return sample.provenance && sample.provenance->notes.contains(jets_note);
 }
@@ -116,8 +176,13 @@ std::vector<std::string> check_merging_input(Card const& card, physics::SampleIn
   }
   if (is_made_for_merging(input)) {
     check_own_merged(card.merging, *input.provenance);
-  } else {
-    check_own_unmerged(card);
+    return {};
+  }
+  // A stack's own card has the cuts of its first file alone.
+  for (SamplePart const& part : parts_of(input, "the input")) {
+    Card own = stored_card(part.card, "the input");
+    own.merging = card.merging;
+    check_own_unmerged(own);
   }
   return {};
 }
@@ -136,23 +201,22 @@ void check_merged_events(shower::MergingStatistics const& found, MergingSettings
         found.unknown_scales));
   }
   if (covers_all) return;
-  double with_jets = 0;
   for (int jets = 0; jets <= *merging.jets; ++jets) {
-    if (found.candidates[jets] == 0) {
+    if (!has_multiplicity(found, jets)) {
       throw InputError(fmt::format(
-          "no event has {} further jets above the merging scale of {} GeV, and merging.jets = {} "
-          "needs every number from 0 to that. Give all the files in one command{}",
+          "for at least one boson or decay, no event has {} further jets above the merging scale "
+          "of {} GeV, and merging.jets = {} needs every number from 0 to that. Give all the files "
+          "in one command{}",
           jets, *merging.scale, *merging.jets, jets > 0 ? ", or lower merging.jets" : ""));
     }
-    if (jets > 0) with_jets += static_cast<double>(found.candidates[jets]);
-  }
-  // Jets' rates fall at least as 1 / scale, so this gap comes by chance once in 1e9 samples.
-  double const gap = std::log(found.lowest_scale() / *merging.scale);
-  if (with_jets * gap > 21 && gap > 0.01) {
-    throw InputError(fmt::format(
-        "the events have no jets below {:.4g} GeV, which leaves a hole above the merging scale of "
-        "{} GeV. Raise merging.scale to that",
-        found.lowest_scale(), *merging.scale));
+    // Jets' rates fall at least as 1 / scale.
+    double const gap = jets > 0 ? std::log(found.lowest_scale(jets) / *merging.scale) : 0;
+    if (static_cast<double>(found.candidates_with(jets)) * gap > beyond_chance && gap > 0.01) {
+      throw InputError(fmt::format(
+          "the events with {} further jets have none below {:.4g} GeV, which leaves a hole above "
+          "the merging scale of {} GeV. Raise merging.scale to that",
+          jets, found.lowest_scale(jets), *merging.scale));
+    }
   }
 }
 

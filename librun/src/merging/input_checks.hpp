@@ -14,6 +14,11 @@ namespace wellspring::run {
 void record_merging(MergingSettings const& merging, physics::SampleInfo& sample);
 bool is_made_for_merging(physics::SampleInfo const& sample);
 
+struct MergeInput;
+/// For a stack of hard events, which keeps only its first file's header: records the tightest cut
+/// on jets in any. Throws InputError for the hard events of merged runs.
+void judge_hard_stack(std::vector<MergeInput> const& inputs, physics::SampleInfo& stack);
+
 /// By the sample's description. Throws InputError, or returns warnings.
 std::vector<std::string> check_merging_input(Card const& card, physics::SampleInfo const& input);
 

@@ -51,7 +51,7 @@ class MergingStage final : public physics::EventStage {
     auto const& found = merging_->statistics();
     physics::StageReport report;
     for (int jets = 0; jets <= *settings_.jets; ++jets) {
-      report.counts[fmt::format("candidates_{}", jets)] = found.candidates[jets];
+      report.counts[fmt::format("candidates_{}", jets)] = found.candidates_with(jets);
     }
     report.overweight_events = found.overweights;
     report.excess_weight =

@@ -33,8 +33,14 @@ void validate(MergingPlan const& plan, Settings const& settings, physics::Beams 
 
 }  // namespace
 
-double MergingStatistics::lowest_scale() const {
-  return lowest_separation == 0 ? infinity : std::sqrt(from_bits(~lowest_separation));
+std::uint64_t MergingStatistics::candidates_with(int jets) const {
+  std::uint64_t sum = 0;
+  for (auto const& of_core : candidates) sum += of_core[jets];
+  return sum;
+}
+
+double MergingStatistics::lowest_scale(int jets) const {
+  return lowest_separation[jets] == 0 ? infinity : std::sqrt(from_bits(~lowest_separation[jets]));
 }
 
 struct Merging::Implementation {
@@ -64,8 +70,7 @@ struct Merging::Implementation {
     keys.resize(hard.size());
     showers.resize(hard.size());
     counters.assign({{statistics}});
-    classify(device, view, hard.view(), selection(selected), keys.span(),
-             statistics.lowest_separation);
+    classify(device, view, hard.view(), selection(selected), keys.span(), statistics);
     by_jets.group(keys.span(), view.jets + 1);
 
     make_room_for_trials(hard.pool.size());
@@ -79,9 +84,6 @@ struct Merging::Implementation {
 
     apply_vetoes(device, view, selection(selected), std::as_const(showered_trials).view());
     statistics = counters.read(0).statistics;
-    for (int jets = 0; jets <= view.jets; ++jets) {
-      statistics.candidates[jets] += by_jets.slots(jets).size();
-    }
   }
 
   void make_room_for_trials(std::size_t hard_lines) {
@@ -145,11 +147,11 @@ MergingStatistics const& Merging::statistics() const { return implementation_->s
 
 void Merging::visit_totals(TotalsVisitor const& visit) {
   MergingStatistics& own = implementation_->statistics;
-  visit(own.candidates, Combine::add);
+  for (auto& of_core : own.candidates) visit(of_core, Combine::add);
   wellspring::visit_totals(
       {&own.overweights, &own.excess, &own.unknown_processes, &own.unknown_scales}, Combine::add,
       visit);
-  wellspring::visit_totals({&own.lowest_separation}, Combine::maximum, visit);
+  visit(own.lowest_separation, Combine::maximum);
 }
 
 }  // namespace wellspring::shower

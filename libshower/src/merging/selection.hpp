@@ -47,10 +47,10 @@ struct Selection {
 
 /// `events` starts as a copy of `hard`, without weights. Gives each event its weights, and as its
 /// key the number of its further jets. It has no key if it is vetoed or is to be left as it is.
-/// `lowest_separation` is that of the statistics so far.
+/// `earlier` are the statistics of the batches before.
 void classify(Device const& device, MergingView const& merging,
               physics::ConstEventsView const& hard, Selection const& selection,
-              Span<std::uint32_t> keys, std::uint64_t lowest_separation);
+              Span<std::uint32_t> keys, MergingStatistics const& earlier);
 
 /// For the events in `slots`, which have so many further `jets`. `states` has room for one more
 /// than that for each.

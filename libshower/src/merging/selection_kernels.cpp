@@ -28,6 +28,15 @@ WS_INLINE void drop_resonances(EventHeader& header, Span<Particle> lines) {
   header.particle_count = kept;
 }
 
+/// Below MergingStatistics::cores.
+WS_INLINE int core_of(PartonState const& state) {
+  namespace pdg = physics::pdg;
+  int const first = state.colourless_ids[0];
+  int const charge = (pdg::three_charge(first) + pdg::three_charge(state.colourless_ids[1])) / 3;
+  int const kind = charge > 0 ? 0 : charge < 0 ? 1 : pdg::is_neutrino(first) ? 2 : 3;
+  return 4 * kind + (pdg::is_lepton(first) ? (pdg::magnitude(first) - pdg::electron) / 2 : 3);
+}
+
 struct Classify {
   MergingView merging;
   physics::ConstEventsView hard;
@@ -63,8 +72,9 @@ struct Classify {
     if (jets > 0) {
       double const separation2 = state.separation2();
       if (is_nlo) return !(separation2 > merging.scale2);
-      if (std::uint64_t const bits = ~to_bits(separation2); bits > lowest_so_far) {
-        atomic_max(&statistics.lowest_separation, bits);
+      if (std::uint64_t const bits = ~to_bits(separation2);
+          bits > earlier.lowest_separation[jets]) {
+        atomic_max(&statistics.lowest_separation[jets], bits);
       }
       if (!(separation2 > merging.scale2)) return false;
     }
@@ -73,12 +83,13 @@ struct Classify {
       return false;
     }
     if (!hadronic) drop_resonances(header, selection.events.particles(event));
+    atomic_add(&statistics.candidates[core_of(state)][jets], 1);
     keys[event] = jets;
     return true;
   }
 
-  /// That of the earlier batches, which spares most of the atomics.
-  std::uint64_t lowest_so_far;
+  /// Its lowest separations spare most of the atomics.
+  MergingStatistics earlier;
 };
 
 struct WeighHistories {
@@ -273,8 +284,8 @@ struct FoldVariations {
 
 void classify(Device const& device, MergingView const& merging,
               physics::ConstEventsView const& hard, Selection const& selection,
-              Span<std::uint32_t> keys, std::uint64_t lowest_separation) {
-  launch(device, hard.size(), Classify{merging, hard, selection, keys, lowest_separation});
+              Span<std::uint32_t> keys, MergingStatistics const& earlier) {
+  launch(device, hard.size(), Classify{merging, hard, selection, keys, earlier});
 }
 
 void weigh_histories(Device const& device, MergingView const& merging, Selection const& selection,

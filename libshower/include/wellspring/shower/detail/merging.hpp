@@ -38,8 +38,10 @@ struct MergingPlan {
 
 /// Counts over all batches.
 struct MergingStatistics {
-  /// The tree-level and S events above the merging scale, by their further jets.
-  std::uint64_t candidates[max_merged_jets + 1] = {};
+  /// A charge and a kind of decay, for each of three families of leptons and for a stable boson.
+  static constexpr int cores = 16;
+  /// The tree-level and S events above the merging scale, by their core and their further jets.
+  std::uint64_t candidates[cores][max_merged_jets + 1] = {};
   /// Survivors whose merging weight was above 1, and the sum of its excess in `excess_unit`.
   std::uint64_t overweights = 0, excess = 0;
   static constexpr double excess_unit = 0x1p-20;
@@ -47,12 +49,13 @@ struct MergingStatistics {
   std::uint64_t unknown_processes = 0;
   /// Events with jets that lack their coupling or their factorisation scale.
   std::uint64_t unknown_scales = 0;
-  /// The complement of the bits of the lowest squared jet separation, so that it joins as a
-  /// maximum.
-  std::uint64_t lowest_separation = 0;
+  /// By further jets, the complement of the bits of the lowest squared jet separation, so that it
+  /// joins as a maximum.
+  std::uint64_t lowest_separation[max_merged_jets + 1] = {};
 
-  /// Of all tree-level events with jets, in GeV.
-  double lowest_scale() const;
+  std::uint64_t candidates_with(int jets) const;
+  /// Of the tree-level events with so many further jets, in GeV.
+  double lowest_scale(int jets) const;
 };
 
 /// CKKW-L merging (hep-ph/0112284, arXiv:1109.4829) for the built-in shower. docs/merging.md has
