@@ -1,5 +1,5 @@
 # A project of its own, since libFuzzer needs clang and only the readers are worth instrumenting.
-# docs/architecture.md says how to run it.
+# docs/contributing.md says how to run it.
 cmake_minimum_required(VERSION 3.25)
 project(WellspringFuzzers LANGUAGES CXX)
 
