@@ -118,7 +118,8 @@ class CommandOptions {
         "Hard events: LHEH5, Les Houches or HepMC, plain or gzipped.\nSeveral files are taken as "
         "their merge",
         "EVENTS");
-    path("--card", arguments_.card, "A run card with [shower] and beams.pdf; --set overrides it");
+    path("--card", arguments_.card,
+         "A run card for the shower and the later stages; --set overrides it");
     events_output();
     yoda_output();
   }

@@ -36,6 +36,7 @@ struct TestEvent {
   /// From one program, so that they share what they can.
   std::vector<double> values(std::vector<std::string> const& texts) const {
     std::vector<physics::Statement> statements;
+    statements.reserve(texts.size());
     for (auto const& text : texts) {
       statements.push_back({.key = "value",
                             .values = {parser.parse(text, physics::ValueType::number, "value")},

@@ -92,10 +92,13 @@ TEST_F(Programs, MakeExactlyTheEventsAskedForAndAnyOfThemAlone) {
 }
 
 TEST_F(Programs, StoreEachSeedAndShareNoEventBetweenSeeds) {
-  // Whether a quark pair radiates above a cutoff depends on the shower's random numbers alone.
+  // Whether a massless quark pair radiates above a cutoff depends on the shower's random numbers
+  // alone.
   auto const radiating_events = [&](std::uint64_t seed) {
     must(fmt::format("spring grid.h5 -n 500 -o hard.h5 --seed {} --json x.json", seed));
-    must("shower hard.h5 -o x.h5 --seed 9 --set shower.cutoff=50 --set shower.max_emissions=1");
+    must(
+        "shower hard.h5 -o x.h5 --seed 9 --set shower.massive_charm=false "
+        "--set shower.massive_bottom=false --set shower.cutoff=50 --set shower.max_emissions=1");
     std::vector<std::uint32_t> lines;
     for (auto const& header : events("x.h5").headers) lines.push_back(header.particle_count);
     return lines;

@@ -266,7 +266,7 @@ TEST_F(Programs, RunAProcessLineOnDefaultsThatTheyPrint) {
     EXPECT_THAT(must(fmt::format("wellspring run '{}' {}", line, options)).err,
                 Not(HasSubstr("does nothing")));
   }
-  expect_refusal("wellspring run 'p p > t t~' -n 1", "The built-in processes");
+  expect_refusal("wellspring run 'p p > w+ w-' -n 1", "The built-in processes");
   for (char const* command : {"run", "amplitude", "info", "check", "convert", "merge", "plot"}) {
     EXPECT_THAT(must(fmt::format("wellspring {} --help", command)).out,
                 HasSubstr(fmt::format("  wellspring {} ", command)));

@@ -222,6 +222,7 @@ TEST(RealEmission, IntegratesToTheLeadingOrderWithOneMoreJet) {
     Contribution const contribution{of.part,
                                     of.emitter,
                                     {.colourless = 2,
+                                     .recoilers = 2,
                                      .boson = LineShape::resonance(couplings.mass, couplings.width,
                                                                    0, square(2 * energy), 0.1)},
                                     {.colourless = 2, .colourless_ids = {-11, 12}},

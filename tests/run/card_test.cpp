@@ -140,7 +140,7 @@ TEST(Card, NamesTheKeyOfAValueOfTheWrongKind) {
   EXPECT_INPUT_ERROR(parse_card("[scales]\nfactorisation = '91'"), "scales.factorisation");
   for (std::string const change :
        {"cuts.jet_pt=nan", "cuts.jet_pt=inf", "cuts.jet_pt=3,5", "cuts.jet_pt=true",
-        "cuts.jet_pt=3 #0", "cuts.jet_pt=2024-01-01", "beams.type=ep", "beams.sqrt_s=-1",
+        "cuts.jet_pt=3 #0", "cuts.jet_pt=2024-01-01", "beams.type=pn", "beams.sqrt_s=-1",
         "beams.energies=[1]", "beams.pdf=1.5", "model.flavours=4.5", "model.ckm=[1,0,0]",
         "integration.calls=-1", "integration.calls=9223372036854775808", "shower.enabled=1",
         "integration.iterations=4294967297"}) {

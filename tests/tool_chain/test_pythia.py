@@ -61,7 +61,7 @@ def test_pythia_hadronises_showered_events(shell, pythia, grid):
         f"""
         spring {grid} -n {COUNT} -o q.h5 --json q.json
         shower q.h5 {MASSES} -o massive.lhe
-        shower q.h5 -o massless.lhe
+        shower q.h5 --set shower.preset=gaps -o massless.lhe
         """
     )
     ours = shell.json("q.json")

@@ -266,8 +266,8 @@ Card foreign_card(std::string const& pdf, std::vector<std::string> const& change
   for (Entry const& entry : entries) {
     if (!applies_to_foreign_events(*std::ranges::find(keys, entry.name, &Key::name))) {
       throw InputError(fmt::format(
-          "{} cannot be set for another program's events; only beams.pdf, [merging], [shower] and "
-          "[analysis] can",
+          "{} cannot be set for another program's events; only beams.pdf, level, [merging], "
+          "[shower], [hadrons] and [analysis] can",
           entry.name));
     }
     read_entry(keys, entry);

@@ -217,9 +217,6 @@ std::vector<std::string> cuts_after_shower(processes::CutSettings const& cuts) {
 std::unique_ptr<processes::Process> make_merged_process(Card& card,
                                                         std::function<void()> const& before_batch,
                                                         std::vector<std::string>& warnings) {
-  if (card.process.beams.type == BeamType::ep) {
-    throw InputError("merging needs two hadron beams or two lepton beams");
-  }
   auto const& energies = card.process.beams.energies;
   int const beam = has_lepton_beams(card) ? physics::pdg::electron : physics::pdg::proton;
   complete_merging_scale(card, {{beam, beam}, {energies[0], energies[1]}});

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "wellspring/physics/beams.hpp"
+#include "wellspring/physics/detail/massive_maps.hpp"
 #include "wellspring/physics/event_check.hpp"
 #include "wellspring/shower/detail/decayed_tops.hpp"
 #include "wellspring/shower/detail/inspection.hpp"
@@ -40,6 +41,7 @@ class ShoweredEvent {
     double const energy = record_.slots[0].momentum.e + record_.slots[1].momentum.e;
     if (beams.has_hadron() && !is_within(balance, negligible * energy) &&
         is_within(balance, mendable * energy)) {
+      if (pt(balance) > tolerance / 10 * energy) absorb_pt(lines, balance);
       absorb_rounding(beams, lines, balance);
     }
     return is_within(balance, tolerance * energy) ? Verdict{} : failed(Failure::rounding);
@@ -52,6 +54,22 @@ class ShoweredEvent {
   static WS_INLINE physics::FourVector inflow(physics::Particle const& particle) {
     if (particle.status == physics::Status::resonance) return {};
     return particle.status == physics::Status::incoming ? particle.momentum : -particle.momentum;
+  }
+
+  /// At very small x, global recoil turns rounding errors into pT. The emitted parton with the most
+  /// pT takes that up.
+  WS_INLINE void absorb_pt(physics::Particle* lines, physics::FourVector& balance) const {
+    physics::Particle* hardest = nullptr;
+    for (int i = static_cast<int>(hard_lines_.size()); i < record_.size; ++i) {
+      if (record_.slots[i].parent != no_slot) continue;
+      if (hardest == nullptr || pt2(lines[i].momentum) > pt2(hardest->momentum))
+        hardest = lines + i;
+    }
+    if (hardest == nullptr) return;
+    physics::FourVector const mended = put_on_shell(
+        hardest->momentum + physics::FourVector{0, balance.x, balance.y, 0}, square(hardest->mass));
+    balance -= mended - hardest->momentum;
+    hardest->momentum = mended;
   }
 
   /// The recoil of an II emission loses 1e-16 (E/m)^2 of the energy, all of it along the beams.

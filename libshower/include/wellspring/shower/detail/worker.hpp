@@ -186,7 +186,7 @@ class Worker {
     physics::EventHeader written = header();
     written.first_particle = static_cast<std::uint32_t>(first);
     written.particle_count = static_cast<std::uint32_t>(size);
-    written.remember_hard_partons(lines());
+    if (lines().size() >= 2) written.remember_hard_partons(lines());
     pass_.showered.headers[event_] = written;
     return pass_.showered.pool.data() + first;
   }
