@@ -231,7 +231,7 @@ TEST(Expressions, TheStatedLimitsHold) {
 
   // Each level would double the work, if a term were compiled for each time that it is met.
   std::string extreme = "1";
-  for (int i = 0; i < 15; ++i) extreme = "min(jets[pt > " + extreme + "], pt)";
+  for (int i = 0; i < 15; ++i) extreme.insert(0, "min(jets[pt > ").append("], pt)");
   EXPECT_TRUE(event.lacks(extreme));
 
   event.parser.define("a_0 = pt(jet1)", "define");

@@ -17,7 +17,6 @@ namespace wellspring::hadrons {
 namespace {
 
 namespace pdg = physics::pdg;
-using physics::FourVector;
 using physics::HostEvents;
 using physics::Particle;
 using physics::Status;

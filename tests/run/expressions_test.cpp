@@ -123,9 +123,10 @@ TEST(CardExpressions, AtNloACutKeepsWhatAPlainLoopKeeps) {
 }
 
 TEST(CardExpressions, AScaleIsThatOfEachEvent) {
-  for (auto const& [process, change] :
+  for (auto const& row :
        {std::pair{"u d~ > e+ ve g", "cuts.jet_pt=30"}, {"p p > e+ ve", "order=nlo"}}) {
-    auto const with = [&, process = process, change = change](std::string const& scale) {
+    char const *const process = row.first, *const change = row.second;
+    auto const with = [&](std::string const& scale) {
       return sample_of(process,
                        {change, "scales.renormalisation=" + scale, "scales.factorisation=" + scale,
                         "scales.factorisation_factor=2"},

@@ -25,16 +25,16 @@ class Calls {
   /// `op` is one from add to power.
   Expression arithmetic(Op op, Parsed const& left, Parsed const& right) const;
   /// collection[rank], or collection[condition].
-  Expression subscript(Parsed const& collection, Parsed const& inside) const;
+  Expression subscript(Parsed const& members, Parsed const& inside) const;
   /// `rank` counts from 1.
-  Expression nth(Expression const& collection, double rank, std::size_t place) const;
+  Expression nth(Expression const& members, double rank, std::size_t place) const;
   Expression call(Function const& function, std::size_t place,
                   std::vector<Parsed> const& arguments) const;
   /// The entries that have one of the PDG numbers.
   static Expression particles_numbered(std::vector<int> const& ids);
 
   /// The member of a collection: `this`.
-  static Expression member_of(Expression const& collection);
+  static Expression member_of(Expression const& members);
   /// Whether the function's second argument is about a member of its first.
   static bool ranges_over_members(Function const& function, Parsed const& first);
 
@@ -43,7 +43,7 @@ class Calls {
   Expression special(std::string_view name, std::size_t place,
                      std::vector<Parsed> const& arguments) const;
   Expression choice(std::vector<Parsed> const& arguments) const;
-  Expression without(Parsed const& collection, Parsed const& others) const;
+  Expression without(Parsed const& members, Parsed const& others) const;
   void count_arguments(std::string_view name, std::size_t place, std::size_t given,
                        std::size_t least, std::size_t most) const;
 

@@ -253,6 +253,7 @@ void EventSink::finish(physics::Overweights const& overweights,
 
   // No file appears until all that can be refused is done.
   std::vector<std::string> texts;
+  texts.reserve(branches_.size());
   for (Branch& branch : branches_)
     texts.push_back(branch.analysis ? report_histograms(branch) : "");
   if (writer_) {

@@ -75,7 +75,7 @@ struct PartonState {
 
   /// The last parton takes its place. No other may be its partner.
   WS_INLINE void remove(int parton) {
-    int const last = --size;
+    int const last = int{--size};
     if (parton == last) return;
     momenta[parton] = momenta[last];
     flavours[parton] = flavours[last];
