@@ -165,6 +165,7 @@ Plan::Plan(Settings const& given, bool hadronic) {
   physics::ExpressionParser parser;
   for (auto const& text : settings.define) parser.define(text, "analysis.define");
   std::vector<Statement> statements;
+  statements.reserve(settings.select.size());
   for (auto const& text : settings.select) {
     statements.push_back(
         {"analysis.select", parser.parse(text, ValueType::condition, "analysis.select")});

@@ -37,8 +37,8 @@ std::vector<std::pair<double, double>> bands_of(std::string const& svg,
        ++at) {
     ends.emplace_back(std::stod((*at)[1]), std::stod((*at)[2]));
   }
-  auto const [low, high] = ends.at(0);
-  auto const value = [&, low = low, high = high](double pixel) {
+  double const low = ends.at(0).first, high = ends.at(0).second;
+  auto const value = [&](double pixel) {
     return first.first + (first.second - first.first) * (pixel - low) / (high - low);
   };
   for (auto& [bottom, top] : ends) bottom = value(bottom), top = value(top);

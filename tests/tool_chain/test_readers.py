@@ -54,11 +54,11 @@ def test_a_title_stays_text_in_a_page_that_needs_no_other_file(shell, title):
     class Page(HTMLParser):
         def __init__(self):
             super().__init__()
-            self.texts, self.tags, self.attributes = {}, [], set()
+            self.texts, self.tags, self.addresses = {}, [], []
 
         def handle_starttag(self, tag, attrs):
             self.tags.append(tag)
-            self.attributes.update(name for name, _ in attrs)
+            self.addresses += [value for name, value in attrs if name in ("src", "href")]
 
         def handle_data(self, data):
             if self.tags and data.strip():
@@ -70,7 +70,7 @@ def test_a_title_stays_text_in_a_page_that_needs_no_other_file(shell, title):
     page.feed(text)
     assert page.texts["title"] == page.texts["h1"] == title
     assert not {"sup", "event", "script", "link", "img"} & set(page.tags)
-    assert not {"src", "href"} & page.attributes
+    assert all(address.startswith("data:") for address in page.addresses)
     assert len(ET.fromstring(text).findall(".//figure")) > 19 + 3
 
 
@@ -113,7 +113,7 @@ def test_yoda_reads_every_weight_and_the_raw_sums(shell):
     shell("shower hard.h5 --set 'shower.scale_variations=[2]' -o packed.yoda.gz")
     for name in ("showered.yoda", "packed.yoda.gz"):
         objects = yoda.read(shell / name)
-        assert len(objects) == len(events.names[9:]) * (2 * 19 + 3)
+        assert len(objects) == len(events.names[9:]) * (2 * 19 + 4)  # with /RAW/_XSEC
         for weight, total in zip(events.names[9:], events.weights.sum(axis=0), strict=True):
             suffix = "" if weight == "NOMINAL" else f"[{weight}]"
             assert objects[f"/wellspring_pp/j1pt{suffix}"].sumW() == pytest.approx(1)

@@ -20,7 +20,7 @@ struct ClassifyBySize {
 };
 
 struct FormClusters {
-  static constexpr int max_threads = 128, min_blocks = 4;
+  [[maybe_unused]] static constexpr int max_threads = 128, min_blocks = 4;
   /// An event whose light clusters find no partner starts again, with other random numbers.
   static constexpr std::uint32_t most_attempts = 10;
 
@@ -66,7 +66,7 @@ WS_INLINE int copy_partons(Span<Particle const> from, Particle* to, std::int32_t
 
 /// Counting and writing are one kernel, so that no compiler can round their fissions differently.
 struct Fragment {
-  static constexpr int max_threads = 128, min_blocks = 4;
+  [[maybe_unused]] static constexpr int max_threads = 128, min_blocks = 4;
 
   HadronisationView view;
   bool writes;

@@ -29,6 +29,8 @@ def check_commands(cmd: Any) -> None:
     for amplitude in cmd._curr_amps:
         if isinstance(amplitude, DecayChainAmplitude):
             refuse("decay chains: name the final particles, as in p p > w+ b w- b~")
+        if amplitude["process"]["perturbation_couplings"]:
+            refuse("loops or NLO")
         check_flavours(amplitude, cmd._curr_model)
         check_process(amplitude["process"])
         for diagram in amplitude["diagrams"]:
@@ -59,8 +61,6 @@ def check_flavours(amplitude: Any, model: Any) -> None:
 
 
 def check_process(process: Any) -> None:
-    if process["perturbation_couplings"]:
-        refuse("loops or NLO")
     if process["squared_orders"]:
         refuse("constraints on squared orders, such as QED^2==2")
     if process["forbidden_onsh_s_channels"]:

@@ -210,8 +210,10 @@ class TrialMaker {
     double const after =
         pdf.xf(new_flavour, pdf.locate_log_x(end.leg.log_eta - std::log(trial.point.x)), at);
     double const share = bound > 0 && before > 0 && after > 0 ? after / (before * bound) : 0;
-    trial.violates_bound = trial.violates_bound || share > 1;
     trial.weight *= share;
+    // With variations no trial was rejected before this factor, so only the product matters.
+    bool const is_whole = Model::is_extended && !parameters_.variations.empty();
+    trial.violates_bound = trial.violates_bound || (is_whole ? trial.weight : share) > 1;
   }
 
   Parameters const& parameters_;
