@@ -45,6 +45,7 @@ AmplitudeSet::AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> cons
   for (auto const& spec : specs) {
     PlanShape const shape =
         plans_.emplace_back(plan_amplitude(spec, model, tuning.pass_slots)).shape;
+    kinds_ = larger(kinds_, kinds_needed(plans_.back()));
     std::size_t const bytes = bytes_an_event(shape, real);
     if (bytes > shared_bytes_limit(device)) {
       throw InputError(fmt::format(
@@ -79,7 +80,8 @@ void AmplitudeSet::evaluate(Partition const& points, AmplitudeArrays const& arra
       launch.jobs[launch.job_count++] = {plan, blocks, points.offsets()[plan], count};
       blocks += divide_up(count, events_a_block_[plan]);
     }
-    if (blocks > 0) evaluator(device_, {blocks, threads_, shared_bytes_}, arithmetic_, launch);
+    if (blocks > 0)
+      evaluator(device_, {blocks, threads_, shared_bytes_}, arithmetic_, kinds_, launch);
   }
 }
 

@@ -34,6 +34,7 @@ class AmplitudeSet {
  private:
   Device device_;
   Arithmetic arithmetic_;
+  Kinds kinds_ = Kinds::basic;
   int threads_;
   AmplitudeSpec first_spec_;
   std::vector<Plan> plans_;

@@ -53,7 +53,7 @@ struct AmplitudeLaunch {
 
 /// Runs a plan for a few events a block. The threads share out the nodes of each step, so that
 /// all helicities and colour flows are computed in parallel and no current leaves fast memory.
-template <class Real>
+template <class Real, Kinds kinds>
 class BlockEvaluator {
  public:
   WS_INLINE BlockEvaluator(Block const& block, AmplitudeLaunch const& launch)
@@ -130,8 +130,8 @@ class BlockEvaluator {
     for (int item = block_.rank(); item < shape.leaf_count * capacity(); item += block_.size()) {
       int const event = event_of(item);
       // The costliest leaves are last in the table.
-      compute_leaf(plan_.leaves[shape.leaf_count - 1 - row_of(item)], shape, work_.momenta(event),
-                   StoreForEvent{work_, event});
+      compute_leaf<kinds>(plan_.leaves[shape.leaf_count - 1 - row_of(item)], shape,
+                          work_.momenta(event), StoreForEvent{work_, event});
     }
   }
 
@@ -151,14 +151,14 @@ class BlockEvaluator {
       Term const* const terms = plan_.terms + node.first_term;
       if (node.kind == Node::Kind::amplitude) {
         work_.amplitude(index, lane) = amplitude_node(work_, lane, node, terms);
-      } else if (node.kind == Node::Kind::quark_amplitude) {
+      } else if (kinds == Kinds::all && node.kind == Node::Kind::quark_amplitude) {
         work_.amplitude(index, lane) = quark_amplitude_node(work_, lane, node, terms);
-      } else if (node.kind == Node::Kind::gluon_amplitude) {
+      } else if (kinds == Kinds::all && node.kind == Node::Kind::gluon_amplitude) {
         work_.amplitude(index, lane) = gluon_amplitude_node(work_, lane, terms[0]);
       } else if (node.kind == Node::Kind::vector) {
         work_.store(step.first_slot + index, lane, vector_node(work_, lane, node, terms));
       } else {
-        work_.store(step.first_slot + index, lane, spinor_node(work_, lane, node, terms));
+        work_.store(step.first_slot + index, lane, spinor_node<kinds>(work_, lane, node, terms));
       }
     }
   }
@@ -208,8 +208,8 @@ class BlockEvaluator {
 inline constexpr int cpu_vector_bytes = 32;
 
 void launch_scalar_evaluator(Device const& device, BlockShape shape, Arithmetic arithmetic,
-                             AmplitudeLaunch const& launch);
+                             Kinds kinds, AmplitudeLaunch const& launch);
 void launch_vector_evaluator(Device const& device, BlockShape shape, Arithmetic arithmetic,
-                             AmplitudeLaunch const& launch);
+                             Kinds kinds, AmplitudeLaunch const& launch);
 
 }  // namespace wellspring::processes

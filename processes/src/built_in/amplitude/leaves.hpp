@@ -88,13 +88,15 @@ WS_INLINE Quad<double> top_decay_leaf(Leaf const& leaf, PlanShape const& shape,
 }
 
 /// The quarks' current is conserved, so the bosons' propagators need no q q / m^2.
-template <class Store>
+template <Kinds kinds, class Store>
 WS_INLINE void store_lepton_current(Leaf const& leaf, PlanShape const& shape,
                                     StagedMomenta const& momenta, Store const& store) {
   physics::FourVector const p = momenta[leaf.leg], q = momenta[leaf.other_leg];
-  bool const has_taus = leaf.kind == Leaf::Kind::tau_current;
-  double const p_mass = (leaf.mask >> leaf.leg & 1) != 0 ? shape.tau_mass : 0;
-  double const q_mass = (leaf.mask >> leaf.other_leg & 1) != 0 ? shape.tau_mass : 0;
+  bool const has_taus = kinds == Kinds::all && leaf.kind == Leaf::Kind::tau_current;
+  double const p_mass =
+      kinds == Kinds::all && (leaf.mask >> leaf.leg & 1) != 0 ? shape.tau_mass : 0;
+  double const q_mass =
+      kinds == Kinds::all && (leaf.mask >> leaf.other_leg & 1) != 0 ? shape.tau_mass : 0;
   double const s = ((leaf.leg < 2) == (leaf.other_leg < 2) ? 2 : -2) * physics::dot(p, q) +
                    square(p_mass) + square(q_mass);
   BosonPropagator const boson{shape, s};
@@ -117,13 +119,14 @@ WS_INLINE void store_lepton_current(Leaf const& leaf, PlanShape const& shape,
 }
 
 /// Calls `store(slot, value)` for the one or two slots of a leaf.
-template <class Store>
+template <Kinds kinds, class Store>
 WS_INLINE void compute_leaf(Leaf const& leaf, PlanShape const& shape, StagedMomenta const& momenta,
                             Store const& store) {
   using enum Leaf::Kind;
+  constexpr bool all = kinds == Kinds::all;
   if (leaf.kind <= top_mass) {
     Quad<double> sum = inflowing_momentum(momenta, leaf.mask);
-    if (leaf.kind >= top_propagator) {
+    if (all && leaf.kind >= top_propagator) {
       sum = top_propagator_leaf(leaf, shape, sum);
     } else if (leaf.kind != momentum) {
       double const inverse = 1 / minkowski(sum, sum);
@@ -132,16 +135,18 @@ WS_INLINE void compute_leaf(Leaf const& leaf, PlanShape const& shape, StagedMome
     }
     return store(leaf.slot, sum);
   }
-  if (leaf.kind == unit) return store(leaf.slot, Quad<double>{{1, 0, 0, 0}});
-  if (leaf.kind == top_decay) return store(leaf.slot, top_decay_leaf(leaf, shape, momenta));
-  if (leaf.kind == lepton_current || leaf.kind == tau_current) {
-    return store_lepton_current(leaf, shape, momenta, store);
+  if (all && leaf.kind == unit) return store(leaf.slot, Quad<double>{{1, 0, 0, 0}});
+  if (all && leaf.kind == top_decay) {
+    return store(leaf.slot, top_decay_leaf(leaf, shape, momenta));
+  }
+  if (leaf.kind == lepton_current || (all && leaf.kind == tau_current)) {
+    return store_lepton_current<kinds>(leaf, shape, momenta, store);
   }
   physics::FourVector const p = momenta[leaf.leg];
   if (leaf.kind == spinor || leaf.kind == barred_spinor) {
     return store(leaf.slot, weyl_spinor(p, leaf.state != 0, leaf.kind == barred_spinor));
   }
-  if (leaf.kind == top_spinor) {
+  if (all && leaf.kind == top_spinor) {
     return store(leaf.slot,
                  massive_spinor(p, shape.top_mass, leaf.state != 0, leaf.right, leaf.barred));
   }

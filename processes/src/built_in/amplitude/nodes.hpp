@@ -28,11 +28,12 @@ WS_INLINE Quad<Real> vector_node(Workspace<Real> const& work, int lane, Node nod
 }
 
 /// sum += the term's vector, slashed as t + sign sigma.v, times its spinor.
-template <class Real>
+template <Kinds kinds, class Real>
 WS_INLINE void add_quark_gluon(Quad<Real>& sum, Workspace<Real> const& work, int lane, Term term,
                                Scalar<Real> sign, Scalar<Real> sign_y) {
   Quad<Real> spinor = work.load(term.a, lane);
-  if (term.kind == Term::Kind::quark_gluon_i || term.kind == Term::Kind::mass_flip_i) {
+  if (term.kind == Term::Kind::quark_gluon_i ||
+      (kinds == Kinds::all && term.kind == Term::Kind::mass_flip_i)) {
     spinor = times_i(spinor);
   }
   Quad<Real> const v = work.load(term.b, lane);
@@ -42,7 +43,7 @@ WS_INLINE void add_quark_gluon(Quad<Real>& sum, Workspace<Real> const& work, int
 
 /// A vertex slashes its vector as t -+ sigma.v for a right- or left-handed line, and the
 /// propagator with the other sign. A barred spinor takes the transpose, which flips sigma_y.
-template <class Real>
+template <Kinds kinds, class Real>
 WS_INLINE Quad<Real> spinor_node(Workspace<Real> const& work, int lane, Node node,
                                  Term const* terms) {
   bool const right = node.kind == Node::Kind::right || node.kind == Node::Kind::barred_right;
@@ -50,17 +51,20 @@ WS_INLINE Quad<Real> spinor_node(Workspace<Real> const& work, int lane, Node nod
   Scalar<Real> const sign_y = node.kind >= Node::Kind::barred_left ? -sign : sign;
   Quad<Real> sum{};
   int i = 0;
-  for (; i < node.term_count && terms[i].kind < Term::Kind::mass_flip; ++i) {
-    add_quark_gluon(sum, work, lane, terms[i], sign, sign_y);
+  for (; i < node.term_count && (kinds == Kinds::basic || terms[i].kind < Term::Kind::mass_flip);
+       ++i) {
+    add_quark_gluon<kinds>(sum, work, lane, terms[i], sign, sign_y);
   }
   Quad<Real> const p = work.load(node.propagator_slot, lane);
   Quad<Real> propagated{};
   add_slashed(propagated, {{p[0], -sign * p[1], -sign_y * p[2], -sign * p[3]}}, sum);
-  if (i == node.term_count) return propagated;
+  if (kinds == Kinds::basic || i == node.term_count) return propagated;
 
   int const mass_slot = terms[i].c;
   sum = {};
-  for (; i < node.term_count; ++i) add_quark_gluon(sum, work, lane, terms[i], -sign, -sign_y);
+  for (; i < node.term_count; ++i) {
+    add_quark_gluon<kinds>(sum, work, lane, terms[i], -sign, -sign_y);
+  }
   Quad<Real> const mass = work.load(mass_slot, lane);
   WS_UNROLL
   for (int part = 0; part < 4; ++part) propagated[part] = propagated[part] + mass[0] * sum[part];
@@ -77,7 +81,7 @@ WS_INLINE Pair<Real> quark_amplitude_node(Workspace<Real> const& work, int lane,
     Scalar<Real> const sign = terms[i].right != 0 ? -1 : 1;
     Quad<Real> sum{};
     for (; i < node.term_count && terms[i].c == closing; ++i) {
-      add_quark_gluon(sum, work, lane, terms[i], sign, sign);
+      add_quark_gluon<Kinds::all>(sum, work, lane, terms[i], sign, sign);
     }
     Quad<Real> const u = work.load(closing, lane);
     amplitude.first =

@@ -242,6 +242,12 @@ void rescale(AmplitudeSpec const& spec, Plan& plan) {
   plan.shape.factor /= square(scale);
 }
 
+bool is_basic(Leaf::Kind kind) {
+  using enum Leaf::Kind;
+  return kind <= quark_propagator || kind == polarisation || kind == spinor ||
+         kind == barred_spinor || kind == lepton_current || kind == stable_boson;
+}
+
 }  // namespace
 
 Plan plan_amplitude(AmplitudeSpec const& spec, Model const& model, int pass_slots) {
@@ -264,6 +270,14 @@ Plan plan_amplitude(AmplitudeSpec const& spec, Model const& model, int pass_slot
   plan.colour_matrix = colour_sum(spec, recursion);
   rescale(spec, plan);
   return plan;
+}
+
+Kinds kinds_needed(Plan const& plan) {
+  // Terms need no check: a mass flip reads a top_mass leaf, and a gluon product has its own node.
+  bool const basic =
+      std::ranges::all_of(plan.leaves, is_basic, &Leaf::kind) &&
+      std::ranges::all_of(plan.nodes, [](Node node) { return node.kind <= Node::Kind::amplitude; });
+  return basic ? Kinds::basic : Kinds::all;
 }
 
 }  // namespace wellspring::processes

@@ -30,4 +30,6 @@ struct Plan {
 /// Smaller passes repeat some work, but let more events share a GPU's fast memory.
 Plan plan_amplitude(AmplitudeSpec const& spec, Model const& model, int pass_slots);
 
+Kinds kinds_needed(Plan const& plan);
+
 }  // namespace wellspring::processes

@@ -4,23 +4,35 @@
 namespace wellspring::processes {
 namespace {
 
-template <class Real>
+template <class Real, Kinds kinds>
 struct EvaluateAmplitudes {
   [[maybe_unused]] static constexpr int min_blocks =
       sizeof(Real) == 8 ? 4 : 3;  // floats would spill
   AmplitudeLaunch launch;
 
-  WS_HOST_DEVICE void operator()(Block block) const { BlockEvaluator<Real>{block, launch}.run(); }
+  WS_HOST_DEVICE void operator()(Block block) const {
+    BlockEvaluator<Real, kinds>{block, launch}.run();
+  }
 };
+
+template <class Real>
+void launch_for(Device const& device, BlockShape shape, Kinds kinds,
+                AmplitudeLaunch const& launch) {
+  if (kinds == Kinds::basic) {
+    launch_blocks(device, shape, EvaluateAmplitudes<Real, Kinds::basic>{launch});
+  } else {
+    launch_blocks(device, shape, EvaluateAmplitudes<Real, Kinds::all>{launch});
+  }
+}
 
 }  // namespace
 
 void launch_scalar_evaluator(Device const& device, BlockShape shape, Arithmetic arithmetic,
-                             AmplitudeLaunch const& launch) {
+                             Kinds kinds, AmplitudeLaunch const& launch) {
   if (arithmetic == Arithmetic::mixed) {
-    launch_blocks(device, shape, EvaluateAmplitudes<float>{launch});
+    launch_for<float>(device, shape, kinds, launch);
   } else {
-    launch_blocks(device, shape, EvaluateAmplitudes<double>{launch});
+    launch_for<double>(device, shape, kinds, launch);
   }
 }
 

@@ -99,6 +99,13 @@ struct Step {
   bool amplitudes = false;
 };
 
+/// The kinds of leaf, term and node that a kernel is compiled for. Code for tops, taus and pure
+/// jets makes a GPU spill registers even where it never runs, which slows W and Z + jets by 20-30%.
+enum class Kinds : std::uint8_t {
+  basic,  ///< those of massless fermions and gluons with an electroweak current
+  all,
+};
+
 /// The sizes and constants of a plan.
 struct PlanShape {
   int legs = 0;

@@ -12,33 +12,39 @@ namespace {
 using Doubles = double __attribute__((vector_size(cpu_vector_bytes)));
 using Floats = float __attribute__((vector_size(cpu_vector_bytes)));
 
+template <Kinds kinds>
 WS_INLINE void evaluate(Block const& block, Arithmetic arithmetic, AmplitudeLaunch const& launch) {
   if (arithmetic == Arithmetic::mixed) {
-    BlockEvaluator<Floats>{block, launch}.run();
+    BlockEvaluator<Floats, kinds>{block, launch}.run();
   } else {
-    BlockEvaluator<Doubles>{block, launch}.run();
+    BlockEvaluator<Doubles, kinds>{block, launch}.run();
   }
 }
 
+template <Kinds kinds>
 void evaluate_portably(Block const& block, Arithmetic arithmetic, AmplitudeLaunch const& launch) {
-  evaluate(block, arithmetic, launch);
+  evaluate<kinds>(block, arithmetic, launch);
 }
 
 #ifdef __x86_64__
 /// Without FMA, so that both versions give the same bits.
+template <Kinds kinds>
 __attribute__((target("avx2"))) void evaluate_with_avx2(Block const& block, Arithmetic arithmetic,
                                                         AmplitudeLaunch const& launch) {
-  evaluate(block, arithmetic, launch);
+  evaluate<kinds>(block, arithmetic, launch);
 }
 #endif
 
 }  // namespace
 
 void launch_vector_evaluator(Device const& device, BlockShape shape, Arithmetic arithmetic,
-                             AmplitudeLaunch const& launch) {
-  auto* version = evaluate_portably;
+                             Kinds kinds, AmplitudeLaunch const& launch) {
+  bool const basic = kinds == Kinds::basic;
+  auto* version = basic ? evaluate_portably<Kinds::basic> : evaluate_portably<Kinds::all>;
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) version = evaluate_with_avx2;
+  if (__builtin_cpu_supports("avx2")) {
+    version = basic ? evaluate_with_avx2<Kinds::basic> : evaluate_with_avx2<Kinds::all>;
+  }
 #endif
   launch_blocks(device, shape, [&](Block block) { version(block, arithmetic, launch); });
 }
