@@ -141,6 +141,12 @@ class Shower::Implementation {
     emissions_an_event_ = static_cast<double>(statistics_.emissions()) / statistics_.events;
   }
 
+  void limit_variation(std::size_t variation, double lowest) {
+    auto couplings = variations_.to_host();
+    couplings.at(variation).log_lowest = std::log(lowest);
+    variations_.assign(couplings);
+  }
+
   Parameters const& parameters() const { return parameters_; }
   Settings const& settings() const { return settings_; }
   Statistics const& statistics() const { return statistics_; }
@@ -272,6 +278,10 @@ void Shower::run_trials(physics::EventBatch const& hard, Span<double const> lowe
                         physics::EventBatch& showered) {
   WS_EXPECT(lowest.size() == hard.size());
   implementation_->run(hard, lowest.data(), showered);
+}
+
+void Shower::limit_variation(std::size_t variation, double lowest) {
+  implementation_->limit_variation(variation, lowest);
 }
 
 Parameters const& Shower::parameters() const { return implementation_->parameters(); }

@@ -61,4 +61,4 @@ def test_built_in_and_generated_programs_refuse_each_others_grids(tops):
     built_in = f"{INSTALLED}/bin/spring grid.h5 -n 10 -o few.lhe"
     assert "process from MadGraph" in tops.run(built_in, status=2)
     generated = f"spring {ROOT}/grids/ud_w0g.h5 -n 10 -o few.lhe"
-    assert "needs model.parameter_card" in tops.run(generated, status=2)
+    assert "needs the built-in programs" in tops.run(generated, status=2)

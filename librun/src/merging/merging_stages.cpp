@@ -136,6 +136,11 @@ std::vector<std::shared_ptr<physics::EventStage>> make_merging_stages(Card card,
       .weights = std::move(weights.weights)};
   auto const merging = std::make_shared<shower::Merging>(context.device, settings, hard.beams, pdf,
                                                          context.seed, plan);
+  // Soft emissions hardly change jets, and would give these weights more noise than signal.
+  for (std::size_t i = card.shower.scale_variations.size(); i < settings.scale_variations.size();
+       ++i) {
+    merging->engine().limit_variation(i, square(plan.scale / 4));
+  }
 
   std::vector<std::shared_ptr<physics::EventStage>> stages{
       std::make_shared<MergingStage>(merging, card.merging, is_made_for_merging(hard),

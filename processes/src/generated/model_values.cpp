@@ -36,7 +36,8 @@ void check_settings(GeneratedProcess const& process, ProcessSettings const& sett
       ModelSettings{.inputs = settings.model.inputs, .alpha_s = settings.model.alpha_s}) {
     throw InputError(
         "a process from MadGraph takes only alpha_s of the built-in keys of [model]: set its "
-        "parameters in model.parameter_card or model.parameters");
+        "parameters in model.parameter_card or model.parameters. The grid of a built-in process "
+        "needs the built-in programs");
   }
   if (settings.model.alpha_s) require_alpha_s(*settings.model.alpha_s);
 }

@@ -46,6 +46,8 @@ class Shower {
   /// stops at its entry in `lowest`, in GeV^2. Nothing is counted.
   void run_trials(physics::EventBatch const& hard, Span<double const> lowest,
                   physics::EventBatch& showered);
+  /// That variation then leaves emissions below `lowest`, in GeV^2, as they are.
+  void limit_variation(std::size_t variation, double lowest);
   /// The coupling, the cutoff and the PDF as kernels see them.
   Parameters const& parameters() const;
 

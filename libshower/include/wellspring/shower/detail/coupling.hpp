@@ -28,6 +28,8 @@ struct Coupling {
   /// Of the square of the scale factor.
   double log_factor = 0;
   bool is_from_pdf = false;
+  /// As a variation, it leaves the emissions below this ln(t / GeV^2) as they are.
+  double log_lowest = -infinity;
 
   WS_INLINE double operator()(double log_t, physics::PdfCoupling const& of_pdf) const {
     double const log_mu2 = log_t + log_factor;

@@ -22,6 +22,7 @@ struct VariationWeights {
     if (parameters.variations.empty() || !(probability > 0)) return;
     double const nominal = parameters.alpha_s(log_t, parameters.pdf.alpha_s);
     for (std::size_t i = 0; i < parameters.variations.size(); ++i) {
+      if (log_t < parameters.variations[i].log_lowest) continue;
       double const ratio = parameters.variations[i](log_t, parameters.pdf.alpha_s) / nominal;
       factors[i] *= is_accepted ? ratio : (1 - probability * ratio) / (1 - probability);
     }
