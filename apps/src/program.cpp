@@ -79,7 +79,7 @@ std::string defaults_text(std::string const& text, run::Card const& card) {
         text.find('\n' + name.substr(name.find('.') + 1) + " =") != std::string::npos;
     bool const is_shown = name.starts_with("beams.") || name.starts_with("cuts.");
     if (is_named && is_shown && !value.empty() && value == found->value)
-      kept.push_back(name + " = " + value);
+      kept.push_back(fmt::format("{} = {}", name, value));
   }
   return fmt::format("{}", fmt::join(kept, ", "));
 }

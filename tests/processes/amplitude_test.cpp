@@ -71,11 +71,11 @@ TEST(Amplitudes, OfEachColourFlowMatchMadGraph) {
   for (std::size_t flow = 0; flow < squares.size(); ++flow) {
     ColourLines const* const lines = &set.plans()[0].flow_lines[flow * point.size()];
     std::string order;
-    for (int line = lines[1][1]; line != lines[0][0];) {
+    for (int line = int{lines[1][1]}; line != lines[0][0];) {
       auto const* gluon =
           std::find_if(lines + 4, lines + 7, [&](auto own) { return own[1] == line; });
       order += std::to_string(gluon - lines + 1);
-      line = gluon->front();
+      line = int{gluon->front()};
     }
     EXPECT_NEAR(squares[flow] / std::reduce(squares.begin(), squares.end()) / expected.at(order), 1,
                 1e-9)

@@ -41,7 +41,8 @@ EventFilter::EventFilter(Device const& device, Beams const& beams,
       program_{device, compile(conditions, key).instructions} {
   for (auto const& text : conditions) {
     if (can_test(text, key)) continue;
-    throw InputError(key + ": '" + text + "' needs jets or event shapes; use analysis.select");
+    throw InputError(
+        (key + ": '").append(text).append("' needs jets or event shapes; use analysis.select"));
   }
 }
 
