@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdio>
 #include <cstring>
-#include <vector>
 
 #include "gzip_library.hpp"
 #include "wellspring/core/detail/gzip_input.hpp"
@@ -78,29 +77,6 @@ bool GzipInput::is_packed() const { return stream_->is_packed; }
 
 bool GzipInput::is_damaged() const {
   return stream_->is_damaged || std::ferror(stream_->file.get()) != 0;
-}
-
-std::string deflated(std::string_view text, bool is_last) {
-  // Enough for stored blocks, which the library takes if the text does not shrink.
-  constexpr std::size_t room_for_headers = 1024;
-  std::string bytes(text.size() + text.size() / 16 + room_for_headers, '\0');
-  std::vector<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
-  auto const stream = std::make_unique<isal_zstream>();
-  isal_deflate_stateless_init(stream.get());
-  stream->level = 1;
-  stream->level_buf = workspace.data();
-  stream->level_buf_size = workspace.size();
-  stream->flush = is_last ? NO_FLUSH : FULL_FLUSH;
-  stream->end_of_stream = is_last ? 1 : 0;
-  stream->next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(text.data()));
-  stream->avail_in = text.size();
-  stream->next_out = reinterpret_cast<std::uint8_t*>(bytes.data());
-  stream->avail_out = bytes.size();
-  if (isal_deflate_stateless(stream.get()) != COMP_OK) {
-    throw Error("ISA-L could not compress a block");
-  }
-  bytes.resize(stream->total_out);
-  return bytes;
 }
 
 std::uint32_t continued_crc32(std::uint32_t so_far, std::string_view bytes) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// Each source in libcore/gzip defines these, and GzipInput, with one library.
+// Each source in libcore/gzip defines the checksum, and GzipInput, with one library.
 namespace wellspring {
 
 /// Deflate blocks (RFC 1951) that refer to no earlier text, and end with a whole byte.

@@ -26,7 +26,7 @@ fuzzer(lhe_fuzzer event_files/lhe_[behmrt]*.cpp event_files/event_[rt]*.cpp even
   event_files/missing_colours.cpp event_files/origin_clues.cpp event_files/sample_keys.cpp
   event_files/text_*.cpp event_files/weight_*.cpp)
 foreach(source gzip/zlib src/checksum src/cpu_backend src/device src/gpu_backend src/thread_pool
-    src/text_output)
+    src/deflate src/text_output)
   target_sources(lhe_fuzzer PRIVATE ${root}/libcore/${source}.cpp)
 endforeach()
 target_include_directories(lhe_fuzzer PRIVATE ${root}/libcore/src)
