@@ -20,6 +20,13 @@ struct Map {
   std::vector<double> edges;
 };
 
+/// A trained neural network, whose shape follows from its width and the grid's components.
+struct Network {
+  /// 0 if there is none.
+  int width = 0;
+  std::vector<float> weights;
+};
+
 /// What unweighting needs: a ceiling on the weight in each hypercube of the mapped space.
 struct Maxima {
   /// Each component has 2^bits hypercubes. Empty if no events can be made.
@@ -31,6 +38,10 @@ struct Maxima {
   /// Of the screen, for each component in turn: a constant, and one for each of the integrand's
   /// features. Empty if trials are not screened.
   std::vector<double> screen_coefficients;
+  /// What a network adds to that linear guess, if there is a learned map. It sees each feature of
+  /// each component less a centre and times a scale, which stand here in pairs.
+  Network screen_network;
+  std::vector<float> feature_scales;
   /// The trials that the common factor on the maxima was fitted to, and what they foretell.
   std::uint64_t calls = 0;
   double efficiency = 0;
@@ -58,6 +69,8 @@ struct Grid {
   std::vector<Component> components;
   Result result;
   Map map;
+  /// Draws the points that `map` is given, which are uniform without it.
+  Network learned_map;
   /// One a component, adding up to 1, if the integrand has channels.
   std::vector<double> channel_weights;
   Maxima maxima;

@@ -17,6 +17,7 @@ inline constexpr int max_dimension = 1024;
 inline constexpr std::size_t max_components = 4096;
 inline constexpr int max_values = 256;
 inline constexpr int max_features = 128;
+inline constexpr int max_choices = 7;
 
 /// The limits of integration along one axis. Either may be infinite, and neither is ever sampled.
 struct Interval {
@@ -35,6 +36,9 @@ struct Component {
   std::vector<Interval> box = {};
   /// Keeps coordinates off the limits even after they are rounded to float.
   bool single_precision = false;
+  /// For the learned map. An axis whose n equal parts stand for n alternatives has n here, and any
+  /// other has 0. Empty means that there is no such axis.
+  std::vector<int> choices = {};
 };
 
 /// The consecutive slots of one component.
@@ -72,6 +76,10 @@ class Integrand {
   /// Whether a point has a factor on its weight in each histogram, such as one that undoes a bias.
   /// They take one more observable column each, after all the others. Not for fused kernels.
   virtual bool has_histogram_factors() const { return false; }
+
+  /// The multiply-adds that a point takes, within a factor of a few. It decides whether learning a
+  /// map pays, and how large a batch may be on a CPU.
+  virtual double cost() const { return 500; }
 
   /// Called at the start of each integration and by each new generator. Until the next call,
   /// batches are on this device and have at most `capacity` points; many have far fewer.

@@ -29,11 +29,21 @@ enum class Method {
   quasi_monte_carlo,  ///< Sobol's, with a new scramble in each iteration
 };
 
+/// How the points come to follow the integrand.
+enum class Sampling {
+  automatic,  ///< `learned` where that is expected to shorten the job, and else `vegas`
+  vegas,      ///< a map for each axis
+  learned,    ///< before those, a network that draws each axis given the earlier ones
+};
+
 /// Every setting before `batch` decides the result; the device does not.
 struct Options {
   std::uint64_t seed = 1;
   Goal goal = Goal::events;
   Method method = Method::monte_carlo;
+  Sampling sampler = Sampling::automatic;
+  /// How many events the grid is for, which decides how much training pays. 0 means a few.
+  std::uint64_t events = 0;
 
   /// The accumulation stops once its error is within either of these. With both at 0, both phases
   /// run to their iteration limits.

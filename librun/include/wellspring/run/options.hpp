@@ -93,6 +93,8 @@ struct Options {
 struct EventRange {
   std::uint64_t count = 0;
   std::uint64_t first = 0;
+  /// For a shard, the count of all shards together; else 0. A grid is trained for that count.
+  std::uint64_t whole = 0;
 
   /// Part `index`, from 0, of `shards` consecutive ones whose counts differ by at most 1. Throws
   /// InputError if there is no such part, or if some would be empty.

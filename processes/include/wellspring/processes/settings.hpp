@@ -166,6 +166,7 @@ enum class Mapping {
   automatic,  ///< collider for hadron beams, cascade for ee
   collider,   ///< pT, rapidity and azimuth of each jet
   cascade,    ///< a chain of two-body decays: for hadron beams, a slow cross-check
+  ranked,     ///< as collider, with every choice as a coordinate: for a learned map
 };
 
 /// [phase_space]
