@@ -26,13 +26,17 @@ void require_within(char const* name, T value, std::type_identity_t<T> lowest,
 /// the limit is the precision of the momenta.
 void check_cutoff(Settings const& settings, char const* which) {
   Coupling const coupling = make_coupling(settings);
-  double const pole = std::exp(coupling.range_at(-1e300).log_pole() - coupling.log_factor);
+  double const initial_factor = std::min(settings.initial_scale_factor, 1.0);
+  double const pole =
+      std::exp(coupling.range_at(-1e300).log_pole() - coupling.log_factor) / square(initial_factor);
   double const lowest = std::max(settings.alpha_s_from_pdf ? 0 : 1.25 * pole, 1e-6);
   if (settings.cutoff >= lowest && std::isfinite(settings.cutoff)) return;
   throw InputError(fmt::format(
       "the shower's cutoff is {} GeV^2; it must be finite and above {:.3g}, since with {}"
-      "alpha_s_mz = {} and scale_factor = {} the Landau pole is at {:.3g} GeV^2",
-      settings.cutoff, lowest, which, settings.alpha_s_mz, settings.scale_factor, pole));
+      "alpha_s_mz = {} and scale_factor = {}{} the Landau pole is at {:.3g} GeV^2",
+      settings.cutoff, lowest, which, settings.alpha_s_mz, settings.scale_factor,
+      initial_factor < 1 ? fmt::format(" times initial_scale_factor = {}", initial_factor) : "",
+      pole));
 }
 
 void check_variations(char const* name, std::vector<double> const& values, double lowest,
@@ -55,6 +59,7 @@ void validate(Settings const& settings) {
   require_within("alpha_s_mz", settings.alpha_s_mz, 1e-6, 0.5);
   require_within("alpha_s_loops", settings.alpha_s_loops, 1, 2);
   require_within("scale_factor", settings.scale_factor, 0.01, 100);
+  require_within("initial_scale_factor", settings.initial_scale_factor, 0.1, 10);
   require_within("bottom_mass", settings.bottom_mass, 0.01, 50);
   require_within("charm_mass", settings.charm_mass, 0.01, settings.bottom_mass);
   check_cutoff(settings, "");

@@ -55,7 +55,10 @@ CouplingBound bound_coupling(Settings const& settings, physics::Beams const& bea
       settings.alpha_s_from_pdf ? std::max(std::log(beams.s()) - log_cutoff, 0.0) + 2 : 100;
   auto const fit = [&](Settings const& own) {
     Coupling const coupling = make_coupling(own);
-    auto const alpha_s = [&](double log_t) { return coupling(log_t, of_pdf); };
+    double const shift = beams.has_hadron() ? 2 * std::log(own.initial_scale_factor) : 0;
+    auto const alpha_s = [&](double log_t) {
+      return std::max(coupling(log_t, of_pdf), coupling(log_t + shift, of_pdf));
+    };
     CouplingBound const bound = CouplingBound::fit(alpha_s, log_cutoff, range);
     if (!(bound.slope > 0) || (own.alpha_s_from_pdf && !(alpha_s(log_cutoff) < 10))) {
       throw InputError(
@@ -83,6 +86,7 @@ class Shower::Implementation {
         model_{choose_model(settings, beams, model)},
         emissions_an_event_{beams.has_hadron() ? 8.0 : 4.0} {
     parameters_.alpha_s = make_coupling(settings);
+    parameters_.log_initial_factor = 2 * std::log(settings.initial_scale_factor);
     parameters_.cutoff = {settings.cutoff, std::log(settings.cutoff)};
     parameters_.alpha_s_bound = bound_coupling(settings, beams, pdf);
     std::vector<Coupling> variations;

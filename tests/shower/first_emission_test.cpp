@@ -78,6 +78,11 @@ struct OneDipole {
       if (settings.massive_bottom) result.quark_masses[5] = settings.bottom_mass;
     }
     if (result.type == "FF") return result;
+    if (emitter < 2) {
+      result.alpha_s = [this](double t) {
+        return alpha_s(square(settings.initial_scale_factor) * t);
+      };
+    }
     physics::Particle const& parton = lines[emitter < 2 ? emitter : spectator];
     int const beam = parton.momentum.z > 0 ? 0 : 1;
     result.incoming = parton.id;
@@ -252,6 +257,14 @@ TEST(FirstEmission, WithEachCoupling) {
   check("half the scale", {.scale_factor = 0.5}, [](double t) { return tutorial_alpha_s(t / 4); });
   check("the PDF's coupling", {.alpha_s_from_pdf = true},
         [&](double t) { return pdf.view().alpha_s(t); });
+}
+
+TEST(FirstEmission, OfIncomingPartonsAloneHasTheInitialScaleFactor) {
+  for (double const factor : {0.4, 3.0}) {
+    shower::Settings const settings{.initial_scale_factor = factor};
+    OneDipole{"IF and FI quarks", unequal_ppbar, scattering(2, 30), 1, 3, 4000, 2, settings}
+        .check();
+  }
 }
 
 TEST(FirstEmission, HasAFlatAzimuth) {

@@ -31,6 +31,7 @@ void add_shower_keys(KeyTable& table, shower::Preset& preset, shower::Settings& 
   table.key("alpha_s_from_pdf", shower.alpha_s_from_pdf);
   table.key("cmw", shower.cmw);
   table.key("scale_factor", shower.scale_factor);
+  table.key("initial_scale_factor", shower.initial_scale_factor);
   table.key("massive_charm", shower.massive_charm);
   table.key("massive_bottom", shower.massive_bottom);
   table.key("charm_mass", shower.charm_mass);

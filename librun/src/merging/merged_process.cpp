@@ -31,7 +31,9 @@ double hard_coupling(Card const& card) {
   shower::validate(settings);
   std::optional<physics::Pdf> pdf;
   if (settings.alpha_s_from_pdf) pdf.emplace(card.process.beams.pdf);
-  double const log_t = std::log(std::max(square(*card.merging.scale), settings.cutoff));
+  double const factor = has_lepton_beams(card) ? 1 : std::min(settings.initial_scale_factor, 1.0);
+  double const log_t =
+      std::log(square(factor) * std::max(square(*card.merging.scale), settings.cutoff));
   double const alpha_s =
       shower::make_coupling(settings)(log_t, pdf ? pdf->view().alpha_s : physics::PdfCoupling{});
   return std::round(1000 * margin * alpha_s) / 1000;

@@ -21,6 +21,8 @@ struct History {
   Kind kind = Kind::ordered;
   /// Where the shower of each state starts, in GeV^2. None is below the one before it.
   double scales[max_merged_jets + 1] = {};
+  /// Whether an incoming parton emits in the step after each state, or in a core with jets.
+  bool is_initial[max_merged_jets + 1] = {};
 
   WS_INLINE PartonState const& core() const { return states[steps]; }
 };
@@ -42,10 +44,13 @@ struct HistoryFinder {
     History history{{states.data(), states.size()}, choice.steps, choice.kind};
     double scale = 0;
     for (int i = 0; i < choice.steps; ++i) {
-      double const t = cluster(states[i], {states[i], choice.path[i]}, states[i + 1]).t;
+      Clustering const clustering{states[i], choice.path[i]};
+      history.is_initial[i] = states[i].is_incoming(clustering.emitter);
+      double const t = cluster(states[i], clustering, states[i + 1]).t;
       history.scales[i] = scale = larger(scale, t);
     }
     bool const has_jets = history.core().further_jets() > 0 && states[0].incoming > 0;
+    history.is_initial[choice.steps] = has_jets;
     history.scales[choice.steps] =
         larger(scale, has_jets ? square(ht_prime(history.core()) / 2) : boson_mass2);
     return history;

@@ -23,7 +23,9 @@ class HistoryWeight {
 
   /// In GeV^2.
   WS_INLINE double coupling_scale(int jet) const {
-    return larger(history_.scales[smaller(jet, history_.steps)], shower_.cutoff.t);
+    int const step = smaller(jet, history_.steps);
+    double const factor = history_.is_initial[step] ? std::exp(shower_.log_initial_factor) : 1;
+    return factor * larger(history_.scales[step], shower_.cutoff.t);
   }
 
   /// What takes the place of the hard event's two densities. The factor is on the core's scale.

@@ -84,7 +84,7 @@ class Evolution {
     if (trial_.violates_bound) ++bound_violations_;
     if (trial_.weight > numbers.acceptance) step_ = Step::branch;
     if constexpr (Model::is_extended)
-      variations_.update(log_t, trial_.weight, step_ == Step::branch);
+      variations_.update(log_t, trial_.type, trial_.weight, step_ == Step::branch);
   }
 
   WS_INLINE void branch() {

@@ -41,6 +41,13 @@ struct Parameters {
   /// For hadron beams, or for its coupling.
   physics::PdfView pdf;
   RatioBoundsView ratio_bounds;
+  /// Of the square of `initial_scale_factor`.
+  double log_initial_factor = 0;
+
+  /// What `alpha_s` and the variations take as ln(t / GeV^2), for a branching at `log_t`.
+  WS_INLINE double coupling_argument(double log_t, physics::DipoleType type) const {
+    return has_incoming_emitter(type) ? log_t + log_initial_factor : log_t;
+  }
 };
 
 }  // namespace wellspring::shower

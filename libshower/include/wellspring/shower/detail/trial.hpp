@@ -86,7 +86,8 @@ class TrialMaker {
     trial.weight = value / sample.density;
     if (Model::has_masses && end.type == physics::DipoleType::ff) trial.weight /= bound;
     if (!(trial.weight > least)) return trial;
-    trial.weight *= parameters_.alpha_s(scale.log_t, parameters_.pdf.alpha_s) *
+    trial.weight *= parameters_.alpha_s(parameters_.coupling_argument(scale.log_t, end.type),
+                                        parameters_.pdf.alpha_s) *
                     parameters_.alpha_s_bound.inverse(scale.log_t);
     trial.violates_bound = trial.weight > 1;
     if (end.type == physics::DipoleType::ff || !(trial.weight > least)) return trial;

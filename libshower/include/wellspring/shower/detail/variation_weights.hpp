@@ -18,12 +18,14 @@ struct VariationWeights {
     for (std::size_t i = 0; i < parameters.variations.size(); ++i) factors[i] = 1;
   }
 
-  WS_INLINE void update(double log_t, double probability, bool is_accepted) const {
+  WS_INLINE void update(double log_t, physics::DipoleType type, double probability,
+                        bool is_accepted) const {
     if (parameters.variations.empty() || !(probability > 0)) return;
-    double const nominal = parameters.alpha_s(log_t, parameters.pdf.alpha_s);
+    double const argument = parameters.coupling_argument(log_t, type);
+    double const nominal = parameters.alpha_s(argument, parameters.pdf.alpha_s);
     for (std::size_t i = 0; i < parameters.variations.size(); ++i) {
       if (log_t < parameters.variations[i].log_lowest) continue;
-      double const ratio = parameters.variations[i](log_t, parameters.pdf.alpha_s) / nominal;
+      double const ratio = parameters.variations[i](argument, parameters.pdf.alpha_s) / nominal;
       factors[i] *= is_accepted ? ratio : (1 - probability * ratio) / (1 - probability);
     }
   }
