@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "large_events.hpp"
 #include "plan.hpp"
 #include "wellspring/analysis/event_histograms.hpp"
 #include "wellspring/physics/detail/evaluator.hpp"
@@ -11,25 +12,14 @@ namespace {
 
 using physics::Vocabulary;
 
-/// Runs a plan's program, and fills the histograms with its outputs.
 template <Vocabulary vocabulary>
-struct CardObservables {
-  physics::ObjectDefinitions objects;
-  Span<physics::Instruction const> program;
-  std::size_t first_profile;
+struct ObserveByThread {
+  CardObservables observables;
 
   WS_INLINE void operator()(ObservedEvent const& event) const {
-    auto const fill = [&](std::size_t histogram, double value, double weight, double averaged) {
-      bool const is_profile = histogram >= first_profile;
-      if (!std::isfinite(weight)) return;
-      if (is_profile && (std::isnan(value) || !std::isfinite(averaged))) return;
-      // A profile's second histogram has the bins of the first, and the moments of the average.
-      std::size_t const last = histogram + (is_profile ? 1 : 0);
-      for (double moment = value; histogram <= last; ++histogram, moment = averaged) {
-        event.fill_cell(event.histograms.locate(histogram, value), moment, weight);
-      }
-    };
-    physics::evaluate<vocabulary>(program, {objects, event.entries, event.clusters}, fill);
+    physics::evaluate<vocabulary>(observables.program,
+                                  {observables.objects, event.entries, event.clusters},
+                                  FillOutputs{event, observables.first_profile});
   }
 };
 
@@ -39,18 +29,13 @@ struct Analysis::Resident {
   Resident(Device const& device, Plan given, std::vector<std::string> weight_names)
       : plan{std::move(given)},
         program{device, plan.program.instructions},
-        histograms{device, plan.specs, std::move(weight_names)} {}
-
-  template <Vocabulary vocabulary>
-  void fill(physics::EventBatch const& events) {
-    histograms.fill(events,
-                    CardObservables<vocabulary>{plan.objects, program.span(), plan.first_profile},
-                    plan.program.clusters_a_particle());
-  }
+        histograms{device, plan.specs, std::move(weight_names)},
+        large_events{device} {}
 
   Plan plan;
   Buffer<physics::Instruction> program;
   EventHistograms histograms;
+  LargeEvents large_events;
 };
 
 Analysis::Analysis(Device const& device, physics::Beams const& beams,
@@ -69,10 +54,14 @@ Analysis& Analysis::operator=(Analysis&&) noexcept = default;
 Analysis::~Analysis() = default;
 
 void Analysis::fill(physics::EventBatch const& events) {
-  if (resident_->plan.program.has_shapes) {
-    resident_->fill<Vocabulary::all>(events);
+  auto& [plan, program, histograms, large_events] = *resident_;
+  CardObservables const observables{plan.objects, program.span(), plan.first_profile};
+  auto const batch = histograms.prepare(events, plan.program.clusters_a_particle(), true);
+  large_events.fill(batch, observables);
+  if (plan.program.has_shapes) {
+    histograms.fill(batch, ObserveByThread<Vocabulary::all>{observables});
   } else {
-    resident_->fill<Vocabulary::jets>(events);
+    histograms.fill(batch, ObserveByThread<Vocabulary::jets>{observables});
   }
 }
 

@@ -15,9 +15,10 @@ struct PrepareExecutor {
   HistogramSetView totals;
   CountArrayView trials;
   Span<std::uint32_t> size_keys;
-  std::uint32_t* pool_size;
+  std::uint32_t *pool_size, *most_entries;
   Span<std::uint32_t> first_in_pool;
   std::uint32_t clusters_a_particle;
+  bool sets_large_apart;
 
   WS_HOST_DEVICE void operator()(std::size_t event) const {
     physics::EventHeader const& header = events.headers[event];
@@ -28,6 +29,13 @@ struct PrepareExecutor {
     }
     trials.add(0, header.trials);
 
+    if (sets_large_apart && header.particle_count >= detail::large_event && !header.failed) {
+      constexpr std::uint32_t entries_a_group = 128, last = detail::large_groups - 1;
+      size_keys[event] =
+          detail::size_groups + last - smaller(header.particle_count / entries_a_group, last);
+      atomic_max(most_entries, header.particle_count);
+      return;
+    }
     std::uint32_t const clusters = detail::observed_lines(header) * clusters_a_particle;
     std::uint32_t const group = detail::size_group(clusters);
     size_keys[event] = header.failed ? Partition::dropped : group;
@@ -74,14 +82,15 @@ EventHistograms::EventHistograms(Device const& device, std::vector<HistogramSpec
       trials_{device, 1, copies_against_contention(device, sizeof(std::uint64_t))},
       size_keys_{device},
       by_size_{device},
-      pool_size_{device, 1},
+      needs_{device, 2},
       first_in_pool_{device},
       pool_{device} {
   if (weight_names_.empty()) throw InputError("an analysis needs the nominal weight's name");
 }
 
 detail::ObservedBatch EventHistograms::prepare(physics::EventBatch const& events,
-                                               std::uint32_t clusters_a_particle) {
+                                               std::uint32_t clusters_a_particle,
+                                               bool sets_large_apart) {
   if (events.size() == 0) return {};
   if (events.weight_count != weight_names_.size()) {
     throw InputError("the events have " + std::to_string(events.weight_count) +
@@ -93,24 +102,28 @@ detail::ObservedBatch EventHistograms::prepare(physics::EventBatch const& events
   }
   size_keys_.resize(events.size());
   first_in_pool_.resize(events.size());
-  pool_size_.zero();
-  launch(
-      device_, events.size(),
-      PrepareExecutor{events.view(), totals_.view(events.size()), trials_.view(), size_keys_.span(),
-                      pool_size_.data(), first_in_pool_.span(), clusters_a_particle});
-  by_size_.group(size_keys_.span(), detail::size_groups);
+  needs_.zero();
+  launch(device_, events.size(),
+         PrepareExecutor{events.view(), totals_.view(events.size()), trials_.view(),
+                         size_keys_.span(), needs_.data(), needs_.data() + 1, first_in_pool_.span(),
+                         clusters_a_particle, sets_large_apart});
+  by_size_.group(size_keys_.span(), detail::size_groups + detail::large_groups);
   if (by_size_.offsets()[detail::pooled_groups] > 0) {
     // The need varies from batch to batch, and allocating is slow on a GPU.
-    std::size_t const needed = pool_size_.read(0);
+    std::size_t const needed = needs_.read(0);
     if (needed > pool_.size()) pool_.resize(needed + needed / 4);
   }
+  std::size_t const small = by_size_.offsets()[detail::size_groups];
+  std::size_t const large = by_size_.slots().size() - small;
   detail::ObservedBatch batch{
       .events = events.view(),
-      .order = by_size_.slots(),
+      .order = by_size_.slots().subspan(0, small),
       .first_in_pool = first_in_pool_.span(),
       .pool = pool_.span(),
       .histograms = histograms_.view(larger(events.size(), events.pool.size())),
-      .clusters_a_particle = clusters_a_particle};
+      .clusters_a_particle = clusters_a_particle,
+      .large = by_size_.slots().subspan(small, large),
+      .most_entries = large > 0 ? needs_.read(1) : 0};
   for (std::uint32_t group = 0; group < detail::size_groups; ++group) {
     batch.first_event[group + 1] = by_size_.offsets()[group + 1];
     batch.first_block[group + 1] =

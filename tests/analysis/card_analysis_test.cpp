@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "analysis/test_event.hpp"
 #include "support/environment.hpp"
 #include "wellspring/analysis/analysis.hpp"
@@ -74,6 +76,62 @@ TEST(CardAnalysis, AFailedSelectionMakesNoEntryAndAnUndefinedValueUnderflows) {
   EXPECT_THAT(sums(results, "ones"), ElementsAre(0, 8, 0));
   EXPECT_THAT(sums(results, "thrust"), ElementsAre(5, 2, 0));
   EXPECT_EQ(results.weights[0].sum_w, 10);
+}
+
+/// Sprays of hadrons, of which some decay. Photons that may dress the electrons come last.
+TestEvent z_with_hadrons(std::mt19937_64& random, int hadrons) {
+  std::uniform_real_distribution<> uniform{-1, 1};
+  TestEvent event = z_with_jets({});
+  event.objects.beams = pp;
+  double eta = 0, phi = 0;
+  for (int i = 0; i < hadrons; ++i) {
+    bool const is_new = uniform(random) > 0.3;
+    eta = is_new ? 4 * uniform(random) : eta + 0.2 * uniform(random);
+    phi = is_new ? pi * uniform(random) : phi + 0.2 * uniform(random);
+    auto const p = momentum_at(std::exp(3 * uniform(random)), eta, phi, 0.2);
+    int const entry = event.add(std::array{211, -321, 111, 130}[i % 4], p);
+    if (i % 4 == 2) event.add(i % 3 == 0 ? 111 : 22, p, entry);
+  }
+  for (int i = 0; i < 3; ++i) event.add(22, momentum_at(2, 0.2 * uniform(random), 0.01));
+  return event;
+}
+
+TEST(CardAnalysis, LargeEventsHaveTheValuesThatOneThreadGives) {
+  std::vector<std::string> const texts{"count(jets)",
+                                       "ht(jets) + pt(jet2)",
+                                       "max(jets, mass)",
+                                       "dr(jets, leptons)",
+                                       "mass(leptons) + count(photons)",
+                                       "sum(charged[abs(eta) < 2.5], pt)",
+                                       "pt(charged3)",
+                                       "count(particles(111))",
+                                       "thrust(charged[abs(eta) < 1 and pt > 1])",
+                                       "thrust_minor(charged[abs(eta) < 1 and pt > 1])",
+                                       "sphericity(visible)",
+                                       "y23(charged)",
+                                       "y89(charged)"};
+  Settings settings;
+  for (auto const& text : texts) {
+    settings.histograms.push_back({.name = "h" + std::to_string(settings.histograms.size()),
+                                   .value = text,
+                                   .edges = {0, 1e9}});
+  }
+  std::mt19937_64 random{3};
+  std::vector<TestEvent> events;
+  std::vector<double> expected(texts.size());
+  for (int i = 1; i <= 100; ++i) {
+    auto const values =
+        events.emplace_back(z_with_hadrons(random, i % 20 == 0 ? 13 * i : 20 + 2 * i))
+            .values(texts);
+    for (std::size_t k = 0; k < texts.size(); ++k) {
+      if (std::isfinite(values[k])) expected[k] += i * values[k];
+    }
+  }
+  auto const histograms = analyse(settings, events).weights[0].histograms;
+  for (std::size_t k = 0; k < texts.size(); ++k) {
+    ASSERT_GT(expected[k], 0) << texts[k];
+    EXPECT_NEAR(histograms[k].cell(1).sum_wx / expected[k], 1, 1e-11) << texts[k];
+  }
 }
 
 TEST(CardAnalysis, AProfileHasItsMeansAndIsReadBack) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -33,7 +34,7 @@ struct TestEvent {
     return static_cast<int>(entries.size());
   }
 
-  /// From one program, so that they share what they can.
+  /// From one program, so that they share what they can. Throws unless a warp's way gives the same.
   std::vector<double> values(std::vector<std::string> const& texts) const {
     std::vector<physics::Statement> statements;
     statements.reserve(texts.size());
@@ -46,9 +47,26 @@ struct TestEvent {
         statements, parser.parse("visible - leptons - tops", physics::ValueType::collection, ""));
     std::vector<physics::Cluster> space(program.clusters_a_particle() * (entries.size() - 2));
     std::vector<double> found(texts.size(), -999);
-    physics::evaluate({program.instructions.data(), program.instructions.size()},
+    Span<physics::Instruction const> const steps{program.instructions.data(),
+                                                 program.instructions.size()};
+    physics::evaluate(steps,
                       {objects, {entries.data(), entries.size()}, {space.data(), space.size()}},
                       [&](int output, double value, double, double) { found[output] = value; });
+
+    using Sites = physics::detail::SiteColumns;
+    std::size_t const room = entries.size() + 4;
+    std::vector<physics::EntryNote> notes(room);
+    std::vector<double> reals(room * Sites::reals_a_site), by_warp(texts.size(), -999);
+    std::vector<int> integers(room * Sites::integers_a_site);
+    physics::evaluate_by_warp(
+        steps,
+        {objects, {entries.data(), entries.size()}, {space.data(), space.size()}, {}, notes.data()},
+        {reals.data(), integers.data(), static_cast<int>(room)},
+        [&](int output, double value, double, double) { by_warp[output] = value; });
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      if (by_warp[i] == found[i] || (std::isnan(by_warp[i]) && std::isnan(found[i]))) continue;
+      throw std::logic_error("a thread and a warp differ in " + texts[i]);
+    }
     return found;
   }
 

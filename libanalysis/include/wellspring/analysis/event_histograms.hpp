@@ -17,6 +17,10 @@ namespace detail {
 inline constexpr std::uint32_t size_groups = 64, pooled_groups = 32;
 inline constexpr std::uint32_t clusters_a_block = 448, most_events_a_block = 128;
 
+/// An analysis may give a warp to each event of this many entries or more. Those events have groups
+/// of their own, after the others.
+inline constexpr std::uint32_t large_event = 48, large_groups = 32;
+
 WS_INLINE std::uint32_t observed_lines(physics::EventHeader const& header) {
   return larger(header.particle_count, 2U) - 2;
 }
@@ -47,6 +51,9 @@ struct ObservedBatch {
   Span<physics::Cluster> pool;
   HistogramSetView histograms;
   std::uint32_t clusters_a_particle = 1;
+  /// The events that are left to warps, and the most entries that one has.
+  Span<std::uint32_t const> large = {};
+  std::uint32_t most_entries = 0;
 };
 
 template <class Observables>
@@ -95,7 +102,16 @@ class EventHistograms {
   template <class Observables>
   void fill(physics::EventBatch const& events, Observables const& observe,
             std::uint32_t clusters_a_particle = 1) {
-    detail::ObservedBatch const batch = prepare(events, clusters_a_particle);
+    fill(prepare(events, clusters_a_particle, false), observe);
+  }
+
+  /// The first half of `fill`, which adds the events to the totals. With `sets_large_apart`, the
+  /// caller has to observe the batch's `large` events.
+  detail::ObservedBatch prepare(physics::EventBatch const& events,
+                                std::uint32_t clusters_a_particle, bool sets_large_apart);
+
+  template <class Observables>
+  void fill(detail::ObservedBatch const& batch, Observables const& observe) {
     if (batch.order.empty()) return;
     // Idle threads hold registers too, which would leave room for fewer blocks.
     std::size_t const blocks = batch.first_block[detail::size_groups];
@@ -114,10 +130,6 @@ class EventHistograms {
   }
 
  private:
-  /// Also adds the events to the totals.
-  detail::ObservedBatch prepare(physics::EventBatch const& events,
-                                std::uint32_t clusters_a_particle);
-
   Device device_;
   std::vector<std::string> weight_names_;
   HistogramSet histograms_;
@@ -125,7 +137,8 @@ class EventHistograms {
   CountArray trials_;
   Buffer<std::uint32_t> size_keys_;
   Partition by_size_;
-  Buffer<std::uint32_t> pool_size_;
+  /// The clusters in the pool, and the most entries of a large event.
+  Buffer<std::uint32_t> needs_;
   Buffer<std::uint32_t> first_in_pool_;
   Buffer<physics::Cluster> pool_;
 };

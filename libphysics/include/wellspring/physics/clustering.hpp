@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "wellspring/core/detail/bits.hpp"
+#include "wellspring/core/detail/lane_group.hpp"
 #include "wellspring/core/span.hpp"
 #include "wellspring/physics/four_vector.hpp"
 #include "wellspring/physics/jet_algorithm.hpp"
@@ -19,8 +21,9 @@ struct Cluster {
   double place[3];
   double neighbour_distance;
   int neighbour;
-  /// For detail::RapiditySequence.
-  int beside[2], winner;
+  /// For detail::LazySequence.
+  int origin;
+  double spare;
 };
 
 namespace detail {
@@ -168,169 +171,305 @@ class ClusterSequence {
   Measure measure_;
 };
 
-/// The same jets for many particles, in fewer steps.
-///
-/// The active clusters form a list by rapidity, so that neighbours are sought in a strip, and the
-/// closest pair is the winner of a tournament. Its match k, for k from 1 to N - 1, is between 2k
-/// and 2k + 1, where N + i stands for cluster i.
-class RapiditySequence {
- public:
-  WS_INLINE RapiditySequence(Span<Cluster> clusters, HadronicMeasure measure)
-      : clusters_{clusters.data()}, size_{static_cast<int>(clusters.size())}, measure_{measure} {}
+/// A LazySequence keeps these for each chunk of its sites: the range of `place[0]`, and the least
+/// score with its site.
+enum ChunkField { lowest_place, highest_place, least_score, least_site, chunk_fields };
 
-  /// Returns the number of jets, which are at the front by falling pT. It needs two particles.
-  WS_INLINE int run() {
-    for (int i = 0; i < size_; ++i) locate(clusters_[i]);
+/// The tables of a LazySequence in the clusters themselves, for one thread and HadronicMeasure.
+struct SitesInClusters {
+  Cluster* clusters;
+
+  WS_INLINE double& place(int site, int k) const { return clusters[site].place[k]; }
+  WS_INLINE double& weight(int site) const { return clusters[site].place[2]; }
+  WS_INLINE double& score(int site) const { return clusters[site].neighbour_distance; }
+  WS_INLINE int& neighbour(int site) const { return clusters[site].neighbour; }
+  WS_INLINE int& origin(int site) const { return clusters[site].origin; }
+  WS_INLINE double& of_chunk(int chunk, ChunkField field) const {
+    return clusters[chunk * chunk_fields + field].spare;
+  }
+};
+
+/// The same with an array a field, from which a warp reads whole cache lines.
+struct SiteColumns {
+  static constexpr int reals_a_site = 6, integers_a_site = 2;
+
+  double* reals = nullptr;
+  int* integers = nullptr;
+  /// At least `chunk_fields`.
+  int capacity = 0;
+
+  WS_INLINE double& place(int site, int k) const { return reals[k * capacity + site]; }
+  WS_INLINE double& weight(int site) const { return reals[3 * capacity + site]; }
+  WS_INLINE double& score(int site) const { return reals[4 * capacity + site]; }
+  WS_INLINE int& neighbour(int site) const { return integers[site]; }
+  WS_INLINE int& origin(int site) const { return integers[capacity + site]; }
+  WS_INLINE double& of_chunk(int chunk, ChunkField field) const {
+    return reals[5 * capacity + chunk * chunk_fields + field];
+  }
+};
+
+/// The same steps for many particles, by a group of threads.
+///
+/// Clusters have sites in the order of `place[0]`, so neighbours are sought in a few chunks of
+/// sites. Of each pair, one has a score of at most their distance. A score is renewed only when it
+/// is the least of all and has become too low (Muellner's generic algorithm, arXiv:1109.2378).
+template <class Measure, class Group, class Sites>
+class LazySequence {
+ public:
+  static constexpr int none = -1;
+
+  WS_INLINE LazySequence(Span<Cluster> clusters, Measure measure, Group group, Sites sites)
+      : clusters_{clusters.data()},
+        size_{static_cast<int>(clusters.size())},
+        measure_{measure},
+        group_{group},
+        sites_{sites} {
+    group_.sync();
+    for (int i = group_.rank(); i < size_; i += group_.size()) {
+      sites_.place(i, 0) = located(clusters_[i].momentum).place[0];
+      sites_.origin(i) = i;
+    }
     sort(size_);
-    for (int i = 0; i < size_; ++i) {
-      clusters_[i].beside[0] = i - 1;
-      clusters_[i].beside[1] = i + 1 < size_ ? i + 1 : none;
+    for (int i = group_.rank(); i < size_; i += group_.size()) {
+      Cluster cluster = located(momentum(i));
+      cluster.place[0] = sites_.place(i, 0);
+      put(i, cluster);
     }
-    for (int i = 0; i < size_; ++i) find_neighbour(i);
-    for (int match = size_ - 1; match > 0; --match) play(match);
-    for (int left = size_; left > 0; --left) {
-      int const first = clusters_[1].winner, second = clusters_[first].neighbour;
-      retire(second == none ? first : second);
-      if (second != none) merge(first, second);
+    group_.sync();
+    for (int i = group_.rank(); i < size_; i += group_.size()) find_first_neighbour(i);
+    for (int chunk = group_.rank(); chunk < chunks(); chunk += group_.size()) {
+      sites_.of_chunk(chunk, lowest_place) = sites_.place(chunk * chunk_size, 0);
+      sites_.of_chunk(chunk, highest_place) = sites_.place(end_of(chunk) - 1, 0);
     }
+    group_.sync();
+    for (int chunk = 0; chunk < chunks(); ++chunk) rank_chunk(chunk);
+  }
+
+  /// Merges the closest pair, or makes a jet of a cluster. Returns the distance.
+  WS_INLINE double step() {
+    while (true) {
+      Ranked const first = least_of_all();
+      int const site = first.index, neighbour = sites_.neighbour(site);
+      Cluster cluster = at(site);
+      double weight = sites_.weight(site);
+      bool holds = neighbour == none || site == renewed_;
+      if (!holds) {
+        double const distance = measure_.distance(cluster, at(neighbour));
+        holds = distance < measure_.reach() &&
+                key_of(smaller(weight, sites_.weight(neighbour)) * distance) <= first.key;
+      }
+      if (holds && neighbour == none) {
+        retire(site, is_jet);
+        renewed_ = none;
+        return from_bits(first.key);
+      }
+      if (holds) {
+        cluster = located(momentum(site) + momentum(neighbour));
+        weight = measure_.weight(cluster);
+        move(site, cluster);
+        retire(neighbour, none);
+      }
+      renew(site, cluster, weight);
+      if (holds) return from_bits(first.key);
+    }
+  }
+
+  /// After the last step, brings the jets from a pT on to the front of the clusters, by falling pT.
+  /// Returns their number.
+  WS_INLINE int collect_jets(double minimum_pt) {
     int jets = 0;
-    for (int i = 0; i < size_; ++i) {
-      if (clusters_[i].neighbour != none) continue;
-      clusters_[jets].momentum = clusters_[i].momentum;
-      double const hardness = pt2(clusters_[i].momentum);
-      clusters_[jets++].place[0] = hardness > 0 ? -hardness : 0;
+    for (int first = 0; first < size_; first += group_.size()) {
+      int const site = first + group_.rank();
+      int const origin =
+          site < size_ && sites_.neighbour(site) == is_jet ? sites_.origin(site) : -1;
+      double const hardness = origin >= 0 ? pt2(clusters_[origin].momentum) : 0;
+      bool const is_kept = origin >= 0 && !(hardness < square(minimum_pt));
+      group_.sync();
+      int const place = take_place(group_, is_kept, jets);
+      if (!is_kept) continue;
+      sites_.place(place, 0) = hardness > 0 ? -hardness : 0;
+      sites_.origin(place) = origin;
     }
     sort(jets);
+    for (int i = group_.rank(); i < jets; i += group_.size()) {
+      FourVector const p = momentum(i);
+      sites_.score(i) = p.e;
+      sites_.place(i, 0) = p.x, sites_.place(i, 1) = p.y, sites_.place(i, 2) = p.z;
+    }
+    group_.sync();
+    for (int i = group_.rank(); i < jets; i += group_.size()) {
+      clusters_[i].momentum = {sites_.score(i), sites_.place(i, 0), sites_.place(i, 1),
+                               sites_.place(i, 2)};
+    }
+    group_.sync();
     return jets;
   }
 
  private:
-  static constexpr int none = -1;
+  static constexpr int chunk_size = 32;
+  /// In place of a neighbour.
+  static constexpr int is_jet = -2;
 
-  /// The list must stay in order even if a momentum is not a number.
-  WS_INLINE void locate(Cluster& c) const {
-    constexpr double far = 1e5;
-    measure_.locate(c);
-    if (!(std::abs(c.place[0]) < far)) c.place[0] = far;
+  WS_INLINE int chunks() const { return (size_ + chunk_size - 1) / chunk_size; }
+  WS_INLINE int end_of(int chunk) const { return smaller((chunk + 1) * chunk_size, size_); }
+  WS_INLINE FourVector& momentum(int site) const { return clusters_[sites_.origin(site)].momentum; }
+
+  /// An active site, even with a score that is not a number, comes before a retired one.
+  WS_INLINE static std::uint64_t key_of(double distance) {
+    constexpr double huge = 1e300;
+    return to_bits(distance < huge ? distance : huge);
   }
 
-  /// Shell's sort of the first `count`, by `place[0]`.
-  WS_INLINE void sort(int count) {
-    for (int gap = count; gap > 1;) {
-      gap = larger(gap * 5 / 11, 1);
-      for (int i = gap; i < count; ++i) {
-        Cluster const moved = clusters_[i];
-        int to = i;
-        for (; to >= gap && clusters_[to - gap].place[0] > moved.place[0]; to -= gap) {
-          clusters_[to] = clusters_[to - gap];
+  /// The sites must have an order even if a momentum is not a number.
+  WS_INLINE Cluster located(FourVector const& p) const {
+    constexpr double far = 1e5;
+    Cluster cluster{p};
+    measure_.locate(cluster);
+    if (!(std::abs(cluster.place[0]) < far)) cluster.place[0] = far;
+    return cluster;
+  }
+  WS_INLINE Cluster at(int site) const {
+    return {{}, {sites_.place(site, 0), sites_.place(site, 1), sites_.place(site, 2)}};
+  }
+  WS_INLINE void put(int site, Cluster const& cluster) const {
+    for (int k = 0; k < 3; ++k) sites_.place(site, k) = cluster.place[k];
+    sites_.weight(site) = measure_.weight(cluster);
+  }
+
+  /// Batcher's bitonic sort of the first `count` sites' `place[0]` and `origin`.
+  WS_INLINE void sort(int count) const {
+    group_.sync();
+    for (int width = 1; width < count; width *= 2) {
+      for (int gap = width; gap > 0; gap /= 2) {
+        for (int pair = group_.rank();; pair += group_.size()) {
+          int const low = 2 * pair - (pair & (gap - 1));
+          if (low >= count) break;
+          int const high = low ^ (gap == width ? 2 * gap - 1 : gap);
+          if (high < count) order(low, high);
         }
-        clusters_[to] = moved;
+        group_.sync();
       }
     }
   }
-
-  /// An active cluster always beats a retired one.
-  WS_INLINE double score(int i) const {
-    constexpr double huge = 1e300;
-    if (clusters_[i].neighbour_distance == infinity) return infinity;
-    double const distance = measure_.weight(clusters_[i]) * clusters_[i].neighbour_distance;
-    return distance < huge ? distance : huge;
-  }
-  WS_INLINE int winner_of(int match) const {
-    return match >= size_ ? match - size_ : clusters_[match].winner;
-  }
-  WS_INLINE void play(int match) {
-    int const a = winner_of(2 * match), b = winner_of(2 * match + 1);
-    clusters_[match].winner = score(b) < score(a) ? b : a;
-  }
-  /// After a change to a cluster's score. It ends at a match that another cluster wins again.
-  WS_INLINE void replay(int i) {
-    for (int match = (size_ + i) / 2; match > 0; match /= 2) {
-      int const before = clusters_[match].winner;
-      play(match);
-      if (before != i && clusters_[match].winner == before) return;
-    }
+  WS_INLINE void order(int low, int high) const {
+    double const a = sites_.place(low, 0), b = sites_.place(high, 0);
+    int const of_a = sites_.origin(low), of_b = sites_.origin(high);
+    bool const swaps = a > b || (a == b && of_a > of_b);
+    sites_.place(low, 0) = swaps ? b : a, sites_.place(high, 0) = swaps ? a : b;
+    sites_.origin(low) = swaps ? of_b : of_a, sites_.origin(high) = swaps ? of_a : of_b;
   }
 
-  WS_INLINE void join(int lower, int upper) {
-    if (lower != none) clusters_[lower].beside[1] = upper;
-    if (upper != none) clusters_[upper].beside[0] = lower;
-  }
-  WS_INLINE void retire(int i) {
-    join(clusters_[i].beside[0], clusters_[i].beside[1]);
-    clusters_[i].neighbour_distance = infinity;
-    replay(i);
-  }
-
-  WS_INLINE void find_neighbour(int i) {
-    Cluster const own = clusters_[i];
+  /// By one thread, while the sites are in strict order.
+  WS_INLINE void find_first_neighbour(int site) const {
+    Cluster const own = at(site);
     double least = measure_.reach();
     int nearest = none;
-    for (int side = 0; side < 2; ++side) {
-      for (int j = clusters_[i].beside[side]; j != none; j = clusters_[j].beside[side]) {
-        if (square(clusters_[j].place[0] - own.place[0]) >= least) break;
-        double const distance = measure_.distance(own, clusters_[j]);
+    for (int side = -1; side <= 1; side += 2) {
+      for (int j = site + side; j >= 0 && j < size_; j += side) {
+        Cluster const other = at(j);
+        if (square(other.place[0] - own.place[0]) >= least) break;
+        double const distance = measure_.distance(own, other);
         if (distance < least) least = distance, nearest = j;
       }
     }
-    clusters_[i].neighbour_distance = least;
-    clusters_[i].neighbour = nearest;
+    sites_.score(site) = from_bits(key_of(sites_.weight(site) * least));
+    sites_.neighbour(site) = nearest;
   }
 
-  /// Moves a cluster along the list, to its new rapidity.
-  WS_INLINE void reorder(int i) {
-    double const y = clusters_[i].place[0];
-    int lower = clusters_[i].beside[0], upper = clusters_[i].beside[1];
-    join(lower, upper);
-    while (lower != none && clusters_[lower].place[0] > y) {
-      upper = lower;
-      lower = clusters_[lower].beside[0];
+  WS_INLINE void rank_chunk(int chunk) const {
+    Ranked best;
+    for (int i = chunk * chunk_size + group_.rank(); i < end_of(chunk); i += group_.size()) {
+      std::uint64_t const key = to_bits(sites_.score(i));
+      if (key < best.key) best = {key, i};
     }
-    while (upper != none && clusters_[upper].place[0] < y) {
-      lower = upper;
-      upper = clusters_[upper].beside[1];
+    best = group_.least(best);
+    if (group_.rank() == 0) {
+      sites_.of_chunk(chunk, least_score) = from_bits(best.key);
+      sites_.of_chunk(chunk, least_site) = best.index;
     }
-    join(lower, i);
-    join(i, upper);
+    group_.sync();
   }
 
-  WS_INLINE void merge(int kept, int gone) {
-    Cluster& sum = clusters_[kept];
-    double const y_kept = sum.place[0], y_gone = clusters_[gone].place[0];
-    sum.momentum += clusters_[gone].momentum;
-    clusters_[gone].neighbour = kept;
-    locate(sum);
-    reorder(kept);
-    find_neighbour(kept);
-    replay(kept);
-    // All that had one of the two as its neighbour, or now has their sum, lies in this strip.
-    double const y = sum.place[0];
-    double const half_width =
-        1.001 * measure_.radius + larger(std::abs(y_kept - y), std::abs(y_gone - y));
-    for (int side = 0; side < 2; ++side) {
-      for (int j = sum.beside[side]; j != none; j = clusters_[j].beside[side]) {
-        Cluster& other = clusters_[j];
-        if (std::abs(other.place[0] - y) > half_width) break;
-        if (other.neighbour == kept || other.neighbour == gone) {
-          find_neighbour(j);
-        } else {
-          double const distance = measure_.distance(sum, other);
-          if (!(distance < other.neighbour_distance)) continue;
-          other.neighbour_distance = distance;
-          other.neighbour = kept;
+  WS_INLINE Ranked least_of_all() const {
+    Ranked best;
+    for (int chunk = group_.rank(); chunk < chunks(); chunk += group_.size()) {
+      Ranked const own{to_bits(sites_.of_chunk(chunk, least_score)),
+                       static_cast<int>(sites_.of_chunk(chunk, least_site))};
+      if (own.key < best.key) best = own;
+    }
+    return group_.least(best);
+  }
+
+  WS_INLINE void set_score(int site, double score, int neighbour) const {
+    group_.sync();
+    if (group_.rank() == 0) sites_.score(site) = score, sites_.neighbour(site) = neighbour;
+    group_.sync();
+    rank_chunk(site / chunk_size);
+  }
+
+  WS_INLINE void retire(int site, int fate) const {
+    group_.sync();
+    if (group_.rank() == 0) sites_.place(site, 0) = infinity;
+    set_score(site, infinity, fate);
+  }
+
+  WS_INLINE void move(int site, Cluster const& cluster) const {
+    group_.sync();
+    if (group_.rank() != 0) return;
+    momentum(site) = cluster.momentum;
+    put(site, cluster);
+    double& lowest = sites_.of_chunk(site / chunk_size, lowest_place);
+    double& highest = sites_.of_chunk(site / chunk_size, highest_place);
+    lowest = smaller(lowest, cluster.place[0]);
+    highest = larger(highest, cluster.place[0]);
+  }
+
+  WS_INLINE bool is_in_reach(int chunk, double place) const {
+    double const gap = larger(sites_.of_chunk(chunk, lowest_place) - place,
+                              place - sites_.of_chunk(chunk, highest_place));
+    return gap <= 0 || square(gap) < measure_.reach();
+  }
+
+  /// Gives a site the least of its distances as its score.
+  WS_INLINE void renew(int site, Cluster const& own, double weight) {
+    Ranked best;
+    for (int first = 0; first < chunks(); first += group_.size()) {
+      int const tested = first + group_.rank();
+      std::uint32_t near = group_.ballot(tested < chunks() && is_in_reach(tested, own.place[0]));
+      for (; near != 0; near &= near - 1) {
+        int const chunk = first + lowest_bit(near);
+        for (int j = chunk * chunk_size + group_.rank(); j < end_of(chunk); j += group_.size()) {
+          double const distance = measure_.distance(own, at(j)), other_weight = sites_.weight(j);
+          if (!(distance < measure_.reach()) || j == site) continue;
+          std::uint64_t const key = key_of(smaller(weight, other_weight) * distance);
+          if (key < best.key) best = {key, j};
         }
-        replay(j);
       }
     }
+    best = group_.least(best);
+    bool const is_alone = best.key == Ranked{}.key;
+    set_score(site, from_bits(is_alone ? key_of(weight * measure_.reach()) : best.key),
+              is_alone ? none : best.index);
+    renewed_ = site;
   }
 
   Cluster* clusters_;
   int size_;
-  HadronicMeasure measure_;
+  Measure measure_;
+  Group group_;
+  Sites sites_;
+  /// No cluster has changed since this site's score was renewed. Testing it again, with other
+  /// rounding, might never end.
+  int renewed_ = none;
 };
 
-WS_NOINLINE int cluster_many(Span<Cluster> clusters, HadronicMeasure measure) {
-  return RapiditySequence{clusters, measure}.run();
+/// Returns the number of jets from a pT on, which are at the front by falling pT.
+template <class Group, class Sites>
+WS_NOINLINE int cluster_many(Span<Cluster> clusters, HadronicMeasure measure, double minimum_pt,
+                             Group group, Sites sites) {
+  LazySequence sequence{clusters, measure, group, sites};
+  for (std::size_t left = clusters.size(); left > 0; --left) sequence.step();
+  return sequence.collect_jets(minimum_pt);
 }
 
 }  // namespace detail
@@ -354,7 +493,8 @@ WS_HOST_DEVICE inline Span<Cluster> cluster_jets(Span<Cluster> clusters, JetAlgo
                                                  double radius) {
   constexpr std::size_t many = 48;
   if (clusters.size() >= many) {
-    return clusters.subspan(0, detail::cluster_many(clusters, {algorithm, radius}));
+    return clusters.subspan(0, detail::cluster_many(clusters, {algorithm, radius}, 0, OneThread{},
+                                                    detail::SitesInClusters{clusters.data()}));
   }
   detail::ClusterSequence<detail::HadronicMeasure> sequence{clusters, {algorithm, radius}};
   // Each step frees a place, so the jets can grow down from the end of the array.

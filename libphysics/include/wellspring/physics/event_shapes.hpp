@@ -67,17 +67,40 @@ WS_INLINE FourVector direction_of(FourVector const& p) {
   return 1 / norm3(p) * FourVector{0, p.x, p.y, p.z};
 }
 
+template <class Group>
+WS_INLINE FourVector vector_from(Group group, int rank, FourVector const& p) {
+  return {group.from(rank, p.e), group.from(rank, p.x), group.from(rank, p.y),
+          group.from(rank, p.z)};
+}
+
+/// The longest of the sums that a group's threads have tried in turn, and of equal ones the first.
+struct LongestSum {
+  FourVector sum{};
+  int trial = 0;
+
+  WS_INLINE void offer(FourVector const& other, int its_trial) {
+    if (dot3(other, other) > dot3(sum, sum)) *this = {other, its_trial};
+  }
+  template <class Group>
+  WS_INLINE FourVector of(Group group) const {
+    Ranked const own{~to_bits(dot3(sum, sum)), trial}, best = group.least(own);
+    return vector_from(group, lowest_bit(group.ballot(own.key == best.key && trial == best.index)),
+                       sum);
+  }
+};
+
 /// The longest sum of +-p. Its signs are the sides of a plane, and that plane can be turned until
 /// it holds two particles (Brandt and Dahmen, Z. Phys. C 1 (1979) 61): N^3 steps, not 2^N.
-WS_INLINE FourVector search_all_planes(Span<Cluster const> particles) {
-  FourVector best{};
-  for (std::size_t i = 0; i < particles.size(); ++i) {
-    for (std::size_t j = i + 1; j < particles.size(); ++j) {
-      FourVector const sum = longest_sum_near_plane(particles, i, j);
-      if (dot3(sum, sum) > dot3(best, best)) best = sum;
-    }
+template <class Group = OneThread>
+WS_INLINE FourVector search_all_planes(Span<Cluster const> particles, Group group = {}) {
+  LongestSum longest;
+  std::size_t const size = particles.size();
+  for (std::size_t i = 0, j = 1 + group.rank();; j += group.size()) {
+    for (; j >= size && i + 2 < size; ++i) j -= size - i - 2;
+    if (j >= size) break;
+    longest.offer(longest_sum_near_plane(particles, i, j), static_cast<int>(i));
   }
-  return best;
+  return longest.of(group);
 }
 
 /// Moves to the front the particles whose sides are open, and returns how many they are. The others
@@ -116,25 +139,37 @@ WS_INLINE std::size_t settle_sides(Span<Cluster> particles, FourVector& settled)
 }
 
 /// Of many particles, those whose sides are settled are searched as one. It may reorder them.
-WS_INLINE FourVector longest_signed_sum(Span<Cluster> particles) {
+template <class Group>
+WS_INLINE FourVector longest_signed_sum(Span<Cluster> particles, Group group) {
   constexpr std::size_t few = 20;
+  bool const leads = group.rank() == 0;
   FourVector settled{};
-  std::size_t const open =
-      particles.size() > few ? settle_sides(particles, settled) : particles.size();
-  if (open == 0) return settled;
+  std::size_t open = particles.size();
+  if (open > few) {
+    if (leads) open = settle_sides(particles, settled);
+    group.sync();
+    open = group.from(0, open);
+  }
+  if (open == 0) return vector_from(group, 0, settled);
   std::size_t const last = smaller(open, particles.size() - 1);
-  FourVector const hidden = particles[last].momentum;
-  if (last == open) particles[last].momentum = settled;
-  FourVector const best = search_all_planes(particles.subspan(0, last + 1));
-  particles[last].momentum = hidden;
+  FourVector const hidden = leads ? particles[last].momentum : FourVector{};
+  if (leads && last == open) particles[last].momentum = settled;
+  group.sync();
+  FourVector const best = search_all_planes(particles.subspan(0, last + 1), group);
+  group.sync();
+  if (leads) particles[last].momentum = hidden;
+  group.sync();
   return best;
 }
 
 /// The longest sum for particles in the plane at right angles to `normal`, where the signs are the
 /// sides of a line along one of them: N^2 steps.
-WS_INLINE FourVector longest_planar_sum(Span<Cluster const> particles, FourVector const& normal) {
-  FourVector best{};
-  for (Cluster const& first : particles) {
+template <class Group>
+WS_INLINE FourVector longest_planar_sum(Span<Cluster const> particles, FourVector const& normal,
+                                        Group group) {
+  LongestSum longest;
+  for (std::size_t i = group.rank(); i < particles.size(); i += group.size()) {
+    Cluster const& first = particles[i];
     FourVector const side = cross(normal, first.momentum);
     double const flat = flat_angle2 * dot3(side, side);
     FourVector off_line{}, on_line{};
@@ -147,18 +182,18 @@ WS_INLINE FourVector longest_planar_sum(Span<Cluster const> particles, FourVecto
         on_line += signed_by(dot3(p, first.momentum), p);
       }
     }
-    FourVector const sum = off_line + signed_by(dot3(off_line, on_line), on_line);
-    if (dot3(sum, sum) > dot3(best, best)) best = sum;
+    longest.offer(off_line + signed_by(dot3(off_line, on_line), on_line), static_cast<int>(i));
   }
-  return best;
+  return longest.of(group);
 }
 
 }  // namespace detail
 
 /// The exact thrust and its hemispheres, for two or more particles in the frame as given. It
-/// may reorder them.
-WS_HOST_DEVICE inline EventShapes event_shapes(Span<Cluster> particles) {
-  FourVector const longest = detail::longest_signed_sum(particles);
+/// may reorder them. A group of threads shares the search.
+template <class Group = OneThread>
+WS_HOST_DEVICE EventShapes event_shapes(Span<Cluster> particles, Group group = {}) {
+  FourVector const longest = detail::longest_signed_sum(particles, group);
   EventShapes shapes;
   shapes.axis = detail::direction_of(longest);
 
@@ -194,14 +229,18 @@ struct TransverseShapes {
 
 /// Thrust major and minor: the thrust in the plane at right angles to the thrust axis, and along
 /// the direction that is left. It projects the particles into that plane.
-WS_HOST_DEVICE inline TransverseShapes transverse_shapes(Span<Cluster> particles) {
-  FourVector const along = detail::longest_signed_sum(particles);
+template <class Group = OneThread>
+WS_HOST_DEVICE TransverseShapes transverse_shapes(Span<Cluster> particles, Group group = {}) {
+  FourVector const along = detail::longest_signed_sum(particles, group);
   double total = 0;
-  for (auto& particle : particles) {
-    total += norm3(particle.momentum);
-    particle.momentum -= dot3(particle.momentum, along) / dot3(along, along) * along;
+  for (auto const& particle : particles) total += norm3(particle.momentum);
+  group.sync();
+  for (std::size_t i = group.rank(); i < particles.size(); i += group.size()) {
+    FourVector& p = particles[i].momentum;
+    p -= dot3(p, along) / dot3(along, along) * along;
   }
-  FourVector const major = detail::longest_planar_sum(particles, along);
+  group.sync();
+  FourVector const major = detail::longest_planar_sum(particles, along, group);
   FourVector const normal = detail::cross(along, major);
   double minor = 0;
   for (auto const& particle : particles) minor += std::abs(dot3(particle.momentum, normal));

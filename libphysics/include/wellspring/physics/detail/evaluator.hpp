@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <type_traits>
 
 #include "wellspring/physics/detail/event_objects.hpp"
 #include "wellspring/physics/event_shapes.hpp"
@@ -20,11 +21,15 @@ namespace detail {
 ///
 /// A loop of the program is a loop of C++, and not a jump. So the threads of a warp meet again
 /// after it, and go on with the same instruction.
-template <Vocabulary vocabulary, class Sink>
+///
+/// If the group is a Warp, its threads have one event. They share out the members of the outermost
+/// loops, and the work on jets and shapes. All else they do alike, each in its own registers.
+template <Vocabulary vocabulary, class Sink, class Group = OneThread>
 class Evaluator {
  public:
-  WS_INLINE Evaluator(EventObjects const& event, double* registers, Sink const& sink)
-      : event_{event}, registers_{registers}, sink_{sink} {}
+  WS_INLINE Evaluator(EventObjects const& event, double* registers, Sink const& sink,
+                      SiteColumns const& sites = {})
+      : event_{event}, registers_{registers}, sink_{sink}, sites_{sites} {}
 
   /// False if a condition has ended it early.
   template <int depth>
@@ -39,12 +44,14 @@ class Evaluator {
         combine_objects(step);
       } else if (step.op == Op::skip_unless) {
         if (number(step, step.a) == 0) return false;
-      } else if (depth <= 1 && step.op == Op::output) {
-        sink_(step.index, number(step, step.a), number(step, step.b), number(step, step.c));
-      } else if (depth == 1 && step.op == Op::gather) {
+      } else if (depth <= (is_shared ? 0 : 1) && step.op == Op::output) {
+        if (group_.rank() == 0) output(step);
+      } else if (depth == 1 && !is_shared && step.op == Op::gather) {
         event_.gather(object(step.a));
       } else if (step.op == Op::loop) {
-        if constexpr (depth < max_loop_depth) {
+        if constexpr (depth == 0 && is_shared) {
+          share_loop(step, next);
+        } else if constexpr (depth < max_loop_depth) {
           for (int place = none; (place = event_.next(step.source, place)) != none;) {
             store(step.result, event_.momentum(step.source, place), place);
             run<depth + 1>(next, next + step.index);
@@ -60,6 +67,55 @@ class Evaluator {
 
  private:
   static constexpr int none = EventObjects::none;
+  static constexpr bool is_shared = std::is_same_v<Group, Warp>;
+
+  WS_INLINE void output(Instruction const& step) const {
+    sink_(step.index, number(step, step.a), number(step, step.b), number(step, step.c));
+  }
+
+  /// Only the last instruction of a loop has an effect outside it.
+  WS_INLINE void share_loop(Instruction const& loop, Instruction const* body) {
+    Instruction const* const end = body + loop.index - 1;
+    Instruction const last = *end;
+    event_.share_out(loop.source, group_, [&](int place) {
+      if (place != none) store(loop.result, event_.momentum(loop.source, place), place);
+      bool const passes = place != none && run<1>(body, end);
+      if (last.op == Op::output) {
+        if (passes) output(last);
+      } else if (last.op == Op::gather) {
+        event_.gather(group_, passes, passes ? object(last.a) : FourVector{});
+      } else {
+        fold_in_turn(last, passes);
+      }
+    });
+  }
+
+  /// Each thread folds in the values of all, in the order in which one thread would.
+  WS_INLINE void fold_in_turn(Instruction const& fold, bool has_value) {
+    std::uint32_t turns = group_.ballot(has_value);
+    if (fold.op < Op::pt) {
+      double const own = has_value ? number(fold, fold.b) : 0;
+      double result = registers_[fold.result];
+      for (; turns != 0; turns &= turns - 1) {
+        double const value = group_.from(lowest_bit(turns), own);
+        result = fold.op == Op::add ? result + value : extreme(fold.op, result, value);
+      }
+      registers_[fold.result] = result;
+      return;
+    }
+    int const member = fold.op == Op::plus ? fold.b : fold.a;
+    FourVector const own = has_value ? object(member) : FourVector{};
+    double const place = has_value ? place_of(member) : 0;
+    for (; turns != 0; turns &= turns - 1) {
+      int const rank = lowest_bit(turns);
+      store(member, vector_from(group_, rank, own), group_.from(rank, place));
+      combine_objects(fold);
+    }
+  }
+
+  WS_INLINE static double extreme(Op op, double a, double b) {
+    return std::isnan(b) ? b : op == Op::min ? smaller(a, b) : larger(a, b);
+  }
 
   WS_INLINE double number(Instruction const& step, int operand) const {
     return operand == Instruction::immediate ? step.constant : registers_[operand];
@@ -91,8 +147,8 @@ class Evaluator {
       case Op::abs: return std::abs(a);
       case Op::sqrt: return std::sqrt(a);
       case Op::log10: return std::log10(a);
-      case Op::min: return std::isnan(b) ? b : smaller(a, b);
-      case Op::max: return std::isnan(b) ? b : larger(a, b);
+      case Op::min: return extreme(Op::min, a, b);
+      case Op::max: return extreme(Op::max, a, b);
       case Op::hypot: return std::sqrt(square(a) + square(b));
       case Op::azimuth_distance: return azimuth_distance(a, b);
       case Op::less: return truth(a < b);
@@ -212,7 +268,12 @@ class Evaluator {
       store(step.result, exists ? event_.jet(step.index) : EventObjects::absent(), place);
     } else if (step.op == Op::count) {
       int count = 0;
-      for (int place = none; (place = event_.next(step.source, place)) != none;) ++count;
+      if constexpr (is_shared) {
+        event_.share_out(step.source, group_,
+                         [&](int place) { take_place(group_, place != none, count); });
+      } else {
+        for (int place = none; (place = event_.next(step.source, place)) != none;) ++count;
+      }
       registers_[step.result] = count;
     } else if constexpr (vocabulary != Vocabulary::particles) {
       use_space(step);
@@ -220,17 +281,48 @@ class Evaluator {
   }
 
   WS_INLINE void use_space(Instruction const& step) {
+    group_.sync();
     if (step.op == Op::clear) {
       event_.clear();
     } else if (step.op == Op::load) {
-      event_.clear();
-      for (int place = none; (place = event_.next(step.source, place)) != none;) {
-        event_.gather(event_.momentum(step.source, place));
-      }
+      load(step.source);
     } else if (step.op == Op::cluster) {
-      event_.cluster(step.index != 0);
+      if constexpr (is_shared) {
+        event_.cluster(step.index != 0, group_, sites_);
+      } else {
+        event_.cluster(step.index != 0);
+      }
     } else if constexpr (vocabulary == Vocabulary::all) {
       measure_shapes(step.op, step.result);
+    }
+  }
+
+  WS_INLINE void load(Source source) {
+    event_.clear();
+    if constexpr (is_shared) {
+      event_.share_out(source, group_, [&](int place) {
+        event_.gather(group_, place != none,
+                      place != none ? event_.momentum(source, place) : FourVector{});
+      });
+    } else {
+      for (int place = none; (place = event_.next(source, place)) != none;) {
+        event_.gather(event_.momentum(source, place));
+      }
+    }
+  }
+
+  WS_INLINE void measure_rates(Span<Cluster> particles, double* rates) const {
+    double const s = event_.beams().s();
+    auto const merged = [rates, s](int jets, double kt2) {
+      if (jets < 2 + durham_parts) rates[jets - 2] = kt2 / s;
+    };
+    if constexpr (is_shared) {
+      LazySequence sequence{particles, DurhamMeasure{}, group_, sites_};
+      for (int jets = static_cast<int>(particles.size()) - 1; jets >= 2; --jets) {
+        merged(jets, sequence.step());
+      }
+    } else {
+      cluster_durham(particles, 2, merged);
     }
   }
 
@@ -240,15 +332,15 @@ class Evaluator {
     for (int i = 0; i < shape_registers(op); ++i) parts[i] = undefined;
     if (particles.size() < 2) return;
     if (event_.beams().energy[0] != event_.beams().energy[1]) {
-      for (auto& particle : particles) particle.momentum = event_.in_beam_frame(particle.momentum);
+      for (std::size_t i = group_.rank(); i < particles.size(); i += group_.size()) {
+        particles[i].momentum = event_.in_beam_frame(particles[i].momentum);
+      }
+      group_.sync();
     }
     if (op == Op::durham_rates) {
-      double const s = event_.beams().s();
-      cluster_durham(particles, 2, [parts, s](int jets, double kt2) {
-        if (jets < 2 + durham_parts) parts[jets - 2] = kt2 / s;
-      });
+      measure_rates(particles, parts);
     } else if (op == Op::thrust_shapes) {
-      EventShapes const shapes = event_shapes(particles);
+      EventShapes const shapes = event_shapes(particles, group_);
       Hemisphere const &a = shapes.along, &b = shapes.against;
       parts[thrust_part] = shapes.thrust;
       parts[heavy_mass_part] = larger(a.mass, b.mass);
@@ -259,7 +351,7 @@ class Evaluator {
       parts[hemisphere_count_part] = smaller(a.particles, b.particles);
       store(result + thrust_axis_part, shapes.axis);
     } else if (op == Op::transverse_shapes) {
-      TransverseShapes const shapes = transverse_shapes(particles);
+      TransverseShapes const shapes = transverse_shapes(particles, group_);
       parts[major_part] = shapes.major;
       parts[minor_part] = shapes.minor;
       store(result + major_axis_part, shapes.major_axis);
@@ -282,6 +374,8 @@ class Evaluator {
   EventObjects event_;
   double* registers_;
   Sink const& sink_;
+  SiteColumns sites_;
+  Group group_{};
 };
 
 }  // namespace detail
@@ -294,6 +388,16 @@ WS_INLINE bool evaluate(Span<Instruction const> program, EventObjects const& eve
   double registers[max_registers];
   return detail::Evaluator<vocabulary, Sink>{event, registers, sink}.template run<0>(
       program.begin(), program.end());
+}
+
+/// The same by all threads of a warp, for an event that was made for one. Each output is handed to
+/// the sink of one thread. `sites` has room for the event's particles.
+template <class Sink>
+WS_INLINE bool evaluate_by_warp(Span<Instruction const> program, EventObjects const& event,
+                                detail::SiteColumns const& sites, Sink const& sink) {
+  double registers[max_registers];
+  return detail::Evaluator<Vocabulary::all, Sink, Warp>{event, registers, sink, sites}
+      .template run<0>(program.begin(), program.end());
 }
 
 }  // namespace wellspring::physics

@@ -26,6 +26,14 @@ struct ObjectDefinitions {
   double lepton_dressing = 0;
 };
 
+/// What a warp notes of each entry of a large event, to spare searches through all of them.
+struct EntryNote {
+  /// The first place from this one on that may hold a prompt lepton or photon, top, W or Z.
+  int next_prompt;
+  /// Whether a daughter has its number.
+  bool has_copy;
+};
+
 /// The collections of one event. A particle's place is its index among the entries, and a jet's is
 /// its rank plus `first_jet`.
 class EventObjects {
@@ -41,6 +49,33 @@ class EventObjects {
         size_{static_cast<int>(entries.size())},
         space_{space.data()},
         prompt_end_{size_ > few_entries ? find_prompt_end(entries_, size_) : size_} {}
+
+  /// For the threads of a warp, which each hold a copy. `notes` has room for one more than the
+  /// entries.
+  WS_INLINE EventObjects(ObjectDefinitions const& definitions, Span<Particle const> entries,
+                         Span<Cluster> space, Warp warp, EntryNote* notes)
+      : definitions_{definitions},
+        entries_{entries.data()},
+        size_{static_cast<int>(entries.size())},
+        space_{space.data()},
+        prompt_end_{size_},
+        notes_{notes} {
+    int next = size_;
+    for (int first = size_ - size_ % warp.size(); first >= 0; first -= warp.size()) {
+      int const place = first + warp.rank();
+      std::uint32_t const found =
+          warp.ballot(place >= 2 && place < size_ && may_be_prompt(entries_, size_, place));
+      std::uint32_t const ahead = found >> warp.rank();
+      if (place <= size_) notes[place] = {ahead != 0 ? place + lowest_bit(ahead) : next, false};
+      if (found != 0) next = first + lowest_bit(found);
+    }
+    warp.sync();
+    for (int place = 2 + warp.rank(); place < size_; place += warp.size()) {
+      int const mother = entries_[place].mother1 - 1;
+      if (mother >= 0 && mother < size_ && id(mother) == id(place)) notes[mother].has_copy = true;
+    }
+    warp.sync();
+  }
 
   WS_INLINE Beams const& beams() const { return definitions_.beams; }
   WS_INLINE FourVector beam(int index) const {
@@ -62,13 +97,24 @@ class EventObjects {
 
   /// The place of the source's next member after `place`, which starts as `none`.
   WS_INLINE int next(Source source, int place) const {
-    bool const of_jets = source >= Source::jets;
-    bool const of_prompt = source >= Source::leptons && source <= Source::tops;
-    int const end = of_jets ? first_jet + jet_count_ : of_prompt ? prompt_end_ : size_;
-    for (place = larger(place + 1, of_jets ? first_jet + 0 : 2); place < end; ++place) {
+    int const end = end_of(source);
+    while ((place = candidate_from(source, place + 1)) < end) {
       if (has_member(source, place)) return place;
     }
     return none;
+  }
+
+  /// Calls `visit(place)` in all threads of a warp at once, until they have had each member of the
+  /// source in its order. A thread that has no member in a call gets `none`.
+  template <class Visit>
+  WS_INLINE void share_out(Source source, Warp warp, Visit const& visit) const {
+    int const end = end_of(source);
+    for (int first = 0; first < end && (first = candidate_from(source, first)) < end;
+         first += warp.size()) {
+      int const place = first + warp.rank();
+      bool const is_member = place < end && has_member(source, place);
+      if (warp.ballot(is_member) != 0) visit(is_member ? place : none);
+    }
   }
 
   WS_INLINE FourVector momentum(Source source, int place) const {
@@ -91,7 +137,7 @@ class EventObjects {
   WS_INLINE FourVector boson() const {
     FourVector leptons{};
     int count = 0;
-    for (int place = 2; place < prompt_end_; ++place) {
+    for (int place = prompt_from(2); place < prompt_end_; place = prompt_from(place + 1)) {
       Particle const& particle = entries_[place];
       if (pdg::is_weak_boson(particle.id)) return particle.momentum;
       if (!pdg::is_lepton(particle.id) || !is_final(particle) || !is_prompt(particle)) continue;
@@ -109,7 +155,8 @@ class EventObjects {
     if (beams.is_hadron(0) == beams.is_hadron(1)) return found;
     auto const family = [](int id) { return (id + (id > 0 ? 1 : -1)) / 2; };
     int const wanted = family(beams.is_hadron(0) ? beams.id[1] : beams.id[0]);
-    for (int place = 2; place < event.prompt_end_; ++place) {
+    for (int place = event.prompt_from(2); place < event.prompt_end_;
+         place = event.prompt_from(place + 1)) {
       Particle const& lepton = event.entries_[place];
       if (!pdg::is_lepton(lepton.id) || family(lepton.id) != wanted) continue;
       if (!is_final(lepton) || !event.is_prompt(lepton)) continue;
@@ -121,6 +168,11 @@ class EventObjects {
 
   WS_INLINE void clear() { gathered_ = 0; }
   WS_INLINE void gather(FourVector const& p) { space_[gathered_++].momentum = p; }
+  /// Adds the momenta of those threads of a warp that have one.
+  WS_INLINE void gather(Warp warp, bool has_one, FourVector const& p) {
+    int const place = take_place(warp, has_one, gathered_);
+    if (has_one) space_[place].momentum = p;
+  }
   WS_INLINE Span<Cluster> gathered() const { return {space_, static_cast<std::size_t>(gathered_)}; }
 
   /// Makes the jets of what is gathered. With `apart`, they leave the first half of the space free.
@@ -131,13 +183,13 @@ class EventObjects {
     } else {
       sort_by_pt(found);
     }
-    jets_ = apart ? space_ + larger(size_ - 2, 0) : found.data();
-    jet_count_ = 0;
-    for (Cluster const& jet : found) {
-      FourVector const p = jet.momentum;
-      if (pt2(p) < square(definitions_.jet_pt)) break;
-      if (is_central(p)) jets_[jet_count_++].momentum = p;
-    }
+    keep_jets(found, apart, OneThread{});
+  }
+  WS_INLINE void cluster(bool apart, Warp warp, detail::SiteColumns const& sites) {
+    int const found =
+        detail::cluster_many(gathered(), {definitions_.jet_algorithm, definitions_.jet_radius},
+                             definitions_.jet_pt, warp, sites);
+    keep_jets(gathered().subspan(0, found), apart, warp);
   }
 
  private:
@@ -145,6 +197,37 @@ class EventObjects {
   static constexpr double b_tag_pt = 5;
   /// In an event with no more than this, `prompt_end_` is not worth finding.
   static constexpr int few_entries = 64;
+
+  template <class Group>
+  WS_INLINE void keep_jets(Span<Cluster> found, bool apart, Group group) {
+    jets_ = apart ? space_ + larger(size_ - 2, 0) : found.data();
+    jet_count_ = 0;
+    for (Cluster const& jet : found) {
+      FourVector const p = jet.momentum;
+      if (pt2(p) < square(definitions_.jet_pt)) break;
+      if (!is_central(p)) continue;
+      group.sync();
+      if (group.rank() == 0) jets_[jet_count_].momentum = p;
+      ++jet_count_;
+    }
+    group.sync();
+  }
+
+  WS_INLINE static bool is_of_prompt(Source source) {
+    return source >= Source::leptons && source <= Source::tops;
+  }
+  WS_INLINE int prompt_from(int place) const {
+    return notes_ != nullptr ? notes_[place].next_prompt : place;
+  }
+  /// The first place from `place` on where the source may have a member.
+  WS_INLINE int candidate_from(Source source, int place) const {
+    place = larger(place, source >= Source::jets ? first_jet + 0 : 2);
+    return is_of_prompt(source) ? prompt_from(place) : place;
+  }
+  WS_INLINE int end_of(Source source) const {
+    if (source >= Source::jets) return first_jet + jet_count_;
+    return is_of_prompt(source) ? prompt_end_ : size_;
+  }
 
   WS_INLINE static bool is_final(Particle const& particle) {
     return particle.status == Status::outgoing;
@@ -172,14 +255,16 @@ class EventObjects {
     return false;
   }
 
+  WS_INLINE static bool may_be_prompt(Particle const* entries, int size, int place) {
+    int const id = entries[place].id;
+    if (pdg::is_weak_boson(id) || id == pdg::top || id == -pdg::top) return true;
+    return (pdg::is_lepton(id) || id == pdg::photon) &&
+           !descends_from_hadron(entries, size, entries[place].mother1);
+  }
+
   WS_NOINLINE static int find_prompt_end(Particle const* entries, int size) {
     int end = size;
-    for (; end > 2; --end) {
-      Particle const& last = entries[end - 1];
-      if (pdg::is_weak_boson(last.id) || last.id == pdg::top || last.id == -pdg::top) break;
-      if (!pdg::is_lepton(last.id) && last.id != pdg::photon) continue;
-      if (!descends_from_hadron(entries, size, last.mother1)) break;
-    }
+    while (end > 2 && !may_be_prompt(entries, size, end - 1)) --end;
     return end;
   }
 
@@ -240,7 +325,8 @@ class EventObjects {
   WS_NOINLINE static int nearest_lepton(EventObjects event, FourVector photon) {
     int nearest = none;
     double least = square(event.definitions_.lepton_dressing);
-    for (int place = 2; place < event.prompt_end_; ++place) {
+    for (int place = event.prompt_from(2); place < event.prompt_end_;
+         place = event.prompt_from(place + 1)) {
       if (!event.is_bare_lepton(event.entries_[place])) continue;
       FourVector const lepton = event.entries_[place].momentum;
       double const distance = square(pseudorapidity(lepton) - pseudorapidity(photon)) +
@@ -254,7 +340,8 @@ class EventObjects {
 
   WS_NOINLINE static FourVector with_photons(EventObjects event, int lepton) {
     FourVector sum = event.entries_[lepton].momentum;
-    for (int place = 2; place < event.prompt_end_; ++place) {
+    for (int place = event.prompt_from(2); place < event.prompt_end_;
+         place = event.prompt_from(place + 1)) {
       if (event.dressed_lepton(place) == lepton) sum += event.entries_[place].momentum;
     }
     return sum;
@@ -271,6 +358,7 @@ class EventObjects {
 
   WS_INLINE bool is_last_copy(int place) const {
     if (entries_[place].status != Status::resonance) return is_final(entries_[place]);
+    if (notes_ != nullptr) return !notes_[place].has_copy;
     for (int other = 2; other < size_; ++other) {
       if (entries_[other].mother1 == place + 1 && entries_[other].id == id(place)) return false;
     }
@@ -340,6 +428,8 @@ class EventObjects {
   /// No prompt lepton or photon, top, W or Z has this place or a later one. Hadrons come last, and
   /// are most of an event.
   int prompt_end_;
+  /// Null where one thread has the event.
+  EntryNote const* notes_ = nullptr;
 };
 
 }  // namespace wellspring::physics
