@@ -29,7 +29,7 @@ class Analysis {
   void fill(physics::EventBatch const& events);
 
   Results results() const;
-  /// The nominal weight's histograms, as shares of its total.
+  /// The nominal weight's histograms, as fractions of its total.
   std::vector<Histogram> histograms() const { return results().weights.front().shares(); }
   void visit_totals(TotalsVisitor const& visit);
 

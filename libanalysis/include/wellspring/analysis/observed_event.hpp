@@ -36,7 +36,7 @@ struct ObservedEvent {
   }
 
   /// Adds `fraction` of each of the event's weights to a histogram. An analysis may fill each
-  /// histogram up to once for each line of the event.
+  /// histogram up to once for each particle of the event.
   WS_INLINE void fill(std::size_t histogram, double value, double fraction = 1) const {
     fill_cell(histograms.locate(histogram, value), value, fraction);
   }

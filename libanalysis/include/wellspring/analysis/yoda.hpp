@@ -10,7 +10,7 @@
 
 namespace wellspring::analysis {
 
-/// The text of a YODA file: for each weight, the histograms as shares of the total, /_XSEC and
+/// The text of a YODA file: for each weight, the normalised histograms, /_XSEC and
 /// /_EVTCOUNT; and then, under /RAW, the plain sums of weights. Paths of all but the nominal weight
 /// end in `[its name]`. `settings`, any text, is stored as comment lines at the top.
 std::string to_yoda(Results const& results, std::string_view settings = {});

@@ -49,7 +49,7 @@ struct Options {
   /// run to their iteration limits.
   double precision = 1e-3;
   double absolute_precision = 0;
-  /// The most iterations of the accumulation.
+  /// The maximum number of iterations of the accumulation.
   int iterations = 100;
   /// Calls in each iteration of the accumulation, rounded down to even, or for quasi-Monte Carlo
   /// to a power of two in each component. 0 sizes them as needed.
@@ -66,12 +66,12 @@ struct Options {
   /// A grid of the same shape whose map to start from. It must outlive the call.
   Grid const* start = nullptr;
 
-  /// The most of the integral that may lie above the maxima.
+  /// The maximum fraction of the integral that may lie above the maxima.
   double overweight_share = 1e-3;
   /// Takes NaN and infinite values as zero, and counts them. Otherwise they are an error.
   bool skip_non_finite = false;
 
-  /// The most points in a batch, rounded down to a multiple of 32 and at least 32. 0 chooses.
+  /// The size of a batch, rounded down to a multiple of 32 and at least 32. 0 chooses.
   std::size_t batch = 0;
   /// Called after each iteration. It may throw to stop the run.
   std::function<void(Iteration const&)> progress = {};

@@ -28,7 +28,7 @@ inline constexpr int splitting_count = 5;
 
 /// A point of a dipole's phase space, without its azimuth.
 struct DipolePoint {
-  /// The emitter's share. With an incoming emitter it is x + u - x u (IF) or x + v (II).
+  /// The emitter's momentum fraction. For an incoming one it is x + u - x u (IF) or x + v (II).
   double z = 0;
   /// An incoming parton's momentum before the branching over that after it; 1 for FF.
   double x = 1;

@@ -33,7 +33,7 @@ class Spin {
   std::int16_t steps_ = INT16_MAX;
 };
 
-/// One line of an event: 64 bytes, so that a thread reads whole memory sectors.
+/// One entry of an event: 64 bytes, so that a thread reads whole memory sectors.
 struct alignas(16) Particle {
   FourVector momentum{};
   double mass = 0;
@@ -42,7 +42,7 @@ struct alignas(16) Particle {
   std::int32_t colour = 0;
   std::int32_t anticolour = 0;
   Status status = Status::outgoing;
-  /// Lines of this event, counted from 1; 0 for none.
+  /// Entries of this event, counted from 1; 0 for none.
   std::int16_t mother1 = 0;
   std::int16_t mother2 = 0;
   /// 9 means unknown.
@@ -59,7 +59,7 @@ struct alignas(16) EventHeader {
   /// tells the candidates for one of our events apart, where stages veto.
   std::uint64_t salt = 0;
   std::uint64_t trials = 1;
-  /// Where its lines are in the batch's pool of particles. The first two are the incoming ones.
+  /// Where its entries are in the batch's pool of particles. The first two are the incoming ones.
   std::uint32_t first_particle = 0;
   std::uint32_t particle_count = 0;
   /// Which process line of the sample, counted from 1.

@@ -29,12 +29,12 @@ WS_INLINE std::int32_t crossed_tag(Particle const& particle, int side) {
                                                               : particle.colour;
 }
 
-/// The index of the resonance that decays to a line; -1 if the line comes from the collision.
+/// The index of the resonance that decays to a particle; -1 if that comes from the collision.
 WS_INLINE int parent_resonance(Particle const& particle) {
   return particle.mother1 > 2 ? particle.mother1 - 1 : -1;
 }
 
-/// Two incoming lines, then at least one other. A mother is an incoming line or an earlier
+/// Two incoming particles, then at least one other. A mother is an incoming one or an earlier
 /// resonance, and every resonance has a daughter.
 WS_HOST_DEVICE inline bool has_valid_structure(Span<Particle const> event) {
   int const size = static_cast<int>(event.size());
@@ -88,7 +88,7 @@ WS_INLINE bool is_within(FourVector const& p, double limit) {
 /// Whether momentum is conserved to `limit`, in GeV, in the collision and in each decay.
 WS_HOST_DEVICE inline bool is_balanced(Span<Particle const> event, double limit) {
   int const size = static_cast<int>(event.size());
-  for (int source = 1; source < size; ++source) {  // line 1 stands for the collision
+  for (int source = 1; source < size; ++source) {  // entry 1 stands for the collision
     if (event[source].status == Status::outgoing) continue;
     FourVector balance = event[source].momentum;
     if (source == 1) balance += event[0].momentum;
@@ -121,7 +121,7 @@ WS_HOST_DEVICE inline bool conserves_charge(Span<Particle const> event) {
   return true;
 }
 
-/// All the checks above. `tolerance` is a share of the incoming energy.
+/// All the checks above. `tolerance` is a fraction of the incoming energy.
 WS_HOST_DEVICE inline EventFault check_event(Span<Particle const> event, double tolerance = 1e-9) {
   if (!has_valid_structure(event)) return EventFault::structure;
   double const limit = tolerance * (event[0].momentum.e + event[1].momentum.e);

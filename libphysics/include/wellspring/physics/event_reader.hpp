@@ -17,14 +17,14 @@ enum class ReadFor {
   /// Another program's events get the colour tags and the scale that they lack, and a kind of event
   /// that cannot be showered is refused.
   shower,
-  /// Their lines are only put in order.
+  /// Their particles are only put in order.
   copy,
   /// The same, but a checksum that does not match is only noted, as `damage()`.
   check,
 };
 
 struct ReaderOptions {
-  /// Those that parse a large file; 0 takes every core.
+  /// The threads that parse a large file; 0 takes every core.
   int threads = 0;
   /// False leaves HostEvents::tags empty, which saves time.
   bool keeps_tags = true;
@@ -76,7 +76,7 @@ class EventReader {
   std::vector<std::string> const& file_warnings() const { return sample_.warnings; }
   /// What the file has that is not read, and that a copy of it therefore lacks.
   std::vector<std::string> const& omissions() const { return omissions_; }
-  /// Those of them that say that the file contradicts itself, or is cut off.
+  /// The warnings that say that the file contradicts itself, or is cut off.
   std::vector<std::string> const& file_faults() const { return file_faults_; }
 
   /// With ReadFor::check, and after the last event: how the file fails its checksums, if it does.
@@ -86,7 +86,7 @@ class EventReader {
 
   /// The next `count` events; fewer at the end of the file, and then none.
   ///
-  /// Another program's events are numbered by their place, from 0, and get our order of lines.
+  /// Another program's events are numbered by their place, from 0, and get our order of entries.
   /// A damaged event keeps its number and weights, and is marked `failed`.
   virtual HostEvents read(std::size_t count) = 0;
 
@@ -94,7 +94,7 @@ class EventReader {
   double sum_of_weights() const { return sum_of_weights_; }
   /// What a user must be told of the events read so far. One sentence each.
   std::vector<std::string> event_warnings() const;
-  /// Of those read so far. Events that the file itself marks as failed do not count.
+  /// Among the events read so far. Those that the file itself marks as failed do not count.
   std::uint64_t damaged_events() const { return damaged_events_ + damaged_elsewhere_; }
 
  protected:

@@ -39,7 +39,7 @@ class EventWriter {
 struct WriterOptions {
   /// Such as "lhe.gz": it takes the place of the name's extension.
   std::string format = {};
-  /// Those that format and compress text; 0 takes every core.
+  /// The threads that format and compress text; 0 takes every core.
   int threads = 0;
   /// False leaves decayed particles out, since Sherpa's LHEH5 reader takes each for a leg.
   bool resonances = true;

@@ -15,7 +15,7 @@ namespace wellspring::physics {
 struct ProcessInfo {
   double cross_section = 0;
   double error = 0;
-  /// The most lines that one of its hard events has, resonances included.
+  /// The maximum number of particles in its hard events, resonances included.
   std::size_t particles = 0;
   /// Another generator's number for it, the accord's LPRUP.
   std::optional<int> id = {};
@@ -100,7 +100,7 @@ struct SampleInfo {
 /// The events of a sample that were above their maximum, known after its last one.
 struct Overweights {
   std::uint64_t events = 0;
-  /// Their excess, as a share of the cross section.
+  /// Their excess, as a fraction of the cross section.
   double share = 0;
 };
 

@@ -51,7 +51,7 @@ struct Card {
 
 /// Reads TOML, and then makes each change, "section.key=value" or "section.key=default".
 /// Throws InputError, with `source` and the line, for an unknown key or a value of a wrong type.
-/// The stage that uses a value checks its range.
+/// The stage that uses a value checks its range. A `path` may also be the name of a built-in card.
 Card parse_card(std::string_view text, std::string const& source = "the card",
                 std::vector<std::string> const& changes = {});
 Card read_card(std::string const& path, std::vector<std::string> const& changes = {});

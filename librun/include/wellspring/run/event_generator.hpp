@@ -13,7 +13,7 @@ namespace wellspring::run {
 
 /// One event, on the host.
 struct Event {
-  /// Its `first_particle` is 0. Check `failed`: such an event has not been showered.
+  /// Its `first_particle` is 0. Check `failed`: a stage could not finish such an event.
   physics::EventHeader header;
   std::vector<physics::Particle> particles;
   /// In pb, the nominal one first. A cross section is the sum of weights over the sum of trials.

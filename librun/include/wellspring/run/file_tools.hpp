@@ -25,7 +25,7 @@ struct Report {
 Report describe_file(std::string const& path, Options const& options);
 
 /// Verifies the momentum, masses, charge and colour of each event, and the file's normalisation.
-/// The summary's `faults` are empty if all is well. `tolerance` is a share of an event's incoming
+/// The summary's `faults` are empty if all is well. `tolerance` is a fraction of the incoming
 /// energy: by default 1e-8 for our own events, and 1e-6 for others', which have fewer digits.
 Report check_events(std::string const& path, std::optional<double> tolerance,
                     Options const& options);
@@ -34,7 +34,7 @@ Report check_events(std::string const& path, std::optional<double> tolerance,
 struct Target {
   std::string path;
   std::string format = {};
-  /// Whether it has the lines of decayed resonances.
+  /// Whether it has entries for decayed resonances.
   bool resonances = true;
 };
 

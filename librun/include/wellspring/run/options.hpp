@@ -68,7 +68,7 @@ struct Options {
   Device device = Device{};
   /// Without one: the seed of the input file, or `default_seed` for a run from a card.
   std::optional<std::uint64_t> seed;
-  /// The most points or events at a time; 0 suits the device. It never changes a result.
+  /// The maximum points or events at a time; 0 suits the device. It never changes a result.
   std::size_t batch = 0;
   /// A user's own process, in place of the one that the card describes.
   processes::Process* process = nullptr;
@@ -76,7 +76,7 @@ struct Options {
   shower::Model shower_model = {};
   /// Is told how the run goes. Without one, the run is silent.
   Listener* listener = nullptr;
-  /// Those that format text files. 0 takes the threads of a CPU device, or else every core.
+  /// The threads that format text files. 0 takes the threads of a CPU device, or else every core.
   int file_threads = 0;
   /// Amplitudes from MadGraph, in place of the built-in ones.
   processes::GeneratedProcess const* generated = nullptr;
@@ -113,7 +113,7 @@ struct ScanPoint {
 struct Outputs {
   /// A name as physics::make_event_writer takes it, such as "a.h5", "a.lhe.gz" or "a.hepmc".
   std::string events;
-  /// For the histograms of the built-in analysis.
+  /// For the histograms of the card's analysis.
   std::string yoda;
   /// Sees each batch, in order, while it is on the device. A rank sees its own batches alone, and
   /// there are no checkpoints: Options::stages has neither limit.
@@ -121,7 +121,7 @@ struct Outputs {
   std::vector<ScanPoint> scan;
   /// Such as "lhe": it takes the place of the extension of `events`.
   std::string format = {};
-  /// Whether the event file has the lines of decayed resonances.
+  /// Whether the event file has entries for decayed resonances.
   bool resonances = true;
   /// Gets the histograms on the root rank, with or without a file for them.
   std::function<void(analysis::Results const&)> on_histograms = {};

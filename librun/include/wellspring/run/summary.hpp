@@ -33,7 +33,7 @@ struct SampleSummary {
   physics::Overweights overweights;
   /// Hypercubes that the classic SPRING gave up.
   std::uint64_t failed_hypercubes = 0;
-  /// Events that are damaged, or that the shower could not finish. The event file marks them.
+  /// Events that are damaged, or that a stage could not finish. The event file marks them.
   std::uint64_t failed_events = 0;
   /// If the events were showered.
   std::optional<std::uint64_t> emissions;

@@ -6,7 +6,7 @@
 
 namespace wellspring::shower {
 
-/// Of each kind.
+/// The maximum number of scale variations, and of variations of the coupling.
 inline constexpr std::size_t max_variations = 32;
 
 /// Who takes the transverse recoil when an incoming parton has an outgoing colour partner.
@@ -51,9 +51,9 @@ struct Settings {
 
   /// An event ends after this many emissions, the hardest ones.
   int max_emissions = INT_MAX;
-  /// An event that needs more lines than this fails.
+  /// An event that needs more entries than this fails.
   int max_particles = 4096;
-  /// The lines of the record in which an event starts. It changes the speed, and no result.
+  /// The size of the record in which an event starts. It changes the speed, and no result.
   int record_size = 64;
 };
 

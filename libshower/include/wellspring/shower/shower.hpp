@@ -37,7 +37,7 @@ class Shower {
 
   /// Showers each event from its `scale`. The batches are two different ones, on our device.
   ///
-  /// Headers and weights are copied, and any variation weights follow. An event's lines keep their
+  /// Headers and weights are copied, and any variation weights follow. Particles keep their
   /// places, with the incoming ones traced back and the others after their recoil; emitted partons
   /// follow. An event that cannot be finished is copied as it is, marked `failed` and counted.
   void run(physics::EventBatch const& hard, physics::EventBatch& showered);

@@ -29,7 +29,7 @@ struct Options {
   /// With CellChoice::integral, an event that has made this many trials in one hypercube counts a
   /// failure and draws another. 0 takes 1000 times the mean trials of an event.
   std::uint32_t retry_limit = 0;
-  /// The most trials evaluated at once, and the most events handed out at once; 0 chooses.
+  /// The maximum number of trials evaluated at once, and of events handed out at once; 0 chooses.
   std::size_t batch = 0;
   /// Called after each round of trials with the events made so far. It may throw to stop the run.
   std::function<void(std::uint64_t events)> progress = {};
@@ -100,7 +100,7 @@ class Generator {
                 std::function<void(EventsView const&)> const& take);
 
   Statistics statistics() const;
-  /// Those behind the statistics.
+  /// Offers the counters behind the statistics to MPI reduction and to checkpoints.
   void visit_totals(TotalsVisitor const& visit);
 
  private:

@@ -119,7 +119,7 @@ struct CutSettings {
   /// Hadron beams: min(pT) dR of each pair of jets. ee: their Durham kT.
   std::optional<double> jet_kt;
   std::optional<double> leading_jet_pt;
-  /// The least mass of each pair of jets.
+  /// The minimum mass of each pair of jets.
   std::optional<double> dijet_mass;
   /// Charged leptons.
   std::optional<double> lepton_pt;
@@ -130,7 +130,7 @@ struct CutSettings {
   std::optional<double> mll_max;
   /// The pT of the neutrinos' sum.
   std::optional<double> missing_pt;
-  /// The least transverse mass of each charged lepton and the neutrinos' sum.
+  /// The minimum transverse mass of each charged lepton and the neutrinos' sum.
   std::optional<double> transverse_mass;
   std::optional<double> photon_pt;
   std::optional<double> photon_eta;
