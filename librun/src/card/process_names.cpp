@@ -69,7 +69,7 @@ bool decays_to(std::vector<std::string> const& stable, std::vector<std::string> 
 
 bool either_decays(ProcessNames const& a, ProcessNames const& b) {
   // The search grows exponentially, and no line that can be computed is longer.
-  if (std::max(a.outgoing.size(), b.outgoing.size()) > std::size_t{processes::max_generated_legs})
+  if (std::max(a.outgoing.size(), b.outgoing.size()) + 2 > processes::max_generated_legs)
     return false;
   return decays_to(a.outgoing, b.outgoing) || decays_to(b.outgoing, a.outgoing);
 }

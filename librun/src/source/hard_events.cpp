@@ -66,6 +66,7 @@ physics::SampleInfo describe_hard_events(HardProcess const& hard, std::uint64_t 
                                                                .generation_seed = seed,
                                                                .pdf_hash = description.pdf_hash},
                              .warnings = description.warnings};
+  if (!description.slha.empty()) sample.provenance->notes["slha"] = description.slha;
   if (hard.is_made_for_merging()) record_merging(hard.card().merging, sample);
   return sample;
 }

@@ -156,7 +156,7 @@ FinalState final_state_of(SubprocessGroup const& group) {
   }
   state.heavy = static_cast<int>(ids.size()) - 2 - state.jets - state.colourless;
   for (TopDecay const& decay : group.amplitude.decays) {
-    state.top_products[decay.id > 0 ? 0 : 1] = decay.products();
+    state.decayed[decay.id > 0 ? 0 : 1] = {decay.id, decay.products(), true};
   }
   state.is_dis = group.family == Family::dis;
   return state;

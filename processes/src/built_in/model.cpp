@@ -123,6 +123,17 @@ Model::Model(ModelSettings const& given) : arithmetic{given.arithmetic} {
   require_within("model.flavours", settings.flavours, 4, 5);
 }
 
+WeakBosons weak_bosons(ModelSettings const& settings) {
+  Model const model{settings};
+  auto const shrinkage = [&](double mass, double width) {
+    return model.running_widths ? std::hypot(1.0, width / mass) : 1.0;
+  };
+  double const w = shrinkage(model.w_mass, model.w_width);
+  double const z = shrinkage(model.z_mass, model.z_width);
+  return {model.w_mass / w, model.w_width / w, model.z_mass / z, model.z_width / z,
+          model.sin2_theta_effective};
+}
+
 double Model::mass_of(int id) const {
   switch (physics::pdg::magnitude(id)) {
     case physics::pdg::top:

@@ -42,6 +42,25 @@ WS_HOST_DEVICE inline double scale_of(ScaleView const& scale, HardPoint const& p
   return (sum + std::sqrt(transverse_mass2(leptons))) / 2;
 }
 
+/// Calls `visit` with the momentum of each heavy coloured particle, before any decay.
+template <class Visit>
+WS_INLINE void visit_heavy(HardPoint const& point, Visit const& visit) {
+  unsigned products = 0;
+  for (DecayedParticle const& decayed : point.state.decayed) {
+    products |= decayed.products;
+    if (!decayed.is_coloured) continue;
+    physics::FourVector sum{};
+    for (int leg = 0; decayed.products >> leg != 0; ++leg) {
+      if ((decayed.products >> leg & 1) != 0) sum += point.momenta[leg];
+    }
+    visit(sum);
+  }
+  int const first = 2 + point.jet_count() + point.colourless_count();
+  for (int i = 0; i < point.heavy_count(); ++i) {
+    if ((products >> (first + i) & 1) == 0) visit(point.heavy(i));
+  }
+}
+
 /// The smallest kT-clustering scale, so that the shower adds no jet harder than those given. A
 /// process with no radiation to cluster starts at sqrt(shat), or in deep inelastic scattering at Q.
 WS_HOST_DEVICE inline double shower_scale(HardPoint const& point, bool hadronic) {
@@ -56,23 +75,13 @@ WS_HOST_DEVICE inline double shower_scale(HardPoint const& point, bool hadronic)
       least = smaller(least, hadronic ? square(smaller(jet.pt, other.pt)) * distance2(jet, other)
                                       : durham_kt2(point, point.jet(i), point.jet(j)));
     }
-    for (int j = 0; j < point.heavy_count() && !hadronic; ++j) {
-      least = smaller(least, durham_kt2(point, point.jet(i), point.heavy(j)));
+  }
+  visit_heavy(point, [&](physics::FourVector const& heavy) {
+    if (hadronic) least = smaller(least, transverse_mass2(heavy));
+    for (int i = 0; i < point.jet_count() && !hadronic; ++i) {
+      least = smaller(least, durham_kt2(point, point.jet(i), heavy));
     }
-  }
-  unsigned const decayed = point.state.top_products[0] | point.state.top_products[1];
-  int const first_heavy = 2 + point.jet_count() + point.colourless_count();
-  for (int i = 0; i < point.heavy_count() && hadronic; ++i) {
-    if ((decayed >> (first_heavy + i) & 1) != 0) continue;
-    least = smaller(least, transverse_mass2(point.heavy(i)));
-  }
-  for (unsigned const products : point.state.top_products) {
-    physics::FourVector top{};
-    for (int leg = 0; products >> leg != 0; ++leg) {
-      if ((products >> leg & 1) != 0) top += point.momenta[leg];
-    }
-    if (products != 0) least = smaller(least, transverse_mass2(top));
-  }
+  });
   return std::sqrt(least);
 }
 

@@ -13,20 +13,20 @@ WS_NOINLINE HardValues evaluate_hard(Span<physics::Instruction const> program,
                                      int const* other_ids) {
   int const first_other = 2 + point.jet_count();
   int legs = first_other + point.colourless_count() + point.heavy_count();
-  physics::Particle entries[most_legs + 2];
+  physics::Particle entries[most_legs + max_decayed];
   for (int leg = 0; leg < legs; ++leg) {
     entries[leg].momentum = point.momenta[leg];
     entries[leg].id = leg < first_other ? physics::pdg::gluon + 0 : other_ids[leg - first_other];
     if (leg < 2) entries[leg].status = physics::Status::incoming;
   }
   int const given = legs;
-  for (int top = 0; top < 2; ++top) {
-    if (point.state.top_products[top] == 0) continue;
+  for (DecayedParticle const& decay : point.state.decayed) {
+    if (decay.products == 0) continue;
     physics::Particle& decayed = entries[legs++];
-    decayed.id = top == 0 ? physics::pdg::top + 0 : -physics::pdg::top;
+    decayed.id = decay.id;
     decayed.status = physics::Status::resonance;
     for (int leg = 2; leg < given; ++leg) {
-      if ((point.state.top_products[top] >> leg & 1) != 0) decayed.momentum += point.momenta[leg];
+      if ((decay.products >> leg & 1) != 0) decayed.momentum += point.momenta[leg];
     }
   }
   constexpr std::size_t clusters =

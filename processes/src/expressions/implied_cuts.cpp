@@ -274,6 +274,9 @@ void Multiplicities::include(FinalState const& state) {
                                   : own.others);
     has_massive_lepton |= pdg::is_charged_lepton(id) && (state.massive >> i & 1) != 0;
   }
+  for (DecayedParticle const& decayed : state.decayed) {
+    own.bosons += pdg::is_weak_boson(decayed.id) ? 1 : 0;
+  }
   has_more_than_boson |=
       own.photons + own.others > 0 || own.leptons + own.neutrinos + 2 * own.bosons > 2;
   for (auto const count :

@@ -22,6 +22,16 @@ ScaleSettings complete_scales(ProcessSettings const& settings);
 /// The settings, with the values of their set of inputs filled in. What is derived stays unset.
 ModelSettings complete_model(ModelSettings settings);
 
+/// In GeV, for propagators of the form 1 / (s - mass^2 + i mass width).
+struct WeakBosons {
+  double w_mass, w_width, z_mass, z_width;
+  /// In the Z's vector couplings.
+  double sin2_theta_w;
+};
+
+/// Running widths are turned into the fixed ones that give the same line shapes.
+WeakBosons weak_bosons(ModelSettings const& settings);
+
 /// How many particles the settings' single subprocess has. Throws InputError if there are several
 /// process lines, or if the line has a name such as `p` or `j`.
 std::size_t particle_count(ProcessSettings const& settings);

@@ -7,14 +7,24 @@ namespace wellspring::processes {
 
 inline constexpr int max_outgoing = 10;
 inline constexpr int max_legs = 2 + max_outgoing;
-/// Of a process from MadGraph.
-inline constexpr int max_generated_legs = 8;
+/// Of a process from MadGraph, with the products of its decays.
+inline constexpr int max_generated_legs = 10;
+inline constexpr int max_decayed = (max_generated_legs - 2) / 2;
+
+/// A particle of the collision, such as a top, that the process line makes decay.
+struct DecayedParticle {
+  int id = 0;
+  /// A bit for each momentum of its products; 0 if there is no such particle.
+  unsigned products = 0;
+  bool is_coloured = false;
+};
 
 /// What kind of particles a group of subprocesses has, after the two incoming ones.
 struct FinalState {
   /// Gluons and massless quarks.
   int jets = 0;
-  /// In a built-in process, 2 for leptons, 1 for a stable boson, and 0 for e+ e- > jets.
+  /// In a built-in process, 2 for leptons, 1 for a stable boson, and 0 for e+ e- > jets. The quarks
+  /// that a colourless particle of the collision decays to count too.
   int colourless = 0;
   /// Their PDG numbers, up to the lepton family. Charged leptons are first, positive before
   /// negative.
@@ -23,8 +33,7 @@ struct FinalState {
   unsigned massive = 0;
   /// Coloured particles that are not jets, such as top quarks.
   int heavy = 0;
-  /// For a top and an antitop that have decayed, a bit for each momentum of their products.
-  unsigned top_products[2] = {};
+  DecayedParticle decayed[max_decayed] = {};
   /// Whether momentum 0 is a lepton that scatters off a parton, and becomes `colourless(0)`.
   bool is_dis = false;
 };

@@ -27,6 +27,8 @@ struct Description {
   std::vector<std::string> variation_names = {};
   /// Sentences for the user about settings that may not do what they expect.
   std::vector<std::string> warnings = {};
+  /// Its parameters and particles as an SLHA file, for a Les Houches header; or empty.
+  std::string slha = {};
 };
 
 struct SubprocessCrossSection {
