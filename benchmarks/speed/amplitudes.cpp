@@ -22,8 +22,9 @@ std::vector<FourVector> lightlike_momenta(std::size_t count) {
 }
 
 double rate(Device const& device, AmplitudeSpec const& spec, Arithmetic arithmetic) {
-  std::size_t const points = device.is_gpu() ? 1 << 19 : 1 << 10;
   int const legs = static_cast<int>(spec.ids.size());
+  bool const is_large = legs - spec.current_legs.size() > 6;
+  std::size_t const points = (device.is_gpu() ? 1 << 19 : 1 << 10) >> (is_large ? 6 : 0);
   AmplitudeSet amplitudes{
       device,
       {spec},
@@ -59,7 +60,12 @@ Json measure_amplitudes(Setup const& setup) {
       {"u d~ > mu+ vm g g g g", {2, -1, 21, 21, 21, 21, -13, 14}},
       {"g u > e+ ve d g u u~", {21, 2, 1, 21, 2, -2, -11, 12}},
       {"g u > e+ e- u g g g", {21, 2, 2, 21, 21, 21, -11, 11}},
+      {"g u > e+ e- u g g g g", {21, 2, 2, 21, 21, 21, 21, -11, 11}},
+      {"g u > e+ e- u d d~ g g", {21, 2, 2, 1, -1, 21, 21, -11, 11}},
       {"g g > t t~ g g", {21, 21, 21, 21, 6, -6}},
+      {"g g > t t~ g g g", {21, 21, 21, 21, 21, 6, -6}},
+      {"g g > t t~ g g g g", {21, 21, 21, 21, 21, 21, 6, -6}},
+      {"g u > t t~ u g g g", {21, 2, 2, 21, 21, 21, 6, -6}},
       {"g g > g g g g", {21, 21, 21, 21, 21, 21}}};
   Device const device{setup.device};
   Json rows;

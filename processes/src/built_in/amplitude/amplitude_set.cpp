@@ -2,11 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstdlib>
+
 #include "wellspring/core/detail/device_limits.hpp"
 #include "wellspring/core/error.hpp"
 
 namespace wellspring::processes {
 namespace {
+
+/// So many blocks or more on a multiprocessor have the fewest threads.
+constexpr int most_resident = 3;
 
 /// Puts one table of every plan into a buffer, and points the views at their parts.
 template <class T>
@@ -24,13 +30,27 @@ void upload(std::vector<Plan> const& plans, std::vector<T> Plan::* table, Buffer
   }
 }
 
+/// On the host's threads, where there is enough to do.
+std::vector<Plan> plan_all(Device const& device, std::vector<AmplitudeSpec> const& specs,
+                           Model const& model, int pass_slots) {
+  std::vector<Plan> plans(specs.size());
+  auto const plan = [&](std::size_t begin, std::size_t end) {
+    for (; begin < end; ++begin) plans[begin] = plan_amplitude(specs[begin], model, pass_slots);
+  };
+  if (specs.size() > 1 && partons_of(specs.back()).size() > 5) {
+    (device.is_gpu() ? Device::cpu() : device).for_ranges(specs.size(), plan);
+  } else {
+    plan(0, specs.size());
+  }
+  return plans;
+}
+
 }  // namespace
 
 AmplitudeSet::AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> const& specs,
                            Model const& model, AmplitudeTuning tuning)
     : device_{device},
       arithmetic_{model.arithmetic},
-      threads_{tuning.threads},
       first_spec_{specs.at(0)},
       leaves_{device},
       steps_{device},
@@ -38,14 +58,16 @@ AmplitudeSet::AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> cons
       terms_{device},
       colour_matrices_{device},
       views_{device} {
+  if (char const* text = std::getenv("WS_TRY_SLOTS")) tuning.pass_slots = std::atoi(text);
+  if (char const* text = std::getenv("WS_TRY_KB")) tuning.shared_bytes = std::atoi(text) * 1024;
+  plans_ = plan_all(device, specs, model, tuning.pass_slots);
   constexpr int most_lane_bits = 7;
   std::size_t const budget = smaller(tuning.shared_bytes, shared_bytes_limit(device));
   std::size_t const real = arithmetic_ == Arithmetic::mixed ? sizeof(float) : sizeof(double);
   std::vector<PlanView> views;
-  for (auto const& spec : specs) {
-    PlanShape const shape =
-        plans_.emplace_back(plan_amplitude(spec, model, tuning.pass_slots)).shape;
-    kinds_ = larger(kinds_, kinds_needed(plans_.back()));
+  for (Plan const& plan : plans_) {
+    PlanShape const shape = plan.shape;
+    kinds_ = larger(kinds_, kinds_needed(plan));
     std::size_t const bytes = bytes_an_event(shape, real);
     if (bytes > shared_bytes_limit(device)) {
       throw InputError(fmt::format(
@@ -58,7 +80,12 @@ AmplitudeSet::AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> cons
       ++lane_bits;
     }
     events_a_block_.push_back(device.is_gpu() ? 1 << lane_bits : cpu_vector_bytes / real);
-    shared_bytes_ = larger(shared_bytes_, bytes * events_a_block_.back());
+    // Blocks that need so much memory that few share a multiprocessor get more threads.
+    std::size_t const block_bytes = bytes * events_a_block_.back();
+    std::size_t const resident = shared_bytes_limit(device) / (block_bytes + 1024);
+    int const threads =
+        most_evaluator_threads / std::clamp<std::size_t>(resident, 1, most_resident);
+    block_shapes_.push_back({.threads = threads, .shared_bytes = block_bytes});
     views.push_back({.shape = shape, .lane_bits = lane_bits});
   }
   upload(plans_, &Plan::leaves, leaves_, views, &PlanView::leaves);
@@ -71,17 +98,20 @@ AmplitudeSet::AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> cons
 
 void AmplitudeSet::evaluate(Partition const& points, AmplitudeArrays const& arrays) {
   auto* const evaluator = device_.is_gpu() ? launch_scalar_evaluator : launch_vector_evaluator;
-  for (std::uint32_t plan = 0; plan < plans_.size();) {
-    AmplitudeLaunch launch{views_.data(), points.slots().data(), arrays};
-    std::uint32_t blocks = 0;
-    for (; plan < plans_.size() && launch.job_count < AmplitudeLaunch::max_jobs; ++plan) {
-      std::uint32_t const count = points.slots(plan).size();
-      if (count == 0) continue;
-      launch.jobs[launch.job_count++] = {plan, blocks, points.offsets()[plan], count};
-      blocks += divide_up(count, events_a_block_[plan]);
+  for (int resident = 1; resident <= most_resident; ++resident) {
+    for (std::uint32_t plan = 0; plan < plans_.size();) {
+      AmplitudeLaunch launch{views_.data(), points.slots().data(), arrays};
+      BlockShape shape{.threads = most_evaluator_threads / resident};
+      for (; plan < plans_.size() && launch.job_count < AmplitudeLaunch::max_jobs; ++plan) {
+        std::uint32_t const count = points.slots(plan).size();
+        if (count == 0 || block_shapes_[plan].threads != shape.threads) continue;
+        launch.jobs[launch.job_count++] = {plan, static_cast<std::uint32_t>(shape.blocks),
+                                           points.offsets()[plan], count};
+        shape.blocks += divide_up(count, events_a_block_[plan]);
+        shape.shared_bytes = larger(shape.shared_bytes, block_shapes_[plan].shared_bytes);
+      }
+      if (shape.blocks > 0) evaluator(device_, shape, arithmetic_, kinds_, launch);
     }
-    if (blocks > 0)
-      evaluator(device_, {blocks, threads_, shared_bytes_}, arithmetic_, kinds_, launch);
   }
 }
 

@@ -12,8 +12,8 @@ namespace wellspring::processes {
 /// How the amplitude kernel uses a GPU. The defaults were the fastest on Hopper.
 struct AmplitudeTuning {
   int pass_slots = 700;
+  /// A block takes as many events as fit into this.
   std::size_t shared_bytes = 72 * 1024;
-  int threads = 256;
 };
 
 /// Amplitudes on a device. One launch computes a mixture of up to 128 of them.
@@ -35,11 +35,11 @@ class AmplitudeSet {
   Device device_;
   Arithmetic arithmetic_;
   Kinds kinds_ = Kinds::basic;
-  int threads_;
   AmplitudeSpec first_spec_;
   std::vector<Plan> plans_;
+  /// By plan.
   std::vector<std::uint32_t> events_a_block_;
-  std::size_t shared_bytes_ = 0;
+  std::vector<BlockShape> block_shapes_;
   Buffer<Leaf> leaves_;
   Buffer<Step> steps_;
   Buffer<Node> nodes_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace wellspring::processes {
 namespace {
@@ -67,6 +68,14 @@ ColourChain closed(ColourChain chain) {
   return chain;
 }
 
+ColourChain swapped(ColourChain flow, int a, int b) {
+  std::swap(flow.next[a], flow.next[b]);
+  for (auto& next : flow.next) {
+    if (next == a || next == b) next = static_cast<std::int8_t>(a + b - next);
+  }
+  return flow;
+}
+
 ColourChain juxtapose(ColourChain const& a, ColourChain const& b) {
   ColourChain both;
   for (int i = 0; i < max_partons; ++i) both.next[i] = std::max(a.next[i], b.next[i]);
@@ -83,9 +92,10 @@ ColourChain product(ColourChain const& left, ColourChain const& right) {
   return joined;
 }
 
-std::vector<double> colour_matrix(std::vector<ColourChain> const& flows, unsigned gluon_mask) {
+std::vector<double> colour_matrix(std::vector<ColourChain> const& flows, std::size_t columns,
+                                  unsigned gluon_mask) {
   std::size_t const size = flows.size();
-  std::vector<double> matrix(size * size, 0);
+  std::vector<double> matrix(size * columns, 0);
   // Fierz: each gluon is a pair of lines, less 1/N times nothing. Whole numbers until the end.
   int const gluons = std::popcount(gluon_mask);
   for (unsigned singlets = gluon_mask;; singlets = (singlets - 1) & gluon_mask) {
@@ -95,8 +105,8 @@ std::vector<double> colour_matrix(std::vector<ColourChain> const& flows, unsigne
     reduced.reserve(size);
     for (auto const& flow : flows) reduced.push_back(without(flow, singlets));
     for (std::size_t j = 0; j < size; ++j) {
-      for (std::size_t i = 0; i <= j; ++i) {
-        matrix[j * size + i] += factor * overlap(reduced[j], reduced[i]);
+      for (std::size_t i = 0; i <= j && i < columns; ++i) {
+        matrix[j * columns + i] += factor * overlap(reduced[j], reduced[i]);
       }
     }
     if (singlets == 0) break;
@@ -105,7 +115,8 @@ std::vector<double> colour_matrix(std::vector<ColourChain> const& flows, unsigne
   return matrix;
 }
 
-std::vector<double> adjoint_colour_matrix(std::vector<ColourChain> const& flows, int first) {
+std::vector<double> adjoint_colour_matrix(std::vector<ColourChain> const& flows,
+                                          std::size_t columns, int first) {
   std::vector<std::vector<SignedTrace>> traces;
   for (ColourChain const& flow : flows) {
     for (SignedTrace& term : traces.emplace_back(commutators(flow, flow.next[first], first))) {
@@ -114,12 +125,12 @@ std::vector<double> adjoint_colour_matrix(std::vector<ColourChain> const& flows,
   }
   // A gluon's singlet part drops out of a commutator, so each is just a pair of lines.
   std::size_t const size = flows.size();
-  std::vector<double> matrix(size * size, 0);
+  std::vector<double> matrix(size * columns, 0);
   for (std::size_t j = 0; j < size; ++j) {
-    for (std::size_t i = 0; i <= j; ++i) {
+    for (std::size_t i = 0; i <= j && i < columns; ++i) {
       for (auto const& a : traces[j]) {
         for (auto const& b : traces[i]) {
-          matrix[j * size + i] += a.sign * b.sign * overlap(a.colour, b.colour);
+          matrix[j * columns + i] += a.sign * b.sign * overlap(a.colour, b.colour);
         }
       }
     }

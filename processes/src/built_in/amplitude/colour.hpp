@@ -33,13 +33,18 @@ ColourChain product(ColourChain const& left, ColourChain const& right);
 ColourChain juxtapose(ColourChain const& a, ColourChain const& b);
 
 /// The sum over all colours of each flow times the conjugate of each, for tr(T^a T^b) = delta^ab.
-/// Only the elements [j * flows + i] with j >= i are filled.
-std::vector<double> colour_matrix(std::vector<ColourChain> const& flows, unsigned gluon_mask);
+/// Only the elements [j * columns + i] with j >= i are filled.
+std::vector<double> colour_matrix(std::vector<ColourChain> const& flows, std::size_t columns,
+                                  unsigned gluon_mask);
 
 /// The same for gluons alone, in the basis of V. Del Duca, L. Dixon and F. Maltoni, hep-ph/9910563.
 /// Each flow is the trace (first, a, b, ..., last) with the same two ends, and stands for
 /// tr(first [a, [b, ... last]]). That takes (n - 2)! amplitudes in place of (n - 1)!.
-std::vector<double> adjoint_colour_matrix(std::vector<ColourChain> const& flows, int first);
+std::vector<double> adjoint_colour_matrix(std::vector<ColourChain> const& flows,
+                                          std::size_t columns, int first);
+
+/// The flow with the places of two gluons exchanged.
+ColourChain swapped(ColourChain flow, int a, int b);
 
 /// The trace of a chain with two open ends.
 ColourChain closed(ColourChain chain);

@@ -1,5 +1,8 @@
 #include "electroweak.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "wellspring/physics/particle_id.hpp"
 
 namespace wellspring::processes {
@@ -40,26 +43,54 @@ double ElectroweakCurrent::massive_coupling(int fermion, Chirality chirality,
   return model_.w_coupling() * (stable_ ? 1 : model_.w_coupling());
 }
 
-std::optional<Leaf> ElectroweakCurrent::leaf(int state, int fermion, int antifermion,
-                                             Chirality chirality) const {
-  if (pdg::three_charge(fermion) - pdg::three_charge(antifermion) + three_charge_ != 0 ||
-      (three_charge_ == 0 && fermion != antifermion)) {
-    return std::nullopt;
-  }
+std::vector<int> ElectroweakCurrent::states() const {
+  if (stable_) return {0, 1, 2};
+  if (has_taus() && three_charge_ != 0) return {0, three_charge_ > 0 ? 2 : 1};
+  if (has_taus()) return {0, 1, 2, 3};
+  if (three_charge_ != 0 || pdg::is_neutrino(lepton_)) return {0};
+  return {0, 1};
+}
+
+Leaf ElectroweakCurrent::leaf(int state, int fermion, Chirality chirality) const {
   Leaf leaf = legs_;
   leaf.state = state;
-  if (has_taus()) {
-    int const neutrino_bit = three_charge_ > 0 ? 1 : three_charge_ < 0 ? 2 : 0;
-    if ((state & neutrino_bit) != 0) return std::nullopt;
-    leaf.massive_right = massive_coupling(fermion, chirality, Chirality::right);
-  }
+  if (has_taus()) leaf.massive_right = massive_coupling(fermion, chirality, Chirality::right);
   leaf.massive = massive_coupling(fermion, chirality,
                                   has_taus() || state == 0 ? Chirality::left : Chirality::right);
   if (three_charge_ == 0 && !stable_) {
     leaf.photon = model_.photon_coupling(fermion) * model_.photon_coupling(lepton_);
   }
-  if (leaf.massive == 0 && leaf.photon == 0) return std::nullopt;
   return leaf;
+}
+
+std::vector<Leaf> ElectroweakCurrent::leaves(std::vector<int> const& states, int fermion,
+                                             int antifermion, Chirality chirality,
+                                             bool is_only_line) const {
+  if (pdg::three_charge(fermion) - pdg::three_charge(antifermion) + three_charge_ != 0 ||
+      (three_charge_ == 0 && fermion != antifermion)) {
+    return {};
+  }
+  Chirality const flipped = chirality == Chirality::left ? Chirality::right : Chirality::left;
+  std::vector<Leaf> all;
+  for (int const state : states) {
+    Leaf& own = all.emplace_back(leaf(state, fermion, chirality));
+    if (!has_mirror()) continue;
+    if (is_only_line && stable_) {
+      own.massive = std::hypot(own.massive, leaf(state, fermion, flipped).massive);
+    } else if (is_only_line && states.size() == 2) {
+      own.mirror = Leaf::Mirror::both;
+      own.massive_right = leaf(1 - state, fermion, flipped).massive;
+    } else {
+      Leaf& image = all.emplace_back(leaf(state, fermion, flipped));
+      image.mirror = Leaf::Mirror::conjugate;
+      if (!stable_) image.state = 1 - state;
+    }
+  }
+  auto const couples = [](Leaf const& own) {
+    return own.massive != 0 || own.massive_right != 0 || own.photon != 0;
+  };
+  if (std::ranges::none_of(all, couples)) all.clear();
+  return all;
 }
 
 }  // namespace wellspring::processes

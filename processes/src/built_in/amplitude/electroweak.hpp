@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <vector>
 
 #include "built_in/model.hpp"
 #include "partons.hpp"
@@ -14,7 +14,10 @@ class ElectroweakCurrent {
   ElectroweakCurrent(AmplitudeSpec const& spec, Model const& model);
 
   /// Chiralities of a massless pair, helicities of one with a tau, or polarisations of the boson.
-  int state_count() const { return stable_ ? 3 : has_taus() ? 4 : 2; }
+  /// Those that never couple are left out.
+  std::vector<int> states() const;
+  /// Whether `leaves` also stand for the partons with every chirality flipped: see Leaf::Mirror.
+  bool has_mirror() const { return three_charge_ == 0 && !has_taus(); }
   bool has_taus() const { return legs_.kind == Leaf::Kind::tau_current; }
   /// The helicity of a leg in a state, as +1 or -1; 0 if it is no tau.
   int tau_helicity(int state, int leg) const;
@@ -22,11 +25,14 @@ class ElectroweakCurrent {
   double mass() const { return three_charge_ == 0 ? model_.z_mass : model_.w_mass; }
   double width() const { return three_charge_ == 0 ? model_.z_width : model_.w_width; }
 
-  /// The current as it meets a line from an outgoing antifermion to an outgoing fermion (both
-  /// given as positive numbers), or nothing if they do not couple. No CKM element is included.
-  std::optional<Leaf> leaf(int state, int fermion, int antifermion, Chirality chirality) const;
+  /// The current in each state as it meets a line from an outgoing antifermion to an outgoing
+  /// fermion (both given as positive numbers), or nothing if they do not couple. No CKM element is
+  /// included. `is_only_line` if the amplitude has no other.
+  std::vector<Leaf> leaves(std::vector<int> const& states, int fermion, int antifermion,
+                           Chirality chirality, bool is_only_line) const;
 
  private:
+  Leaf leaf(int state, int fermion, Chirality chirality) const;
   double massive_coupling(int fermion, Chirality chirality, Chirality of_lepton) const;
 
   Model model_;

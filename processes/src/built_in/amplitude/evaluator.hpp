@@ -4,6 +4,7 @@
 
 #include "leaves.hpp"
 #include "nodes.hpp"
+#include "wellspring/core/detail/lane_group.hpp"
 #include "wellspring/core/device.hpp"
 #include "wellspring/processes/settings.hpp"
 
@@ -65,14 +66,13 @@ class BlockEvaluator {
     compute_leaves();
     block_.sync();
     clear_squares();
-    for (int i = 0; i < plan_.shape.step_count; ++i) {
-      Step const step = plan_.steps[i];
-      compute_nodes(step);
+    for (unsigned turn = 1;; ++turn) {
+      run_steps();
+      // Gray's code: each choice of polarisations differs from the last in one gluon.
+      int const gluon = lowest_bit(turn);
+      if (gluon == plan_.shape.turned_gluons) break;
+      turn_gluon(plan_.shape.first_turned_slot + 2 * gluon);
       block_.sync();
-      if (step.amplitudes) {
-        sum_colours(step.node_count);
-        block_.sync();
-      }
     }
     write_results();
   }
@@ -142,38 +142,89 @@ class BlockEvaluator {
     }
   }
 
+  WS_INLINE void run_steps() const {
+    for (int i = 0; i < plan_.shape.step_count; ++i) {
+      Step const step = plan_.steps[i];
+      compute_nodes(step);
+      block_.sync();
+      if (!step.amplitudes) continue;
+      int const amplitudes = step.node_count * plan_.shape.states;
+      if (plan_.shape.colour_swaps > 0) {
+        combine_swapped_flows(amplitudes);
+        block_.sync();
+      }
+      sum_colours(amplitudes);
+      block_.sync();
+    }
+  }
+
+  WS_INLINE void turn_gluon(int slot) const {
+    for (int lane = block_.rank(); lane < 1 << lane_bits_; lane += block_.size()) {
+      Quad<Real> const used = work_.load(slot, lane);
+      work_.store(slot, lane, work_.load(slot + 1, lane));
+      work_.store(slot + 1, lane, used);
+    }
+  }
+
   WS_INLINE void compute_nodes(Step const& step) const {
+    constexpr bool all = kinds == Kinds::all;
     int const items = step.node_count << lane_bits_;
     for (int item = block_.rank(); item < items; item += block_.size()) {
       int const index = item >> lane_bits_;
       int const lane = lane_of(item);
       Node const node = plan_.nodes[step.first_node + index];
       Term const* const terms = plan_.terms + node.first_term;
+      AmplitudePlaces const places{index, static_cast<int>(step.node_count), plan_.shape.states};
       if (node.kind == Node::Kind::amplitude) {
-        work_.amplitude(index, lane) = amplitude_node(work_, lane, node, terms);
-      } else if (kinds == Kinds::all && node.kind == Node::Kind::quark_amplitude) {
+        store_amplitudes(work_, lane, node, terms, places);
+      } else if (all && node.kind == Node::Kind::antitop) {
+        store_antitop_node(work_, lane, node, terms,
+                           step.first_slot + 2 * index - step.narrow_count);
+      } else if (all && node.kind == Node::Kind::top_amplitude) {
+        store_top_amplitudes(work_, lane, node, terms, places);
+      } else if (all && node.kind == Node::Kind::quark_amplitude) {
         work_.amplitude(index, lane) = quark_amplitude_node(work_, lane, node, terms);
-      } else if (kinds == Kinds::all && node.kind == Node::Kind::gluon_amplitude) {
-        work_.amplitude(index, lane) = gluon_amplitude_node(work_, lane, terms[0]);
+      } else if (all && node.kind == Node::Kind::gluon_amplitude) {
+        store_gluon_amplitudes(work_, lane, terms[0], places);
       } else if (node.kind == Node::Kind::vector) {
         work_.store(step.first_slot + index, lane, vector_node(work_, lane, node, terms));
       } else {
-        work_.store(step.first_slot + index, lane, spinor_node<kinds>(work_, lane, node, terms));
+        work_.store(step.first_slot + index, lane, spinor_node(work_, lane, node, terms));
+      }
+    }
+  }
+
+  /// The Hadamard transform of a ColourSum. A thread takes one flow of every block.
+  WS_INLINE void combine_swapped_flows(int amplitudes) const {
+    int const flows = plan_.shape.flow_count, block_flows = plan_.shape.block_flows;
+    int const items = amplitudes >> plan_.shape.colour_swaps << lane_bits_;
+    for (int item = block_.rank(); item < items; item += block_.size()) {
+      int const index = item >> lane_bits_;
+      int const lane = lane_of(item);
+      int const first = index / block_flows * flows + index % block_flows;
+      for (int gap = block_flows; gap < flows; gap *= 2) {
+        for (int start = first; start < first + flows; start += 2 * gap) {
+          for (int at = start; at < start + gap; at += block_flows) {
+            Pair<Real> const a = work_.amplitude(at, lane), b = work_.amplitude(at + gap, lane);
+            work_.amplitude(at, lane) = {a.first + b.first, a.second + b.second};
+            work_.amplitude(at + gap, lane) = {a.first - b.first, a.second - b.second};
+          }
+        }
       }
     }
   }
 
   WS_INLINE void sum_colours(int amplitudes) const {
-    int const flows = plan_.shape.flow_count;
-    int const stride = plan_.shape.is_diagonal ? 0 : flows;
+    int const flows = plan_.shape.flow_count, block_flows = plan_.shape.block_flows;
     for (int item = block_.rank(); item < amplitudes << lane_bits_; item += block_.size()) {
       int const index = item >> lane_bits_;
       int const lane = lane_of(item);
       int const flow = index % flows;
+      int const in_block = block_flows == flows ? flow : flow % block_flows;
       Pair<Real> sum{};
-      for (int other = stride == 0 ? flow : flows - 1; other >= flow; --other) {
-        auto const factor = static_cast<Scalar<Real>>(plan_.colour_matrix[other * stride + flow]);
-        Pair<Real> const amplitude = work_.amplitude(index - flow + other, lane);
+      for (int other = block_flows - 1; other >= in_block; --other) {
+        auto const factor = static_cast<Scalar<Real>>(plan_.colour_matrix[other * flows + flow]);
+        Pair<Real> const amplitude = work_.amplitude(index - in_block + other, lane);
         sum = {sum.first + factor * amplitude.first, sum.second + factor * amplitude.second};
       }
       Pair<Real> const own = work_.amplitude(index, lane);
@@ -206,6 +257,9 @@ class BlockEvaluator {
 
 /// The CPU computes as many events side by side as fill this.
 inline constexpr int cpu_vector_bytes = 32;
+
+/// The most threads of a block on a GPU.
+inline constexpr int most_evaluator_threads = 768;
 
 void launch_scalar_evaluator(Device const& device, BlockShape shape, Arithmetic arithmetic,
                              Kinds kinds, AmplitudeLaunch const& launch);

@@ -21,9 +21,9 @@ void orient(GraphTerm& term) {
 
 }  // namespace
 
-int Graph::leaf(Leaf const& leaf) {
-  auto const [place, is_new] = leaves_.try_emplace(leaf, size());
-  if (is_new) values_.push_back({.mask = 1U << leaf.leg, .leaf = leaf});
+int Graph::leaves(std::vector<Leaf> const& leaves) {
+  auto const [place, is_new] = leaves_.try_emplace(leaves, size());
+  if (is_new) values_.push_back({.mask = 1U << leaves.front().leg, .leaves = leaves});
   return place->second;
 }
 

@@ -34,13 +34,15 @@ class Graph {
     unsigned mask = 0;
     /// 0 for a leaf.
     int depth = 0;
-    Leaf leaf{};
+    /// They lie in slots that follow one another.
+    std::vector<Leaf> leaves;
     Node::Kind kind{};
     Leaf::Kind propagator{};
     std::vector<GraphTerm> terms;
   };
 
-  int leaf(Leaf const& leaf);
+  int leaves(std::vector<Leaf> const& leaves);
+  int leaf(Leaf const& leaf) { return leaves({leaf}); }
   Multiple sum(Node::Kind kind, Leaf::Kind propagator, unsigned mask, std::vector<GraphTerm> terms);
 
   Value const& operator[](int value) const { return values_[value]; }
@@ -48,7 +50,7 @@ class Graph {
 
  private:
   std::vector<Value> values_;
-  std::map<Leaf, int> leaves_;
+  std::map<std::vector<Leaf>, int> leaves_;
   std::map<std::vector<GraphTerm>, int> sums_;
 };
 

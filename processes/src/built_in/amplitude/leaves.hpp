@@ -39,9 +39,18 @@ struct BosonPropagator {
   WS_INLINE double inverse_norm() const { return square(off_shell) + square(damping); }
 
   /// The spinor times the sum of both bosons' exchanges. `photon` is over s already.
-  WS_INLINE Quad<double> exchange(Quad<double> const& spinor, double massive, double photon) const {
-    double const resonance = massive / inverse_norm();
-    return times(spinor, resonance * off_shell + photon, -resonance * damping);
+  WS_INLINE Quad<double> exchange(Quad<double> const& spinor, Leaf const& leaf, double massive,
+                                  double photon) const {
+    double const norm = 1 / inverse_norm();
+    double re = massive * norm * off_shell + photon, im = -massive * norm * damping;
+    if (leaf.mirror == Leaf::Mirror::conjugate) im = -im;
+    if (leaf.mirror == Leaf::Mirror::both) {
+      double const other = leaf.massive_right * norm;
+      re = std::sqrt(square(re) + square(im) + square(other * off_shell + photon) +
+                     square(other * damping));
+      im = 0;
+    }
+    return times(spinor, re, im);
   }
 };
 
@@ -110,7 +119,7 @@ WS_INLINE void store_lepton_current(Leaf const& leaf, PlanShape const& shape,
     Quad<double> const spinor =
         boson.exchange(has_taus ? massive_spinor(q, q_mass, (leaf.state & 2) != 0, right, false)
                                 : weyl_spinor(q, right, false),
-                       chirality == 0 ? leaf.massive : leaf.massive_right, photon);
+                       leaf, chirality == 0 ? leaf.massive : leaf.massive_right, photon);
     add_pair_current(re, 1, right, false, barred, spinor);
     add_pair_current(im, 1, right, true, barred, spinor);
   }

@@ -5,6 +5,7 @@
 #include <span>
 #include <tuple>
 
+#include "colour_sum.hpp"
 #include "recursion.hpp"
 #include "wellspring/core/error.hpp"
 #include "wellspring/core/math.hpp"
@@ -22,34 +23,37 @@ Narrow fit(std::int64_t value) {
   return static_cast<Narrow>(value);
 }
 
+int slots_of(Leaf const& leaf) { return leaf.kind >= Leaf::Kind::lepton_current ? 2 : 1; }
+
 /// Gives the values of a recursion their slots, and writes out its steps.
 class Scheduler {
  public:
   Scheduler(Recursion const& recursion, int pass_slots, Plan& plan)
-      : graph_{recursion.graph},
-        closing_{recursion.closing},
-        rows_a_set_{static_cast<std::size_t>(recursion.rows_a_set)},
+      : recursion_{recursion},
+        graph_{recursion.graph},
         pass_slots_{pass_slots},
         plan_{plan},
-        slots_(graph_.size()) {}
+        slots_(graph_.size()),
+        is_held_(graph_.size()) {}
 
-  void run(Rows rows) {
-    place_leaves(needed_by(rows));
+  void run() {
+    place_leaves(needed_by(recursion_.rows));
     first_current_slot_ = plan_.shape.slot_count;
-    if (!rows.empty()) schedule(rows);
+    if (!recursion_.rows.empty()) schedule(recursion_.rows, first_current_slot_);
     plan_.shape.leaf_count = static_cast<int>(plan_.leaves.size());
     plan_.shape.step_count = static_cast<int>(plan_.steps.size());
   }
 
  private:
-  /// In the order in which they can be computed, with like work side by side.
+  /// In the order in which they can be computed, with like work side by side. Those that the
+  /// slots hold already are left out.
   std::vector<int> needed_by(Rows rows) const {
     std::vector<bool> seen(graph_.size());
     std::vector<int> values;
     auto const note = [&](std::vector<GraphTerm> const& terms) {
       for (auto const& term : terms) {
         for (int const operand : term.operands) {
-          if (operand < 0 || seen[operand]) continue;
+          if (operand < 0 || seen[operand] || is_held_[operand]) continue;
           seen[operand] = true;
           values.push_back(operand);
         }
@@ -59,8 +63,12 @@ class Scheduler {
     for (std::size_t i = 0; i < values.size(); ++i) note(graph_[values[i]].terms);
     std::ranges::sort(values, {}, [&](int index) {
       auto const& value = graph_[index];
-      return std::tuple{value.depth, value.leaf.kind, value.kind != Node::Kind::vector,
-                        -std::ssize(value.terms), index};
+      return std::tuple{value.depth,
+                        value.depth == 0 ? value.leaves.front().kind : Leaf::Kind{},
+                        value.kind == Node::Kind::antitop,
+                        value.kind != Node::Kind::vector,
+                        -std::ssize(value.terms),
+                        index};
     });
     return values;
   }
@@ -85,48 +93,80 @@ class Scheduler {
       slot =
           fit<std::uint8_t>(place({.kind = flow.first, .mask = fit<std::uint16_t>(flow.second)}));
     }
-    for (int const index : values) {
-      if (graph_[index].depth == 0) slots_[index] = place(graph_[index].leaf);
+    plan_.shape.turned_gluons = static_cast<int>(recursion_.turned.size());
+    plan_.shape.first_turned_slot = plan_.shape.slot_count;
+    for (auto const& list : {recursion_.turned, values}) {
+      for (int const index : list) {
+        if (graph_[index].depth > 0 || is_held_[index]) continue;
+        is_held_[index] = true;
+        slots_[index] = fit<std::uint16_t>(plan_.shape.slot_count);
+        for (Leaf const& leaf : graph_[index].leaves) place(leaf);
+      }
     }
   }
 
   std::uint16_t place(Leaf leaf) {
     leaf.slot = fit<std::uint16_t>(plan_.shape.slot_count);
     plan_.leaves.push_back(leaf);
-    plan_.shape.slot_count += leaf.kind >= Leaf::Kind::lepton_current ? 2 : 1;
+    plan_.shape.slot_count += slots_of(leaf);
     return leaf.slot;
   }
 
-  void schedule(Rows rows) {
-    std::vector<int> currents = needed_by(rows);
-    std::erase_if(currents, [&](int index) { return graph_[index].depth == 0; });
-    int const amplitudes = static_cast<int>(rows.size()) * plan_.shape.flow_count;
-    if (std::ssize(currents) + amplitudes > pass_slots_ && rows.size() >= 2 * rows_a_set_) {
-      std::size_t const half = rows.size() / (2 * rows_a_set_) * rows_a_set_;
-      schedule(rows.first(half));
-      schedule(rows.subspan(half));
-      return;
-    }
+  int slots_for(std::vector<int> const& currents) const {
+    int slots = 0;
+    for (int const index : currents) slots += graph_[index].kind == Node::Kind::antitop ? 2 : 1;
+    return slots;
+  }
 
-    int slot = first_current_slot_;
-    int depth = 0;
-    for (int const index : currents) {
-      auto const& value = graph_[index];
-      if (value.depth != depth) begin_step(slot, false);
-      depth = value.depth;
-      slots_[index] = fit<std::uint16_t>(slot++);
-      add_node(value.kind, flow_slots_.at(propagator_of(index)), value.terms);
+  void schedule(Rows rows, int first_slot) {
+    std::vector<int> const currents = needed_by(rows);
+    int const amplitudes =
+        static_cast<int>(rows.size()) * recursion_.states * plan_.shape.flow_count;
+    if (first_slot - first_current_slot_ + slots_for(currents) + amplitudes > pass_slots_ &&
+        rows.size() >= 2) {
+      return split(rows, currents, first_slot);
     }
+    add_currents(currents, first_slot);
     begin_step(0, true);
     for (auto const& row : rows) {
       for (auto terms : row) {
         std::ranges::sort(terms, {},
                           [](auto const& term) { return std::pair{term.operands[2], term}; });
-        add_node(closing_, 0, terms);
+        add_node(recursion_.closing, 0, terms);
       }
     }
-    plan_.shape.slot_count = std::max(plan_.shape.slot_count, slot);
     plan_.shape.amplitude_count = std::max(plan_.shape.amplitude_count, amplitudes);
+  }
+
+  /// The currents that both halves need are computed once, if they are worth steps of their own.
+  void split(Rows rows, std::vector<int> shared, int first_slot) {
+    Rows const halves[] = {rows.first(rows.size() / 2), rows.subspan(rows.size() / 2)};
+    std::size_t const all = shared.size();
+    for (Rows const half : halves) {
+      std::vector<bool> is_needed(graph_.size());
+      for (int const index : needed_by(half)) is_needed[index] = true;
+      std::erase_if(shared, [&](int index) { return !is_needed[index]; });
+    }
+    if (shared.size() < all / 8) shared.clear();
+    add_currents(shared, first_slot);
+    for (int const index : shared) is_held_[index] = true;
+    for (Rows const half : halves) schedule(half, first_slot + slots_for(shared));
+    for (int const index : shared) is_held_[index] = false;
+  }
+
+  void add_currents(std::vector<int> const& currents, int slot) {
+    int depth = 0;
+    for (int const index : currents) {
+      auto const& value = graph_[index];
+      if (value.depth != depth) begin_step(slot, false);
+      depth = value.depth;
+      slots_[index] = fit<std::uint16_t>(slot);
+      bool const is_wide = value.kind == Node::Kind::antitop;
+      slot += is_wide ? 2 : 1;
+      plan_.steps.back().narrow_count += is_wide ? 0 : 1;
+      add_node(value.kind, flow_slots_.at(propagator_of(index)), value.terms);
+    }
+    plan_.shape.slot_count = std::max(plan_.shape.slot_count, slot);
   }
 
   void begin_step(int first_slot, bool amplitudes) {
@@ -151,12 +191,12 @@ class Scheduler {
     }
   }
 
+  Recursion const& recursion_;
   Graph const& graph_;
-  Node::Kind closing_;
-  std::size_t rows_a_set_;
   int pass_slots_;
   Plan& plan_;
   std::vector<std::uint16_t> slots_;
+  std::vector<bool> is_held_;
   std::map<Flow, std::uint8_t> flow_slots_;
   int first_current_slot_ = 0;
 };
@@ -188,26 +228,6 @@ void add_flow_lines(AmplitudeSpec const& spec, Model const& model, Recursion con
           ElectroweakCurrent{spec, model}.tau_helicity(recursion.flow_states[flow], leg);
     }
   }
-}
-
-std::vector<double> colour_sum(AmplitudeSpec const& spec, Recursion const& recursion) {
-  auto const& flows = recursion.flows;
-  if (!pdg::is_parton(recursion.partons[0].id)) return std::vector<double>(flows.size(), 1);
-  bool const has_quarks = recursion.closing != Node::Kind::gluon_amplitude;
-  unsigned gluons = 0;
-  for (std::size_t parton = 0; has_quarks && parton < recursion.partons.size(); ++parton) {
-    if (recursion.partons[parton].id == pdg::gluon) gluons |= 1U << parton;
-  }
-  std::vector<double> matrix;
-  if (spec.leading_colour) {
-    for (ColourChain const& flow : flows) matrix.push_back(colour_matrix({flow}, gluons).front());
-    return matrix;
-  }
-  matrix = has_quarks ? colour_matrix(flows, gluons) : adjoint_colour_matrix(flows, 0);
-  for (std::size_t i = 0; i < matrix.size(); ++i) {
-    if (i / flows.size() != i % flows.size()) matrix[i] *= 2;
-  }
-  return matrix;
 }
 
 double constant_factor(AmplitudeSpec const& spec, Recursion const& recursion) {
@@ -248,32 +268,65 @@ bool is_basic(Leaf::Kind kind) {
          kind == barred_spinor || kind == lepton_current || kind == stable_boson;
 }
 
+Plan schedule(Recursion const& recursion, int pass_slots, PlanShape const& shape) {
+  Plan plan{.shape = shape};
+  plan.shape.flow_count = static_cast<int>(recursion.flows.size());
+  plan.shape.states = recursion.states;
+  Scheduler{recursion, pass_slots, plan}.run();
+  return plan;
+}
+
+/// In terms; a step's wait for the slowest thread counts as several.
+std::size_t cost_of(Plan const& plan) {
+  return (plan.terms.size() + 40 * plan.steps.size()) << plan.shape.turned_gluons;
+}
+
+/// Each gluon that the kernel turns halves the tables and the time to plan them, but its two
+/// polarisations then share no currents. So gluons are taken back only while that pays.
+Recursion cheapest_recursion(AmplitudeSpec const& spec, Model const& model, int pass_slots) {
+  constexpr std::size_t few_partons = 5;
+  auto const partons = partons_of(spec);
+  if (partons.size() <= few_partons) return run_recursion(spec, model, 0);
+  int turned = static_cast<int>(std::ranges::count(partons, pdg::gluon, &Parton::id));
+  if (turned == std::ssize(partons)) --turned;
+  Recursion best = run_recursion(spec, model, turned);
+  Plan plan = schedule(best, pass_slots, {});
+  while (turned > 0 && plan.shape.slot_count < pass_slots) {
+    Recursion next = run_recursion(spec, model, --turned);
+    Plan other = schedule(next, pass_slots, {});
+    if (cost_of(other) > cost_of(plan) * 9 / 10) break;
+    best = std::move(next);
+    plan = std::move(other);
+  }
+  return best;
+}
+
 }  // namespace
 
 Plan plan_amplitude(AmplitudeSpec const& spec, Model const& model, int pass_slots) {
-  Recursion const recursion = run_recursion(spec, model);
+  Recursion recursion = cheapest_recursion(spec, model, pass_slots);
+  ColourSum colours = plan_colour_sum(spec, recursion);
   bool const has_z = !spec.current_legs.empty() && !ElectroweakCurrent{spec, model}.is_charged();
-  Plan plan;
-  plan.shape = {.legs = static_cast<int>(spec.ids.size()),
-                .flow_count = static_cast<int>(recursion.flows.size()),
-                .mass = has_z ? model.z_mass : model.w_mass,
-                .width = has_z ? model.z_width : model.w_width,
-                .running_width = model.running_widths,
-                .spacelike_widths = model.follows_madgraph,
-                .is_diagonal = spec.leading_colour,
-                .top_mass = model.top_mass,
-                .top_width = top_width_in(spec, model),
-                .tau_mass = model.tau_mass,
-                .factor = constant_factor(spec, recursion)};
-  Scheduler{recursion, pass_slots, plan}.run(recursion.rows);
+  Plan plan = schedule(recursion, pass_slots,
+                       {.legs = static_cast<int>(spec.ids.size()),
+                        .block_flows = colours.block_flows,
+                        .colour_swaps = colours.swaps,
+                        .mass = has_z ? model.z_mass : model.w_mass,
+                        .width = has_z ? model.z_width : model.w_width,
+                        .running_width = model.running_widths,
+                        .spacelike_widths = model.follows_madgraph,
+                        .top_mass = model.top_mass,
+                        .top_width = top_width_in(spec, model),
+                        .tau_mass = model.tau_mass,
+                        .factor = constant_factor(spec, recursion)});
   add_flow_lines(spec, model, recursion, plan);
-  plan.colour_matrix = colour_sum(spec, recursion);
+  plan.colour_matrix = std::move(colours.matrix);
   rescale(spec, plan);
   return plan;
 }
 
 Kinds kinds_needed(Plan const& plan) {
-  // Terms need no check: a mass flip reads a top_mass leaf, and a gluon product has its own node.
+  // Terms need no check: a gluon product has its own node.
   bool const basic =
       std::ranges::all_of(plan.leaves, is_basic, &Leaf::kind) &&
       std::ranges::all_of(plan.nodes, [](Node node) { return node.kind <= Node::Kind::amplitude; });

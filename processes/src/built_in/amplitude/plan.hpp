@@ -16,8 +16,7 @@ struct Plan {
   std::vector<Step> steps;
   std::vector<Node> nodes;
   std::vector<Term> terms;
-  /// [j * flow_count + i] for j >= i, with the elements off the diagonal doubled; or the
-  /// diagonal alone.
+  /// That of a ColourSum.
   std::vector<double> colour_matrix;
   /// By colour flow, then by leg.
   std::vector<ColourLines> flow_lines;
@@ -26,7 +25,7 @@ struct Plan {
 /// The plan gives the square, summed over final and averaged over initial helicities and colours,
 /// at alpha_s = 1, without CKM element or symmetry factor.
 ///
-/// Helicities are split into passes of at most `pass_slots` currents, where that is possible.
+/// Helicities are split into passes of at most `pass_slots` slots, where that is possible.
 /// Smaller passes repeat some work, but let more events share a GPU's fast memory.
 Plan plan_amplitude(AmplitudeSpec const& spec, Model const& model, int pass_slots);
 

@@ -12,8 +12,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <iterator>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "wellspring/core/error.hpp"
@@ -28,6 +28,7 @@ namespace pdg = physics::pdg;
 struct CurrentType {
   enum class Field { gluon, singlet, spinor, barred } field;
   int flavour = 0;
+  /// A top's current has both chiralities.
   bool right = false;
   ColourChain colour;
 
@@ -58,6 +59,7 @@ void add_with_power_of_i(Sums::mapped_type& sum, GraphTerm term, int power) {
 }
 
 Node::Kind node_kind(CurrentType const& type) {
+  if (type.flavour == pdg::top) return Node::Kind::antitop;
   if (type.field == Field::spinor) return type.right ? Node::Kind::right : Node::Kind::left;
   if (type.field != Field::barred) return Node::Kind::vector;
   return type.right ? Node::Kind::barred_right : Node::Kind::barred_left;
@@ -71,7 +73,8 @@ Leaf::Kind propagator_kind(CurrentType const& type) {
 /// Sets of partons, and their helicities, are bit masks over `Recursion::partons`.
 class Planner {
  public:
-  Planner(AmplitudeSpec const& spec, Model const& model) : spec_{spec}, model_{model} {
+  Planner(AmplitudeSpec const& spec, Model const& model, int turned_gluons)
+      : spec_{spec}, model_{model} {
     result_.partons = partons_of(spec);
     if (result_.partons.size() > AmplitudeSpec::max_partons) {
       throw InputError("an amplitude may have at most " +
@@ -79,16 +82,13 @@ class Planner {
     }
     all_ = (1U << result_.partons.size()) - 1;
     fermions_ = partons_where([](int id) { return id != pdg::gluon; });
+    turned_ = (all_ ^ fermions_) & ~((all_ ^ fermions_) >> turned_gluons);
+    currents_.resize(square(std::size_t{all_} + 1));
   }
 
   Recursion run() && {
     if (!spec_.current_legs.empty()) {
-      ElectroweakCurrent const current{spec_, model_};
-      for (unsigned helicities = 0; helicities <= all_; ++helicities) {
-        for (int state = 0; state < current.state_count(); ++state) {
-          close_with_current(current, helicities, state);
-        }
-      }
+      close_with_current();
     } else if (fermions_ != 0) {
       close_with_quark();
     } else {
@@ -113,19 +113,34 @@ class Planner {
     return legs;
   }
 
-  void close_with_current(ElectroweakCurrent const& current, unsigned helicities, int state) {
+  void close_with_current() {
+    ElectroweakCurrent const current{spec_, model_};
+    unsigned const fixed = turned_ | (current.has_mirror() ? std::bit_floor(fermions_) : 0);
+    for (unsigned helicities = 0; helicities <= all_; ++helicities) {
+      if ((helicities & fixed) != 0) continue;
+      if (spec_.leading_colour && current.has_taus()) {
+        for (int const state : current.states()) add_current_row(current, helicities, {state});
+      } else {
+        add_current_row(current, helicities, current.states());
+      }
+    }
+  }
+
+  void add_current_row(ElectroweakCurrent const& current, unsigned helicities,
+                       std::vector<int> const& states) {
     Recursion::Row row;
     for_each_pair(all_, helicities, [&](auto const& left, auto const& right, int sign) {
       auto const& [barred, barred_parts] = left;
       auto const& [spinor, spinor_parts] = right;
       if (!is_line(barred, spinor)) return;
-      auto const leaf = current.leaf(state, barred.flavour, spinor.flavour,
-                                     barred.right ? Chirality::right : Chirality::left);
-      if (!leaf) return;
-      terms_of(row, product(barred.colour, spinor.colour),
-               spec_.leading_colour && current.has_taus() ? state : 0)
+      auto const leaves = current.leaves(states, barred.flavour, spinor.flavour,
+                                         barred.right ? Chirality::right : Chirality::left,
+                                         std::popcount(fermions_) == 2);
+      if (leaves.empty()) return;
+      result_.states = static_cast<int>(leaves.size());
+      terms_of(row, product(barred.colour, spinor.colour), states.front())
           .push_back({Term::Kind::closing,
-                      {barred_parts[0].value, spinor_parts[0].value, result_.graph.leaf(*leaf)},
+                      {barred_parts[0].value, spinor_parts[0].value, result_.graph.leaves(leaves)},
                       barred.right,
                       sign * barred_parts[0].coefficient * spinor_parts[0].coefficient});
     });
@@ -133,40 +148,37 @@ class Planner {
   }
 
   void close_with_quark() {
-    result_.closing = Node::Kind::quark_amplitude;
     unsigned const top = partons_where([](int id) { return id == pdg::top; });
+    unsigned const antitop = partons_where([](int id) { return id == -pdg::top; });
+    result_.closing = top != 0 ? Node::Kind::top_amplitude : Node::Kind::quark_amplitude;
     unsigned const root = top != 0 ? top : std::bit_floor(partons_where([](int id) {
       return pdg::is_quark(id) && id > 0;
     }));
     // Where all propagators are real, complex conjugation flips the spin of every fermion.
     bool const is_real = spec_.decays.empty() && (top == 0 || top_width_in(spec_, model_) == 0);
-    unsigned const fixed = !is_real   ? 0
-                           : top != 0 ? partons_where([](int id) { return id == -pdg::top; })
-                                      : root;
     result_.multiplicity = is_real ? 2 : 1;
 
     for (unsigned helicities = 0; helicities <= all_; ++helicities) {
-      if ((helicities & (root | fixed)) != 0) continue;
-      Sums const sums = vertices(all_ ^ root, helicities, false);
-      std::size_t const rows_before = result_.rows.size();
-      for (unsigned const own : {0U, root}) {
-        if ((own & fixed) == 0) add_quark_row(currents(root, own), sums);
-      }
-      if (result_.rows.size() == rows_before + 2) result_.rows_a_set = 2;
+      if ((helicities & (root | antitop | turned_)) != 0) continue;
+      // The antitop's spin changes fastest, since no current of gluons depends on it.
+      add_quark_row(root, helicities);
+      if (!is_real) add_quark_row(root, helicities | antitop);
     }
   }
 
-  void add_quark_row(Currents const& halves, Sums const& sums) {
+  void add_quark_row(unsigned root, unsigned helicities) {
+    auto const& [barred, parts] = currents(root, 0).front();
+    if (barred.flavour == pdg::top) {
+      result_.states = static_cast<int>(result_.graph[parts[0].value].leaves.size()) / 2;
+    }
     Recursion::Row row;
-    for (auto const& [barred, parts] : halves) {
-      for (auto const& [spinor, terms] : sums) {
-        if (!is_line(barred, spinor) || barred.flavour != spinor.flavour) continue;
-        auto& closed_terms = terms_of(row, product(barred.colour, spinor.colour));
-        for (GraphTerm term : terms[0]) {
-          term.operands[2] = parts[0].value;
-          term.right = barred.right;
-          closed_terms.push_back(term);
-        }
+    for (auto const& [spinor, terms] : vertices(all_ ^ root, helicities, false)) {
+      if (!is_line(barred, spinor) || barred.flavour != spinor.flavour) continue;
+      auto& closed_terms = terms_of(row, product(barred.colour, spinor.colour));
+      for (GraphTerm term : terms[0]) {
+        term.operands[2] = parts[0].value;
+        term.right = barred.right;
+        closed_terms.push_back(term);
       }
     }
     if (!row.empty()) result_.rows.push_back(std::move(row));
@@ -174,23 +186,21 @@ class Planner {
 
   void close_with_gluon() {
     result_.closing = Node::Kind::gluon_amplitude;
-    result_.rows_a_set = 2;
+    result_.states = 2;
+    int const both = result_.graph.leaves({polarisation(0, false), polarisation(0, true)});
+    ColourChain const root = currents(1, 0).front().first.colour;
     for (unsigned helicities = 0; helicities <= all_; helicities += 2) {
-      std::array<Recursion::Row, 2> rows;
+      if ((helicities & turned_) != 0) continue;
+      Recursion::Row row;
       for (auto& [type, terms] : vertices(all_ ^ 1, helicities, false)) {
         if (!spec_.leading_colour && type.colour.tail != 1) continue;
         Multiple const rest =
             result_.graph.sum(Node::Kind::vector, Leaf::Kind::unit, 0, std::move(terms[0]));
-        for (unsigned const own : {0U, 1U}) {
-          auto const& [root, parts] = currents(1, own).front();
-          terms_of(rows[own], closed(product(root.colour, type.colour)))
-              .push_back({Term::Kind::gluon_product,
-                          {parts[0].value, rest.value, -1},
-                          false,
-                          rest.coefficient});
-        }
+        terms_of(row, closed(product(root, type.colour)))
+            .push_back(
+                {Term::Kind::gluon_product, {both, rest.value, -1}, false, rest.coefficient});
       }
-      std::ranges::move(rows, std::back_inserter(result_.rows));
+      result_.rows.push_back(std::move(row));
     }
   }
 
@@ -230,7 +240,7 @@ class Planner {
 
   Currents const& currents(unsigned set, unsigned helicities) {
     helicities &= set;
-    auto& known = currents_[set << AmplitudeSpec::max_partons | helicities];
+    auto& known = currents_[set << result_.partons.size() | helicities];
     if (!known) {
       known = std::has_single_bit(set) ? external(std::countr_zero(set), helicities != 0)
                                        : combine(set, helicities);
@@ -238,39 +248,60 @@ class Planner {
     return *known;
   }
 
-  Currents external(int parton, bool helicity) {
-    auto const [id, leg, decay] = result_.partons[parton];
-    Leaf leaf{.kind = Leaf::Kind::polarisation,
+  Leaf polarisation(int gluon, bool helicity) const {
+    int const leg = result_.partons[gluon].leg;
+    bool const is_longitudinal = leg == spec_.longitudinal_leg;
+    return {.kind = is_longitudinal ? Leaf::Kind::momentum : Leaf::Kind::polarisation,
+            .state = static_cast<std::uint8_t>(helicity),
+            .leg = static_cast<std::uint8_t>(leg),
+            .mask = static_cast<std::uint16_t>(is_longitudinal ? 1U << leg : 0)};
+  }
+
+  /// Appends the left and right halves of a top's or antitop's spinor, if it has that state.
+  void add_top_halves(Parton const& top, bool helicity, std::vector<Leaf>& leaves) const {
+    Leaf leaf{.kind = Leaf::Kind::top_spinor,
               .state = static_cast<std::uint8_t>(helicity),
-              .leg = static_cast<std::uint8_t>(leg)};
+              .leg = static_cast<std::uint8_t>(top.leg),
+              .barred = top.id > 0};
+    if (top.decay != nullptr) {
+      leaf.kind = Leaf::Kind::top_decay;
+      leaf.other_leg = top.decay->analyser;
+      leaf.mask = top.decay->products();
+      leaf.massive = square(model_.w_coupling());
+      leaf.has_tau = pdg::magnitude(spec_.ids[top.decay->analyser]) == pdg::tau;
+      if (!helicity && top.decay->partner >= 0 && !leaf.has_tau) return;
+    }
+    leaves.push_back(leaf);
+    leaves.emplace_back(leaf).right = true;
+  }
+
+  /// A turned gluon, and the top, have the leaves of both helicities.
+  Currents external(int parton, bool helicity) {
+    Parton const& own = result_.partons[parton];
+    bool const is_turned = (turned_ >> parton & 1) != 0;
     CurrentType type{Field::gluon};
-    if (id != pdg::gluon) {
-      type = {id > 0 ? Field::barred : Field::spinor, pdg::magnitude(id), helicity};
-      leaf.kind = id > 0 ? Leaf::Kind::barred_spinor : Leaf::Kind::spinor;
-    } else if (leg == spec_.longitudinal_leg) {
-      leaf.kind = Leaf::Kind::momentum;
-      leaf.mask = 1U << leg;
+    if (own.id != pdg::gluon) {
+      type = {own.id > 0 ? Field::barred : Field::spinor, pdg::magnitude(own.id)};
+    }
+    std::vector<Leaf> leaves;
+    if (own.id == pdg::gluon) {
+      leaves.push_back(polarisation(parton, helicity));
+      if (is_turned) leaves.push_back(polarisation(parton, true));
+    } else if (type.flavour == pdg::top) {
+      add_top_halves(own, helicity, leaves);
+      if (own.id > 0) add_top_halves(own, true, leaves);
+      if (leaves.empty()) return {};
+    } else {
+      type.right = helicity;
+      leaves.push_back({.kind = own.id > 0 ? Leaf::Kind::barred_spinor : Leaf::Kind::spinor,
+                        .state = static_cast<std::uint8_t>(helicity),
+                        .leg = static_cast<std::uint8_t>(own.leg)});
     }
     if (type.field != Field::barred) type.colour.head = static_cast<std::int8_t>(parton);
     if (type.field != Field::spinor) type.colour.tail = static_cast<std::int8_t>(parton);
-    if (type.flavour != pdg::top) return {{type, {Multiple{result_.graph.leaf(leaf), 1}}}};
-
-    leaf.kind = Leaf::Kind::top_spinor;
-    leaf.barred = id > 0;
-    if (decay != nullptr) {
-      leaf.kind = Leaf::Kind::top_decay;
-      leaf.other_leg = decay->analyser;
-      leaf.mask = decay->products();
-      leaf.massive = square(model_.w_coupling());
-      leaf.has_tau = pdg::magnitude(spec_.ids[decay->analyser]) == pdg::tau;
-      if (!helicity && decay->partner >= 0 && !leaf.has_tau) return {};
-    }
-    Currents halves;
-    for (bool const right : {false, true}) {
-      type.right = leaf.right = right;
-      halves.push_back({type, {Multiple{result_.graph.leaf(leaf), 1}}});
-    }
-    return halves;
+    int const value = result_.graph.leaves(leaves);
+    if (is_turned) result_.turned.push_back(value);
+    return {{type, {Multiple{value, 1}}}};
   }
 
   Currents combine(unsigned set, unsigned helicities) {
@@ -347,16 +378,9 @@ class Planner {
     for_each_part(gluon.second, [&](int vector, int coefficient, int power) {
       int const factor = (barred ? sign : -sign) * spinor.coefficient * coefficient;
       sums[type][0].push_back({power == 0 ? Term::Kind::quark_gluon : Term::Kind::quark_gluon_i,
-                               {spinor.value, vector, -1},
+                               {spinor.value, vector, type.flavour == pdg::top ? mass : -1},
                                false,
                                factor});
-      if (mass < 0 || type.flavour != pdg::top) return;
-      CurrentType flipped = type;
-      flipped.right = !type.right;
-      sums[flipped][0].push_back({power == 0 ? Term::Kind::mass_flip : Term::Kind::mass_flip_i,
-                                  {spinor.value, vector, mass},
-                                  false,
-                                  factor});
     });
   }
 
@@ -394,7 +418,8 @@ class Planner {
   Model const& model_;
   unsigned all_ = 0;
   unsigned fermions_ = 0;
-  std::vector<std::optional<Currents>> currents_{std::size_t{1} << 2 * AmplitudeSpec::max_partons};
+  unsigned turned_ = 0;
+  std::vector<std::optional<Currents>> currents_;
   std::map<std::pair<ColourChain, int>, std::size_t> flow_places_;
   Recursion result_;
 };
@@ -405,8 +430,8 @@ double top_width_in(AmplitudeSpec const& spec, Model const& model) {
   return !spec.decays.empty() || model.follows_madgraph ? model.top_width : 0;
 }
 
-Recursion run_recursion(AmplitudeSpec const& spec, Model const& model) {
-  return Planner{spec, model}.run();
+Recursion run_recursion(AmplitudeSpec const& spec, Model const& model, int turned_gluons) {
+  return Planner{spec, model, turned_gluons}.run();
 }
 
 }  // namespace wellspring::processes

@@ -6,8 +6,9 @@ namespace {
 
 template <class Real, Kinds kinds>
 struct EvaluateAmplitudes {
-  [[maybe_unused]] static constexpr int min_blocks =
-      sizeof(Real) == 8 ? 4 : 3;  // floats would spill
+  /// With 64 registers, all others would spill.
+  [[maybe_unused]] static constexpr int max_threads =
+      sizeof(Real) == 8 && kinds == Kinds::basic ? 1024 : most_evaluator_threads;
   AmplitudeLaunch launch;
 
   WS_HOST_DEVICE void operator()(Block block) const {

@@ -26,6 +26,15 @@ struct Leaf {
     tau_current,       ///< the same, where the legs in `mask` are taus; two slots
     stable_boson,      ///< a polarisation times the coupling; two slots
   };
+  /// With real polarisations, flipping the chirality of every parton conjugates their current. So
+  /// a lepton current with the flipped couplings, conjugated too, stands for that amplitude.
+  enum class Mirror : std::uint8_t {
+    none,
+    conjugate,
+    /// For a single line of partons, whose couplings factorise: the root of the sum of the squares
+    /// for `massive` and `massive_right`.
+    both,
+  };
   Kind kind;
   /// The chirality (0 left, 1 right), a massive spinor's helicity (0 -, 1 +), or which
   /// polarisation. A tau current has that of `leg` in bit 0, and that of `other_leg` in bit 1.
@@ -45,6 +54,7 @@ struct Leaf {
   bool right = false;
   bool barred = false;
   bool has_tau = false;
+  Mirror mirror = Mirror::none;
 
   auto operator<=>(Leaf const&) const = default;
 };
@@ -56,12 +66,10 @@ struct alignas(8) Term {
     four_gluon,      ///< vectors a, b and c
     pair_real,       ///< the real part of the current of barred spinor a and spinor b
     pair_imaginary,  ///< its imaginary part
-    quark_gluon,     ///< spinor a and vector b
+    quark_gluon,     ///< spinor a and vector b; in an antitop's current, c is its top_mass
     quark_gluon_i,   ///< the same, times i
-    mass_flip,       ///< as quark_gluon, through the mass c, from a spinor of the other chirality
-    mass_flip_i,     ///< the same, times i
-    gluon_product,   ///< of the vectors a and b
-    closing,         ///< barred spinor a, spinor b and the electroweak current c
+    gluon_product,   ///< of the vectors a, one for each state, and b
+    closing,  ///< barred spinor a, spinor b and the electroweak currents c, one for each state
   };
   std::uint16_t a = 0, b = 0, c = 0;
   Kind kind : 7 = Kind::closing;
@@ -71,7 +79,8 @@ struct alignas(8) Term {
 };
 static_assert(sizeof(Term) == 8);
 
-/// A sum of terms: a current with its propagator, or one colour flow's amplitude for one helicity.
+/// A sum of terms: a current with its propagator, or one colour flow's amplitudes for each state of
+/// what closes them.
 struct alignas(8) Node {
   enum class Kind : std::uint8_t {
     vector,
@@ -80,6 +89,8 @@ struct alignas(8) Node {
     barred_left,
     barred_right,
     amplitude,        ///< closed by the electroweak current
+    antitop,          ///< in two slots, for its left and right halves
+    top_amplitude,    ///< of quark_gluon terms, closed by the top c: two halves for each state
     quark_amplitude,  ///< of quark_gluon terms, each closed by the barred spinor c
     gluon_amplitude,  ///< closed by a gluon
   };
@@ -96,6 +107,8 @@ struct Step {
   std::uint32_t node_count = 0;
   /// Of the first node; the others follow.
   std::uint32_t first_slot = 0;
+  /// The nodes before the first antitop, which take one slot each.
+  std::uint32_t narrow_count = 0;
   bool amplitudes = false;
 };
 
@@ -113,16 +126,24 @@ struct PlanShape {
   int step_count = 0;
   int slot_count = 0;
   int flow_count = 0;
-  /// The most amplitudes in a pass: its helicities times flow_count.
+  /// The colour matrix is made of blocks of so many flows, after `colour_swaps` Hadamard
+  /// transforms.
+  int block_flows = 1;
+  int colour_swaps = 0;
+  /// The helicities of the current, top or gluon that closes the recursion.
+  int states = 1;
+  /// The most amplitudes in a pass: its helicities, with the states, times flow_count.
   int amplitude_count = 0;
+  /// The steps are run again for each choice of these gluons' polarisations. From the given slot
+  /// on, each gluon has the one in use and then the other.
+  int turned_gluons = 0;
+  int first_turned_slot = 0;
   /// Of the W or Z.
   double mass = 0;
   double width = 0;
   bool running_width = false;
   /// Whether propagators with one beam on each side have widths.
   bool spacelike_widths = false;
-  /// Whether the colour matrix is stored as its diagonal alone.
-  bool is_diagonal = false;
   double top_mass = 0;
   double top_width = 0;
   double tau_mass = 0;
