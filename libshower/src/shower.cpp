@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 #include <optional>
 #include <utility>
 
@@ -195,33 +197,43 @@ class Shower::Implementation {
     batch.pool.grow(lines);
   }
 
-  /// Larger records go to fewer workers, so that the memory stays about the same.
-  std::size_t block_count(std::size_t tasks, int capacity) const {
+  /// Larger records get fewer places, so that the memory stays about the same.
+  std::size_t block_count(std::size_t tasks, int capacity, Pass const& pass, int resident) const {
     if (!device_.is_gpu()) return std::min<std::size_t>(device_.concurrency(), tasks);
-    std::size_t const resident = device_.concurrency() * Pass::blocks_a_multiprocessor;
-    std::size_t const affordable = resident * Settings{}.record_size / capacity;
+    std::size_t const all = device_.concurrency() * resident;
+    std::size_t const affordable = all * Settings{}.record_size / capacity;
     return std::min(
-        {resident, std::max<std::size_t>(affordable, 1), divide_up(tasks, Pass::block_threads)});
+        {all, std::max<std::size_t>(affordable, 1), divide_up(tasks, pass.block_threads)});
   }
 
-  FastMemory fast_memory(int capacity) const {
+  FastMemory fast_memory(int capacity, int places, int block_bytes, int slots) const {
     bool const has_legs = parameters_.beams.has_hadron();
-    FastMemory fast{has_legs ? 0 : 2, capacity, capacity, has_legs ? 2 : 0};
+    FastMemory fast{1, has_legs ? 0 : 2, capacity, capacity, has_legs ? 2 : 0};
     if (!device_.is_gpu()) return fast;
-    // The driver takes a little of the limit for each block.
-    auto const bytes = static_cast<int>(shared_bytes_limit(device_) * 15 / 16 /
-                                        (Pass::blocks_a_multiprocessor * Pass::block_threads));
-    fast.rates = bytes / 5 / int{sizeof(EndRates)};
-    fast.slots = bytes / int{sizeof(Slot)};
-    while (fast.slots > 0 && fast.bytes_a_worker() > bytes) --fast.slots;
+    fast.places = places;
+    fast.slots = slots;
+    fast.rates = 32;
+    while (fast.rates > 0 && fast.offset_of(fast.places) > block_bytes) --fast.rates;
+    while (fast.offset_of(fast.places) > block_bytes) --fast.places;
     return fast;
   }
 
   Counters run_pass(Model::Launch launch, Pass pass, int capacity, Counters counters) {
-    std::size_t const blocks = block_count(pass.task_count, capacity);
-    std::size_t const workers = blocks * (device_.is_gpu() ? Pass::block_threads : 1);
+    int const threads = launch == model_.plain ? Pass::plain_threads : Pass::extended_threads;
+    int resident = threads / 128, places = 240, percent = 94, slots = 0;
+    if (char const* text = std::getenv("WS_TRY_SHOWER")) {
+      std::sscanf(text, "%d,%d,%d,%d,%d", &pass.block_threads, &resident, &places, &percent,
+                  &slots);
+    }
+    pass.fast = fast_memory(
+        capacity, places, static_cast<int>(shared_bytes_limit(device_) / 100 * percent / resident),
+        slots);
+    std::size_t const blocks = block_count(pass.task_count, capacity, pass, resident);
+    pass.fast.places = std::min<std::size_t>(pass.fast.places, divide_up(pass.task_count, blocks));
+    std::size_t const workers = blocks * pass.fast.places;
     slots_.resize(workers * capacity);
     rates_.resize(workers * capacity);
+    accepted_.resize(workers);
     variation_factors_.resize(workers * variations_.size());
     counters.next_task = counters.postponed = 0;
     counters_.assign({counters});
@@ -230,10 +242,10 @@ class Shower::Implementation {
       pass.tasks_a_fetch = std::clamp<std::size_t>(pass.task_count / (64 * workers), 1, 32);
     }
     pass.postponed = postponed_.data();
-    pass.workspace = {slots_.data(), rates_.data(), variation_factors_.data(), capacity,
-                      capacity == settings_.max_particles};
+    pass.workspace = {slots_.data(),    rates_.data(),
+                      accepted_.data(), variation_factors_.data(),
+                      capacity,         capacity == settings_.max_particles};
     pass.inspections = inspections_.data();
-    pass.fast = fast_memory(capacity);
     pass.counters = counters_.data();
     Parameters parameters = parameters_;
     if (pass.lowest_scales != nullptr) parameters.max_emissions = 1;
@@ -253,6 +265,7 @@ class Shower::Implementation {
   Buffer<Inspection> inspections_{device_};
   Buffer<Slot> slots_{device_};
   Buffer<EndRates> rates_{device_};
+  Buffer<Trial> accepted_{device_};
   Buffer<std::uint32_t> tasks_{device_}, postponed_{device_}, with_tops_{device_};
   Buffer<Coupling> variations_{device_};
   Buffer<double> variation_factors_{device_};

@@ -20,8 +20,8 @@ template <class Types, bool IsExtended>
 void launch_pass(Device const& device, std::size_t blocks, Parameters const& parameters,
                  Pass const& pass) {
   using Kernel = ShowerKernel<Physics<Types, IsExtended>>;
-  std::size_t const shared_bytes = pass.fast.offset_of(device.is_gpu() ? Pass::block_threads : 1);
-  launch_blocks(device, {blocks, Pass::block_threads, shared_bytes}, Kernel{parameters, pass});
+  std::size_t const shared_bytes = pass.fast.offset_of(pass.fast.places);
+  launch_blocks(device, {blocks, pass.block_threads, shared_bytes}, Kernel{parameters, pass});
 }
 
 /// Puts the types into the veto algorithm, for the constructor of Shower.

@@ -56,12 +56,18 @@ WS_INLINE void apply_branching(Record& record, QuarkMasses const& masses, Trial 
   typename Model::Recoil const recoil{dipole, trial.point, phi};
   physics::BranchedDipole const& after = recoil.after;
   if (recoil.moves_others()) {
+    // Each momentum is read a turn early, so that the wait for it overlaps with work.
+    physics::FourVector next = record.slots[2].momentum;
+    int next_flavour = int{record.slots[2].flavour};
     for (int i = 2; i < record.size; ++i) {
-      Slot& other = record.slots[i];
-      physics::FourVector const moved = recoil.moved(other.momentum);
+      physics::FourVector const own = next;
+      int const flavour = next_flavour;
+      Slot const& following = record.slots[smaller(i + 1, record.size - 1)];
+      next = following.momentum, next_flavour = int{following.flavour};
+      physics::FourVector const moved = recoil.moved(own);
       double const mass2 =
-          Model::has_masses && other.flavour != 0 ? square(record.mass(i, masses)) : 0;
-      other.momentum = other.flavour == 0 ? moved : physics::put_on_shell(moved, mass2);
+          Model::has_masses && flavour != 0 ? square(record.mass(i, flavour, masses)) : 0;
+      record.slots[i].momentum = flavour == 0 ? moved : physics::put_on_shell(moved, mass2);
     }
   }
   emitter.momentum = after.emitter;

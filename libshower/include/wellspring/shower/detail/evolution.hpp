@@ -9,7 +9,8 @@
 
 namespace wellspring::shower {
 
-/// The veto algorithm for one event, cut into steps that the threads of a block can take together.
+/// The veto algorithm for one event, cut into steps. A trial follows each other step at once, and
+/// after it all that matters is in the record, the progress and the accepted trial.
 ///
 /// All dipole ends compete through one trial from their summed overestimate. That holds down to a
 /// floor: the cutoff, the edge of a window of the PDF bounds, or the scale at which a system of
@@ -17,32 +18,27 @@ namespace wellspring::shower {
 template <class Model>
 class Evolution {
  public:
-  /// What is to be done next.
-  enum class Step { renew, try_emission, branch, finished, out_of_room };
-
-  WS_INLINE Evolution(Parameters const& parameters, Record& record, double* variation_factors)
-      : parameters_{parameters}, record_{record}, variations_{parameters, variation_factors} {}
+  WS_INLINE Evolution(Parameters const& parameters, Record& record, Progress& progress,
+                      Trial& accepted, double* variation_factors)
+      : parameters_{parameters},
+        record_{record},
+        at_{progress},
+        accepted_{accepted},
+        variations_{parameters, variation_factors} {}
 
   /// The record holds a hard event, whose collision starts to radiate at `start`, in GeV^2. It ends
   /// at the cutoff, or at `lowest` if that is higher.
   WS_INLINE void begin(std::uint64_t event_number, double start, double lowest) {
-    log_end_ = lowest > parameters_.cutoff.t ? std::log(lowest) : parameters_.cutoff.log_t;
+    at_.log_end = lowest > parameters_.cutoff.t ? std::log(lowest) : parameters_.cutoff.log_t;
     if constexpr (Model::is_extended) variations_.reset();
-    event_number_ = event_number;
-    start_ = start;
-    hard_size_ = record_.size;
-    trials_ = bound_violations_ = 0;
-    first_stale_ = no_slot;
-    next_start_ = wake_partons(infinity);
-    scale_ = next_start_;
-    floor_has_moved_ = true;
-    step_ = is_over() ? Step::finished : Step::renew;
+    at_.random_key = event_number;
+    at_.start = start;
+    at_.hard_size = static_cast<std::int16_t>(record_.size);
+    at_.trials = at_.bound_violations = 0;
+    at_.next_start = wake_partons(infinity);
+    at_.log_t = at_.next_start.log_t;
+    at_.step = is_over() ? Step::finished : Step::renew;
   }
-
-  WS_INLINE Step step() const { return step_; }
-  WS_INLINE bool has_ended() const { return step_ >= Step::finished; }
-  WS_INLINE std::uint32_t trials() const { return trials_; }
-  WS_INLINE std::uint32_t bound_violations() const { return bound_violations_; }
 
   /// Brings the overestimate up to date, where it has changed.
   WS_INLINE void renew() {
@@ -57,56 +53,67 @@ class Evolution {
       renewing.rejoin();
     }
     lanes.rejoin();
-    total_rate_ = 0;
+    double total_rate = 0;
     for (int slot = 0; slot < record_.size; ++slot) {
       EndRates const rates = record_.rates[slot];
-      total_rate_ += double{rates.side[0]} + rates.side[1];
+      total_rate += double{rates.side[0]} + rates.side[1];
     }
-    step_ = Step::try_emission;
+    at_.total_rate = total_rate;
+    at_.step = Step::try_emission;
   }
 
-  WS_INLINE void try_emission() {
-    RandomBits const bits = Rng{parameters_.seed, Stage::shower, event_number_, ++trials_}.bits();
-    double const log_t = total_rate_ > 0 ? parameters_.alpha_s_bound.next(scale_.log_t, total_rate_,
-                                                                          uniform(bits.word[0]))
-                                         : -infinity;
-    if (!(log_t > floor_.log_t)) {
-      scale_ = floor_;
-      floor_has_moved_ = true;
-      step_ = is_over() ? Step::finished : Step::renew;
-      return;
+  /// Returns the type of the dipole that it has tried.
+  WS_INLINE physics::DipoleType try_emission() {
+    RandomBits const bits =
+        Rng{parameters_.seed, Stage::shower, at_.random_key, ++at_.trials}.bits();
+    double const total_rate = at_.total_rate;
+    double const log_t = total_rate > 0 ? parameters_.alpha_s_bound.next(at_.log_t, total_rate,
+                                                                         uniform(bits.word[0]))
+                                        : -infinity;
+    if (!(log_t > at_.floor.log_t)) {
+      at_.log_t = at_.floor.log_t;
+      at_.step = is_over() ? Step::finished : Step::renew;
+      return {};
     }
-    scale_ = {std::exp(log_t), log_t};
+    at_.log_t = log_t;
     TrialNumbers const numbers{uniform(bits.word[1]), uniform(bits.word[2]), uniform(bits.word[3])};
     Lanes const lanes{};
-    trial_ = TrialMaker<Model>{parameters_, record_}(scale_, total_rate_, numbers);
+    Trial const trial =
+        TrialMaker<Model>{parameters_, record_}({std::exp(log_t), log_t}, total_rate, numbers);
     lanes.rejoin();
-    if (trial_.violates_bound) ++bound_violations_;
-    if (trial_.weight > numbers.acceptance) step_ = Step::branch;
-    if constexpr (Model::is_extended)
-      variations_.update(log_t, trial_.type, trial_.weight, step_ == Step::branch);
+    if (trial.violates_bound) ++at_.bound_violations;
+    bool const is_accepted = trial.weight > numbers.acceptance;
+    if (is_accepted) {
+      at_.step = Step::branch;
+      accepted_ = trial;
+    }
+    if constexpr (Model::is_extended) {
+      variations_.update(log_t, trial.type, trial.weight, is_accepted);
+    }
+    return trial.type;
   }
 
   WS_INLINE void branch() {
     if (record_.size == record_.capacity) {
-      step_ = Step::out_of_room;
+      at_.step = Step::out_of_room;
       return;
     }
-    Rng rng{parameters_.seed, Stage::shower, event_number_, trials_};
+    Trial trial = accepted_;
+    Rng rng{parameters_.seed, Stage::shower, at_.random_key, at_.trials};
     rng.skip_blocks(1);
     double const phi = 2 * pi * rng.uniform();
-    int const spectator = record_.slots[trial_.emitter].partner[trial_.side];
+    int const spectator = record_.slots[trial.emitter].partner[trial.side];
     // Without masses, a pair's flavour does not enter its trial.
     if constexpr (!Model::is_extended)
-      trial_.pair_flavour = 1 + static_cast<int>(rng.uniform() * Model::Kernels::flavours);
+      trial.pair_flavour = 1 + static_cast<int>(rng.uniform() * Model::Kernels::flavours);
     Lanes const lanes{};
-    apply_branching<Model>(record_, parameters_.masses, trial_, phi);
+    apply_branching<Model>(record_, parameters_.masses, trial, phi);
     lanes.rejoin();
-    mark_stale(trial_.emitter);
+    mark_stale(trial.emitter);
     mark_stale(spectator);
     mark_stale(record_.size - 1);
-    floor_has_moved_ = trial_.type != physics::DipoleType::ff;
-    step_ = is_over() ? Step::finished : Step::renew;
+    floor_has_moved_ = trial.type != physics::DipoleType::ff;
+    at_.step = is_over() ? Step::finished : Step::renew;
   }
 
  private:
@@ -114,18 +121,18 @@ class Evolution {
   static WS_INLINE double uniform(std::uint32_t word) { return (word + 0.5) * 0x1p-32; }
 
   WS_INLINE bool is_over() const {
-    return scale_.log_t <= log_end_ || record_.size - hard_size_ >= parameters_.max_emissions;
+    return at_.log_t <= at_.log_end || record_.size - at_.hard_size >= parameters_.max_emissions;
   }
 
   /// Wakes the partons that start at `t` or above, and returns the highest start of the others.
   /// Those from a resonance start at its mass.
   WS_INLINE Scale wake_partons(double t) {
     double next = 0;
-    for (int i = 0; i < hard_size_; ++i) {
+    for (int i = 0; i < at_.hard_size; ++i) {
       Slot& slot = record_.slots[i];
       if (slot.flavour == 0 || slot.is_awake) continue;
       double const start =
-          slot.parent == no_slot ? start_ : mass2(record_.hard_lines[slot.parent].momentum);
+          slot.parent == no_slot ? at_.start : mass2(record_.hard_lines[slot.parent].momentum);
       if (start >= t) {
         slot.is_awake = true;
         mark_stale(i);
@@ -137,9 +144,9 @@ class Evolution {
   }
 
   WS_INLINE void renew_floor() {
-    if (scale_.log_t <= next_start_.log_t) next_start_ = wake_partons(next_start_.t);
-    floor_ = higher(parameters_.cutoff, next_start_);
-    if (log_end_ > floor_.log_t) floor_ = {std::exp(log_end_), log_end_};
+    if (at_.log_t <= at_.next_start.log_t) at_.next_start = wake_partons(at_.next_start.t);
+    at_.floor = higher(parameters_.cutoff, at_.next_start);
+    if (at_.log_end > at_.floor.log_t) at_.floor = {std::exp(at_.log_end), at_.log_end};
     for (int i = 0; i < 2; ++i) {
       Slot const& slot = record_.slots[i];
       if (slot.flavour == 0) continue;
@@ -150,7 +157,7 @@ class Evolution {
         leg.log_eta = std::log(eta);
       }
       int const flavour = parameters_.beams.flavour_in_proton(leg.beam, slot.flavour);
-      floor_ = higher(floor_, parameters_.ratio_bounds.look_up(flavour, scale_.log_t, leg));
+      at_.floor = higher(at_.floor, parameters_.ratio_bounds.look_up(flavour, at_.log_t, leg));
       mark_stale(i);
     }
   }
@@ -175,7 +182,7 @@ class Evolution {
     if (!keeper.is_awake) return;
     int const partner = keeper.partner[0];
     // The lines of incoming partons are renewed at every floor, so theirs need reach no lower.
-    double const lowest_t = line < 2 || partner < 2 ? floor_.t : parameters_.cutoff.t;
+    double const lowest_t = line < 2 || partner < 2 ? at_.floor.t : parameters_.cutoff.t;
     physics::FourVector const &p = keeper.momentum, &n = record_.slots[partner].momentum;
     auto const mass2 = [&](int slot) { return square(record_.mass(slot, parameters_.masses)); };
     keeper.q2 = Model::has_masses ? dipole_q2(p, n, mass2(line), mass2(partner)) : dipole_q2(p, n);
@@ -190,17 +197,12 @@ class Evolution {
 
   Parameters const& parameters_;
   Record& record_;
+  Progress& at_;
+  Trial& accepted_;
   VariationWeights variations_;
-  Step step_ = Step::finished;
-  std::uint64_t event_number_ = 0;
-  double start_ = 0, log_end_ = 0;
-  int hard_size_ = 0;
-  Scale scale_, floor_, next_start_;
-  bool floor_has_moved_ = false;
+  /// Only a branching can leave it where it was.
+  bool floor_has_moved_ = true;
   int first_stale_ = no_slot;
-  double total_rate_ = 0;
-  Trial trial_;
-  std::uint32_t trials_ = 0, bound_violations_ = 0;
 };
 
 }  // namespace wellspring::shower

@@ -7,6 +7,7 @@
 #include "wellspring/physics/event.hpp"
 #include "wellspring/shower/detail/inspection.hpp"
 #include "wellspring/shower/detail/parameters.hpp"
+#include "wellspring/shower/detail/queues.hpp"
 #include "wellspring/shower/statistics.hpp"
 
 namespace wellspring::shower {
@@ -23,41 +24,48 @@ struct Counters {
   Statistics statistics;
 };
 
-/// The records of all workers, one after another.
+/// The records of all places, one after another.
 struct Workspace {
   Slot* slots = nullptr;
   EndRates* rates = nullptr;
+  Trial* accepted = nullptr;
   double* variation_factors = nullptr;
   int capacity = 0;
   /// Whether an event that outgrows such a record fails.
   bool is_largest = false;
 };
 
-/// The part of each worker's record that lies in its block's fast memory: slots, legs and rates.
-/// All records together are larger than a GPU's caches, and each miss holds up a whole warp.
+/// The part of each place that lies in its block's fast memory: its progress, and some slots, legs
+/// and rates. All records together are larger than a GPU's caches.
 struct FastMemory {
   /// It begins with a count of emissions for each dipole type and splitting.
   static constexpr int tally_size = physics::dipole_type_count * physics::splitting_count;
   static constexpr int tally_bytes = divide_up(tally_size * sizeof(std::uint32_t), 16) * 16;
 
+  /// The events that a block showers at a time.
+  int places = 1;
   /// 2 where the incoming particles do not radiate.
   int first_slot = 0;
   int slots = 0, rates = 0, legs = 0;
 
-  WS_INLINE int legs_offset() const { return slots * int{sizeof(Slot)}; }
+  WS_INLINE int slots_offset() const { return sizeof(Progress); }
+  WS_INLINE int legs_offset() const { return slots_offset() + slots * int{sizeof(Slot)}; }
   WS_INLINE int rates_offset() const { return legs_offset() + legs * int{sizeof(Leg)}; }
-  /// An odd multiple of 16, so that neighbouring workers use different banks.
-  WS_INLINE int bytes_a_worker() const {
+  /// An odd multiple of 16, so that the places are spread over all banks.
+  WS_INLINE int bytes_a_place() const {
     return ((rates_offset() + rates * int{sizeof(EndRates)} + 15) / 16 | 1) * 16;
   }
-  WS_INLINE int offset_of(int worker) const { return tally_bytes + worker * bytes_a_worker(); }
+  WS_INLINE int offset_of(int place) const {
+    return tally_bytes + Queues::bytes(places) + place * bytes_a_place();
+  }
 };
 
 /// One launch: over a whole batch, or over the events that the launch before it left. The workspace
-/// must have a record for each of its threads.
+/// must have a record for each of its places.
 struct Pass {
-  /// On the GPU. With more, each worker would have too little fast memory.
-  static constexpr int block_threads = 128, blocks_a_multiprocessor = 3;
+  /// On the GPU.
+  static constexpr int plain_threads = 512, extended_threads = 384;
+  int block_threads = 128;
 
   physics::ConstEventsView hard;
   /// One an event of the batch.

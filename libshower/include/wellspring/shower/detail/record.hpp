@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "wellspring/physics/dipole.hpp"
 #include "wellspring/physics/event.hpp"
+#include "wellspring/physics/massive_dipole.hpp"
 #include "wellspring/physics/particle_id.hpp"
 
 namespace wellspring::shower {
@@ -88,22 +88,60 @@ struct QuarkMasses {
   }
 };
 
-/// A worker's array. Some elements lie in the block's fast memory. The rest lie in the workspace,
-/// where those of a block's workers alternate.
+/// A record's array. Some elements lie in the block's fast memory, and the rest in the workspace.
 template <class T>
 struct SplitArray {
   T* fast = nullptr;
   T* slow = nullptr;
-  int first_fast = 0, fast_count = 0, stride = 1;
+  int first_fast = 0, fast_count = 0;
 
   WS_INLINE T& operator[](int i) const {
     int const place = i - first_fast;
-    return static_cast<unsigned>(place) < static_cast<unsigned>(fast_count) ? fast[place]
-                                                                            : slow[i * stride];
+    return static_cast<unsigned>(place) < static_cast<unsigned>(fast_count) ? fast[place] : slow[i];
   }
 };
 
-/// One worker's memory. Slots 0 and 1 are the incoming particles.
+/// A proposed branching.
+struct alignas(16) Trial {
+  int emitter = no_slot, side = 0;
+  /// With a PDF ratio: the flavour that the incoming parton has after the branching.
+  int incoming_flavour = 0;
+  /// In the extended kernel: the flavour of a quark pair.
+  int pair_flavour = 0;
+  physics::DipolePoint point;
+  /// In the extended kernel.
+  physics::DipoleMasses masses;
+  /// The true rate over the overestimate. Work on it stops once it is known to be too low.
+  double weight = 0;
+  physics::DipoleType type = physics::DipoleType::ff;
+  physics::Splitting splitting = physics::Splitting::quark_emits_gluon;
+  bool violates_bound = false;
+};
+
+/// What is to be done next with an event.
+enum class Step : std::uint8_t { no_event, finished, out_of_room, branch, renew, try_emission };
+
+/// How far an event's shower has come. Any thread of the block can go on from it.
+struct alignas(16) Progress {
+  /// Of the last trial, and of the scale at which the shower ends.
+  double log_t, log_end;
+  /// The overestimate, summed over all ends, holds down to `floor`.
+  double total_rate;
+  /// Where the collision starts to radiate, in GeV^2.
+  double start;
+  Scale floor;
+  /// Of the highest partons that are not yet awake.
+  Scale next_start;
+  std::uint64_t random_key;
+  /// The event's index in the batch, and that of its first line in the hard events' pool.
+  std::uint32_t event, first_line;
+  std::uint32_t trials, bound_violations;
+  std::int16_t size, hard_size;
+  Step step;
+};
+static_assert(sizeof(Progress) == 96);
+
+/// One event's particles. Slots 0 and 1 are the incoming particles.
 struct Record {
   SplitArray<Slot> slots;
   SplitArray<EndRates> rates;
@@ -115,8 +153,10 @@ struct Record {
 
   /// In GeV.
   WS_INLINE double mass(int slot, QuarkMasses const& masses) const {
-    if (slot < 2) return 0;
-    int const flavour = int{slots[slot].flavour};
+    return slot < 2 ? 0 : mass(slot, int{slots[slot].flavour}, masses);
+  }
+  /// The same for an outgoing particle whose flavour has been read.
+  WS_INLINE double mass(int slot, int flavour, QuarkMasses const& masses) const {
     return flavour == 0 || physics::pdg::magnitude(flavour) == physics::pdg::top
                ? masses.of_line(hard_lines[slot])
                : masses.of_flavour(flavour);

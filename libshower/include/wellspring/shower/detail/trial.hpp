@@ -6,22 +6,6 @@
 
 namespace wellspring::shower {
 
-/// A proposed branching.
-struct Trial {
-  int emitter = no_slot, side = 0;
-  physics::DipoleType type = physics::DipoleType::ff;
-  physics::Splitting splitting = physics::Splitting::quark_emits_gluon;
-  physics::DipolePoint point;
-  /// With a PDF ratio: the flavour that the incoming parton has after the branching.
-  int incoming_flavour = 0;
-  /// In the extended kernel: the flavour of a quark pair, and the dipole's masses.
-  int pair_flavour = 0;
-  physics::DipoleMasses masses;
-  /// The true rate over the overestimate. Work on it stops once it is known to be too low.
-  double weight = 0;
-  bool violates_bound = false;
-};
-
 /// The uniform numbers that make a trial at a given scale.
 struct TrialNumbers {
   double choice, z, acceptance;
@@ -162,17 +146,26 @@ class TrialMaker {
   /// Leaves in `choice` a number that is uniform below the chosen end's rate. Rounding may leave
   /// the trial without an emitter.
   WS_INLINE void choose_end(double& choice, Trial& trial) const {
-    for (int slot = 0; slot < record_.size; ++slot) {
-      EndRates const rates = record_.rates[slot];
-      double const first = rates.side[0];
-      double const both = first + rates.side[1];
-      if (choice < both) {
-        trial.emitter = slot;
-        trial.side = choice < first ? 0 : 1;
-        if (trial.side == 1) choice -= first;
-        return;
+    // Several are read at once, since each may be a wait for memory.
+    constexpr int together = 4;
+    for (int begin = 0; begin < record_.size; begin += together) {
+      EndRates rates[together];
+      WS_UNROLL
+      for (int i = 0; i < together; ++i) {
+        if (begin + i < record_.size) rates[i] = record_.rates[begin + i];
       }
-      choice -= both;
+      WS_UNROLL
+      for (int i = 0; i < together; ++i) {
+        double const first = rates[i].side[0];
+        double const both = first + rates[i].side[1];
+        if (choice < both) {
+          trial.emitter = begin + i;
+          trial.side = choice < first ? 0 : 1;
+          if (trial.side == 1) choice -= first;
+          return;
+        }
+        choice -= both;
+      }
     }
   }
 

@@ -12,57 +12,72 @@
 
 namespace wellspring::shower {
 
-/// One thread, which showers event after event until the pass has none left.
+/// One thread, which takes one step after another with any of its block's events, until the pass
+/// has none left.
 template <class Model>
 class Worker {
  public:
   WS_INLINE Worker(Parameters const& parameters, Pass const& pass, Block const& block)
       : parameters_{parameters}, pass_{pass}, block_{block} {}
 
-  /// A block's threads take each step together. The whole loop is larger than a
+  /// A block's threads take each turn together. The whole loop is larger than a
   /// multiprocessor's instruction cache, so warps that drift apart mostly wait for their code.
   WS_INLINE void run() {
-    // With more, threads that have an emission wait too long; with one, too few branch together.
-    constexpr int trials_a_round = 2;
-
-    Record record = own_record();
-    Evolution<Model> evolution{parameters_, record, variation_factors()};
-    while (true) {
-      int const evolving = block_.sync_and_count(!evolution.has_ended());
-      int const waiting = block_.sync_and_count(evolution.has_ended() && !has_retired_);
-      if (evolving + waiting == 0) break;
-      // Changing events costs the block as much for one thread as for all.
-      if (waiting > evolving) {
-        if (evolution.has_ended() && has_event_) hand_in(evolution, record);
-        block_.sync();
-        if (evolution.has_ended() && !has_retired_) start_next(evolution, record);
-        block_.sync();
-      }
-      if (evolution.step() == Step::renew) evolution.renew();
-      for (int i = 0; i < trials_a_round; ++i) {
-        block_.sync();
-        if (evolution.step() == Step::try_emission) evolution.try_emission();
-      }
-      block_.sync();
-      if (evolution.step() == Step::branch) evolution.branch();
+    for (place_ = block_.rank(); place_ < pass_.fast.places; place_ += block_.size()) {
+      progress() = {.step = Step::no_event};
+    }
+    Queues const queues{block_, FastMemory::tally_bytes, pass_.fast.places};
+    while (queues.take(place_)) {
+      if (place_ != Queues::none) take_turn(queues);
     }
     count(statistics().trials, trials_);
   }
 
  private:
-  using Step = typename Evolution<Model>::Step;
+  WS_INLINE void take_turn(Queues const& queues) {
+    Lanes const lanes{};
+    Progress& at = progress();
+    Record record = own_record();
+    Evolution<Model> evolution{parameters_, record, at, pass_.workspace.accepted[index()],
+                               variation_factors()};
+    bool const changes = at.step < Step::branch;
+    if (changes && at.step != Step::no_event) hand_in(record);
+    lanes.rejoin();
+    bool const retires = changes && !start_next(evolution, record);
+    lanes.rejoin();
+    if (at.step == Step::branch) evolution.branch();
+    lanes.rejoin();
+    at.size = static_cast<std::int16_t>(record.size);
+    if (at.step == Step::renew) evolution.renew();
+    lanes.rejoin();
+    physics::DipoleType type{};
+    if (at.step == Step::try_emission) type = evolution.try_emission();
+    lanes.rejoin();
+    if (!retires) queues.add(queue_for(at.step, type), place_);
+  }
+
+  static WS_INLINE Queue queue_for(Step step, physics::DipoleType type) {
+    if (step == Step::try_emission) return Queue::trial;
+    if (step == Step::renew) return Queue::renewal;
+    if (step != Step::branch) return Queue::change;
+    return has_incoming_emitter(type) ? Queue::initial_branching : Queue::final_branching;
+  }
 
   static WS_INLINE void count(std::uint64_t& counter, std::uint64_t more) {
     if (more > 0) atomic_add(&counter, more);
   }
 
   WS_INLINE Statistics& statistics() const { return pass_.counters->statistics; }
-  WS_INLINE physics::EventHeader const& header() const { return pass_.hard.headers[event_]; }
-  WS_INLINE Span<physics::Particle const> lines() const { return pass_.hard.particles(event_); }
-  WS_INLINE Inspection const& inspection() const { return pass_.inspections[event_]; }
+  WS_INLINE Progress& progress() const {
+    return *block_.shared<Progress>(pass_.fast.offset_of(place_));
+  }
+  WS_INLINE std::uint32_t event() const { return progress().event; }
+  WS_INLINE physics::EventHeader const& header() const { return pass_.hard.headers[event()]; }
+  WS_INLINE Span<physics::Particle const> lines() const { return pass_.hard.particles(event()); }
+  WS_INLINE Inspection const& inspection() const { return pass_.inspections[event()]; }
   WS_INLINE HardEvent hard_event() const { return {header(), lines()}; }
 
-  WS_INLINE std::size_t index() const { return block_.index() * block_.size() + block_.rank(); }
+  WS_INLINE std::size_t index() const { return block_.index() * pass_.fast.places + place_; }
   WS_INLINE QuarkMasses masses() const {
     return Model::has_masses ? parameters_.masses : QuarkMasses{};
   }
@@ -73,34 +88,38 @@ class Worker {
   WS_INLINE Record own_record() const {
     Workspace const& all = pass_.workspace;
     FastMemory const& fast = pass_.fast;
-    std::size_t const first = block_.index() * block_.size() * all.capacity + block_.rank();
-    int const own = fast.offset_of(block_.rank());
-    return {
-        {block_.shared<Slot>(own), all.slots + first, fast.first_slot, fast.slots, block_.size()},
-        {block_.shared<EndRates>(own + fast.rates_offset()), all.rates + first, 0, fast.rates,
-         block_.size()},
-        block_.shared<Leg>(own + fast.legs_offset()),
-        all.capacity};
+    std::size_t const first = index() * all.capacity;
+    int const own = fast.offset_of(place_);
+    return {{block_.shared<Slot>(own + fast.slots_offset()), all.slots + first, fast.first_slot,
+             fast.slots},
+            {block_.shared<EndRates>(own + fast.rates_offset()), all.rates + first, 0, fast.rates},
+            block_.shared<Leg>(own + fast.legs_offset()),
+            all.capacity,
+            progress().size,
+            pass_.hard.pool.data() + progress().first_line};
   }
 
-  WS_INLINE void start_next(Evolution<Model>& evolution, Record& record) {
-    has_retired_ = !take_event();
-    if (has_retired_) return;
+  /// False if the pass has no event left.
+  WS_INLINE bool start_next(Evolution<Model>& evolution, Record& record) {
+    progress().step = Step::no_event;
+    if (!take_event()) return false;
+    progress().first_line = header().first_particle;
     Lanes const lanes{};
-    has_event_ = load(record);
+    bool const is_loaded = load(record);
     lanes.rejoin();
-    if (!has_event_) return;
-    evolution.begin(header().random_key(), hard_event().start(parameters_.beams),
-                    pass_.lowest_scales != nullptr ? pass_.lowest_scales[event_] : 0);
+    if (is_loaded) {
+      evolution.begin(header().random_key(), hard_event().start(parameters_.beams),
+                      pass_.lowest_scales != nullptr ? pass_.lowest_scales[event()] : 0);
+    }
+    return true;
   }
 
-  WS_INLINE void hand_in(Evolution<Model> const& evolution, Record const& record) {
-    has_event_ = false;
-    if (evolution.step() == Step::out_of_room) {
+  WS_INLINE void hand_in(Record const& record) {
+    if (progress().step == Step::out_of_room) {
       outgrow();
     } else if (store(record)) {
-      trials_ += evolution.trials();
-      count(statistics().bound_violations, evolution.bound_violations());
+      trials_ += progress().trials;
+      count(statistics().bound_violations, progress().bound_violations);
     }
   }
 
@@ -111,7 +130,7 @@ class Worker {
       tasks_held_ = pass_.tasks_a_fetch;
     }
     if (task_ >= pass_.task_count) return false;
-    event_ = pass_.tasks != nullptr ? pass_.tasks[task_] : task_;
+    progress().event = pass_.tasks != nullptr ? pass_.tasks[task_] : task_;
     ++task_;
     --tasks_held_;
     return true;
@@ -128,8 +147,7 @@ class Worker {
       if (pass_.with_tops == nullptr) {
         fail(Failure::coloured_particle);
       } else {
-        pass_.with_tops[atomic_add(&pass_.counters->with_tops, 1)] =
-            static_cast<std::uint32_t>(event_);
+        pass_.with_tops[atomic_add(&pass_.counters->with_tops, 1)] = event();
       }
       return false;
     }
@@ -168,8 +186,8 @@ class Worker {
   /// Without variations, all weights have been copied already. Null `factors` are all 1.
   WS_INLINE void write_weights(double const* factors) const {
     if (!Model::is_extended || parameters_.variations.empty()) return;
-    Span<double const> const hard = pass_.hard.weights(event_);
-    Span<double> const all = pass_.showered.weights(event_);
+    Span<double const> const hard = pass_.hard.weights(event());
+    Span<double> const all = pass_.showered.weights(event());
     for (std::size_t i = 0; i < hard.size(); ++i) all[i] = hard[i];
     for (std::size_t i = 0; i < parameters_.variations.size(); ++i) {
       all[hard.size() + i] = hard[0] * (factors != nullptr ? factors[i] : 1);
@@ -187,13 +205,13 @@ class Worker {
     written.first_particle = static_cast<std::uint32_t>(first);
     written.particle_count = static_cast<std::uint32_t>(size);
     if (lines().size() >= 2) written.remember_hard_partons(lines());
-    pass_.showered.headers[event_] = written;
+    pass_.showered.headers[event()] = written;
     return pass_.showered.pool.data() + first;
   }
 
   /// Its random numbers depend on its number alone, so it comes out the same in a later pass.
   WS_INLINE void postpone() const {
-    pass_.postponed[atomic_add(&pass_.counters->postponed, 1)] = static_cast<std::uint32_t>(event_);
+    pass_.postponed[atomic_add(&pass_.counters->postponed, 1)] = event();
   }
 
   WS_INLINE void outgrow() const {
@@ -208,7 +226,7 @@ class Worker {
     physics::Particle* place = reserve(lines().size());
     if (place == nullptr) return;
     for (physics::Particle const& line : lines()) *place++ = line;
-    pass_.showered.headers[event_].failed = true;
+    pass_.showered.headers[event()].failed = true;
     write_weights(nullptr);
     Statistics::Failed& failures = statistics().failures[static_cast<int>(cause)];
     atomic_add(&failures.events, 1);
@@ -218,16 +236,16 @@ class Worker {
   Parameters const& parameters_;
   Pass const& pass_;
   Block const& block_;
-  std::size_t task_ = 0, event_ = 0;
+  std::size_t task_ = 0;
   int tasks_held_ = 0;
-  bool has_event_ = false, has_retired_ = false;
+  int place_ = Queues::none;
   std::uint64_t trials_ = 0;
 };
 
 template <class Model>
 struct ShowerKernel {
-  static constexpr int max_threads = Pass::block_threads;
-  static constexpr int min_blocks = Pass::blocks_a_multiprocessor;
+  static constexpr int max_threads =
+      Model::is_extended ? Pass::extended_threads : Pass::plain_threads;
   static constexpr int tally_size = FastMemory::tally_size;
 
   Parameters parameters;

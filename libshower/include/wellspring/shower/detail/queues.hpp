@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+
+#include "wellspring/core/detail/block.hpp"
+#include "wellspring/core/math.hpp"
+
+namespace wellspring::shower {
+
+/// What an event waits for, from the costliest. Each is followed by a trial.
+enum class Queue { change, initial_branching, final_branching, renewal, trial };
+
+/// Sorts a block's places, which each hold an event, by what they wait for. The block has more
+/// places than threads, so in each turn nearly all threads get the same kind of work.
+class Queues {
+ public:
+  static constexpr int count = 5, none = -1;
+
+  /// Of the block's memory, as a multiple of 16.
+  static WS_INLINE int bytes(int places) { return (32 + count * places * 2 + 15) / 16 * 16; }
+
+  /// All threads call this. Every place then waits for its first event.
+  WS_INLINE Queues(Block const& block, int byte_offset, int places)
+      : block_{block},
+        sizes_{block.shared<int>(byte_offset)},
+        entries_{block.shared<std::uint16_t>(byte_offset + 32)},
+        places_{places} {
+    for (int i = block.rank(); i < count; i += block.size()) sizes_[i] = i == 0 ? places : 0;
+    for (int i = block.rank(); i < places; i += block.size()) entries_[i] = places - 1 - i;
+  }
+
+  /// All threads call this. Gives each a place, or `none`; false if no place waits.
+  WS_INLINE bool take(int& place) const {
+    block_.sync();
+    int sizes[count];
+    WS_UNROLL
+    for (int i = 0; i < count; ++i) sizes[i] = sizes_[i];
+    Queue const first = choose(sizes);
+    // Threads that would be idle take cheaper work, which holds up no other.
+    int given = 0;
+    place = none;
+    WS_UNROLL
+    for (int i = 0; i < count; ++i) {
+      auto const queue = static_cast<Queue>(i);
+      bool const is_left_out =
+          queue < first || (first == Queue::change && queue != first && queue < Queue::renewal);
+      int const taken = is_left_out ? 0 : smaller(sizes[i], block_.size() - given);
+      int const own = block_.rank() - given;
+      sizes[i] -= taken;
+      if (own >= 0 && own < taken) place = entries_[i * places_ + sizes[i] + own];
+      given += taken;
+    }
+    block_.sync();
+    if (block_.rank() == 0) {
+      WS_UNROLL
+      for (int i = 0; i < count; ++i) sizes_[i] = sizes[i];
+    }
+    block_.sync();
+    return given > 0;
+  }
+
+  WS_INLINE void add(Queue queue, int place) const {
+    int const i = static_cast<int>(queue);
+    entries_[i * places_ + block_.add(sizes_ + i, 1)] = place;
+  }
+
+ private:
+  /// The longest; but events that all fit into one turn do not wait.
+  WS_INLINE Queue choose(int const* sizes) const {
+    int const changes = sizes[0], branchings = sizes[1] + sizes[2];
+    int const renewals = sizes[3], trials = sizes[4];
+    int const most = larger(larger(branchings, renewals), trials);
+    if (changes >= smaller(most, block_.size())) return Queue::change;
+    if (branchings >= smaller(most, block_.size()) ||
+        branchings + renewals + trials <= block_.size()) {
+      return Queue::initial_branching;
+    }
+    return renewals >= smaller(most, block_.size()) ? Queue::renewal : Queue::trial;
+  }
+
+  Block const& block_;
+  int* sizes_;
+  std::uint16_t* entries_;
+  int places_;
+};
+
+}  // namespace wellspring::shower
