@@ -1,10 +1,12 @@
 #pragma once
 
 #include "clusters/cluster.hpp"
+#include "clusters/lane_group.hpp"
 #include "clusters/model_view.hpp"
 #include "wellspring/physics/event.hpp"
 
-// From an event's partons to its clusters, a colour singlet at a time.
+// From an event's partons to its clusters, a colour singlet at a time. A group of threads shares
+// each singlet's partons.
 namespace wellspring::hadrons {
 
 /// Why an event cannot be hadronised.
@@ -21,24 +23,40 @@ WS_INLINE bool is_final_parton(physics::Particle const& line) {
 /// slot, and the clusters then take their places.
 class Singlet {
  public:
-  WS_INLINE Singlet(ClusterModelView const& model, Cluster* slots, int size, bool is_ring)
-      : model_{model}, slots_{slots}, size_{size}, is_ring_{is_ring} {
-    for (int i = 0; i < size_; ++i) total_ += slots_[i].momentum;
+  /// Each line of the event has so many blocks of the random stream.
+  static constexpr std::uint32_t blocks_a_line = 2;
+
+  WS_INLINE Singlet(ClusterModelView const& model, LaneGroup const& group, Cluster* slots, int size,
+                    bool is_ring)
+      : model_{model}, group_{group}, slots_{slots}, size_{size}, is_ring_{is_ring} {
+    for (int i = group_.rank(); i < size_; i += group_.size()) total_ += slots_[i].momentum;
+    total_ = sum_over_group(total_);
     mass_ = mass(total_);
   }
 
   /// Returns how many there are.
-  WS_INLINE int make_clusters(Rng& rng) {
-    while (size_ > 2 && constituent_sum() >= mass_) absorb_softest_gluon();
+  WS_INLINE int make_clusters(Rng const& stream) {
+    for (; size_ > 2 && constituent_sum() >= mass_; --size_) {
+      group_.once([&] { absorb_softest_gluon(); });
+    }
     if (size_ == 2 && (!is_ring_ || constituent_sum() >= mass_)) {
-      make_one_cluster(rng);
+      group_.once([&] { make_one_cluster(stream); });
       return 1;
     }
     impose_masses();
-    return split_gluons(rng);
+    return split_gluons(stream);
   }
 
  private:
+  WS_INLINE physics::FourVector sum_over_group(physics::FourVector const& p) const {
+    return {group_.sum(p.e), group_.sum(p.x), group_.sum(p.y), group_.sum(p.z)};
+  }
+
+  WS_INLINE Rng numbers_of(int i, Rng stream) const {
+    stream.skip_blocks(blocks_a_line * slots_[i].ends[0].line);
+    return stream;
+  }
+
   WS_INLINE bool is_gluon(int i) const { return is_ring_ || (i > 0 && i < size_ - 1); }
   WS_INLINE double constituent_mass(int i) const {
     return is_gluon(i) ? model_.gluon_mass : model_.constituent_mass[slots_[i].ends[0].flavour];
@@ -57,14 +75,14 @@ class Singlet {
     bool const goes_back =
         dot(gluon, slots_[softest - 1].momentum) < dot(gluon, slots_[softest + 1].momentum);
     slots_[goes_back ? softest - 1 : softest + 1].momentum += gluon;
-    for (--size_; softest < size_; ++softest) slots_[softest] = slots_[softest + 1];
+    for (; softest + 1 < size_; ++softest) slots_[softest] = slots_[softest + 1];
   }
 
   /// Masses would change neither its momentum nor its axis.
-  WS_INLINE void make_one_cluster(Rng& rng) {
+  WS_INLINE void make_one_cluster(Rng const& stream) {
     Cluster cluster{total_, slots_[0].momentum, mass_, {slots_[0].ends[0], slots_[1].ends[0]}};
     if (is_ring_) {
-      Flavour const flavour = pick_flavour(model_.gluon_flavours, rng.uniform());
+      Flavour const flavour = pick_flavour(model_.gluon_flavours, numbers_of(0, stream).uniform());
       for (End& end : cluster.ends) end = {flavour, Origin::soft, end.line};
     }
     slots_[0] = cluster;
@@ -72,77 +90,74 @@ class Singlet {
 
   /// Scales the three-momenta in the rest frame by one factor, which Newton's method finds.
   WS_INLINE void impose_masses() {
-    for (int i = 0; i < size_; ++i) {
+    for (int i = group_.rank(); i < size_; i += group_.size()) {
       slots_[i].momentum = boost_to_rest(slots_[i].momentum, total_, mass_);
       slots_[i].mass = dot3(slots_[i].momentum, slots_[i].momentum);
     }
     constexpr int most_steps = 60;
     double scale = 1;
     for (int step = 0; step < most_steps; ++step) {
-      double excess = -mass_, slope = 0;
-      for (int i = 0; i < size_; ++i) {
+      double energies = 0, slope = 0;
+      for (int i = group_.rank(); i < size_; i += group_.size()) {
         double const p2 = slots_[i].mass;
         double const energy = std::sqrt(square(scale) * p2 + square(constituent_mass(i)));
-        excess += energy;
+        energies += energy;
         slope += scale * p2 / energy;
       }
+      double const excess = group_.sum(energies) - mass_;
+      slope = group_.sum(slope);
       if (!(slope > 0)) break;
       scale -= excess / slope;
       if (std::abs(excess) < 1e-8 * mass_) break;  // The step just taken has squared that error.
     }
-    physics::FourVector rest = total_;
-    int hardest = 0;
-    for (int i = 0; i < size_; ++i) {
+    physics::FourVector sum{};
+    LaneGroup::Found hardest{0, 0};
+    for (int i = group_.rank(); i < size_; i += group_.size()) {
       physics::FourVector const p = on_shell(scale * slots_[i].momentum, constituent_mass(i));
-      rest -= slots_[i].momentum = boost_from_rest(p, total_, mass_);
-      if (slots_[i].momentum.e > slots_[hardest].momentum.e) hardest = i;
+      sum += slots_[i].momentum = boost_from_rest(p, total_, mass_);
+      if (-slots_[i].momentum.e < hardest.value) hardest = {-slots_[i].momentum.e, i};
     }
-    slots_[hardest].momentum += rest;  // The rounding of large boosts.
+    physics::FourVector const rounding = total_ - sum_over_group(sum);  // Of large boosts.
+    hardest = group_.minimum(hardest);
+    if (group_.owns(hardest.index)) slots_[hardest.index].momentum += rounding;
   }
 
-  struct Constituent {
-    physics::FourVector momentum;
-    End end;
-  };
-
-  /// The parton's colour goes to `halves[0]`, and its anticolour to `halves[1]`.
-  WS_INLINE void split(int i, Rng& rng, Constituent (&halves)[2]) const {
-    halves[0] = halves[1] = {slots_[i].momentum, slots_[i].ends[0]};
-    if (!is_gluon(i)) return;
-    Flavour const flavour = pick_flavour(model_.gluon_flavours, rng.uniform());
-    double const m = model_.constituent_mass[flavour];
-    double const cosine = 2 * rng.uniform() - 1;
-    physics::FourVector const p =
-        breakup_momentum(model_.gluon_mass, m, m) * direction_around_z(cosine, rng);
-    halves[0].momentum = boost_from_rest({model_.gluon_mass / 2, p.x, p.y, p.z}, slots_[i].momentum,
-                                         model_.gluon_mass);
-    halves[1].momentum -= halves[0].momentum;
-    halves[0].end = halves[1].end = {flavour, Origin::soft, slots_[i].ends[0].line};
-  }
-
-  WS_INLINE static Cluster join(Constituent const& colour, Constituent const& anticolour) {
-    physics::FourVector const sum = colour.momentum + anticolour.momentum;
-    return {sum, colour.momentum, mass(sum), {colour.end, anticolour.end}};
-  }
-
-  WS_INLINE int split_gluons(Rng& rng) {
-    Constituent open{}, closing{};
-    for (int i = 0; i < size_; ++i) {
-      Constituent halves[2];
-      split(i, rng, halves);
-      if (i == 0) {
-        closing = halves[1];
-      } else {
-        slots_[i - 1] = join(open, halves[1]);
-      }
-      open = halves[0];
+  /// The parton keeps its colour, and puts its anticolour in `first` and `ends[1]` of the slot
+  /// before its own.
+  WS_INLINE void split(int i, Rng const& stream) const {
+    Cluster &own = slots_[i], &before = slots_[i > 0 ? i - 1 : size_ - 1];
+    physics::FourVector anticolour = own.momentum;
+    if (is_gluon(i)) {
+      Rng rng = numbers_of(i, stream);
+      Flavour const flavour = pick_flavour(model_.gluon_flavours, rng.uniform());
+      double const m = model_.constituent_mass[flavour];
+      double const cosine = 2 * rng.uniform() - 1;
+      physics::FourVector const p =
+          breakup_momentum(model_.gluon_mass, m, m) * direction_around_z(cosine, rng);
+      own.momentum =
+          boost_from_rest({model_.gluon_mass / 2, p.x, p.y, p.z}, anticolour, model_.gluon_mass);
+      anticolour -= own.momentum;
+      own.ends[0] = {flavour, Origin::soft, own.ends[0].line};
     }
-    if (!is_ring_) return size_ - 1;
-    slots_[size_ - 1] = join(open, closing);
-    return size_;
+    before.first = anticolour;
+    before.ends[1] = own.ends[0];
+  }
+
+  WS_INLINE int split_gluons(Rng const& stream) {
+    for (int i = group_.rank(); i < size_; i += group_.size()) split(i, stream);
+    group_.sync();
+    int const count = is_ring_ ? size_ : size_ - 1;
+    for (int i = group_.rank(); i < count; i += group_.size()) {
+      Cluster& slot = slots_[i];
+      physics::FourVector const sum = slot.momentum + slot.first;
+      slot = {sum, slot.momentum, mass(sum), {slot.ends[0], slot.ends[1]}};
+    }
+    group_.sync();
+    return count;
   }
 
   ClusterModelView const& model_;
+  LaneGroup const& group_;
   Cluster* slots_;
   int size_;
   bool is_ring_;
@@ -150,42 +165,78 @@ class Singlet {
   double mass_ = 0;
 };
 
-/// Follows the colour lines of an event. `slots` and `tags` have room for each of its lines.
+/// Follows the colour lines of an event. `slots` has room for each of its lines, and `scratch`
+/// twice.
 class ClusterFormation {
  public:
-  WS_INLINE ClusterFormation(Span<physics::Particle const> lines, Cluster* slots,
-                             std::int32_t* tags)
-      : lines_{lines}, slots_{slots}, open_anticolours_{tags} {}
+  WS_INLINE ClusterFormation(LaneGroup const& group, Span<physics::Particle const> lines,
+                             Cluster* slots, std::int32_t* scratch)
+      : group_{group},
+        lines_{lines},
+        size_{static_cast<int>(lines.size())},
+        slots_{slots},
+        anticolours_{scratch},
+        next_{scratch + size_} {}
 
   WS_INLINE Failure run(ClusterModelView const& model, Rng& rng) {
-    int const size = static_cast<int>(lines_.size());
     count_ = 0;
-    int unused = 0;
-    for (int i = 0; i < size; ++i) {
-      bool const is_parton = is_final_parton(lines_[i]);
-      open_anticolours_[i] = is_parton ? lines_[i].anticolour : 0;
-      if (!is_parton) continue;
-      ++unused;
-      if (Failure const fault = check(lines_[i]); fault != Failure::none) return fault;
-    }
+    if (Failure const fault = find_partons(); fault != Failure::none) return fault;
+    link_partons();
     // The gluons that the open chains leave form rings.
+    int unused = partons_;
     for (int pass = 0, start = 0; pass < 2 && unused > 0;) {
-      while (start < size && !starts_singlet(start, pass == 1)) ++start;
-      if (start == size) {
+      bool const is_ring = pass == 1;
+      start = group_.find(start, size_, [&](int i) {
+        return next_[i] != taken && (is_ring || anticolours_[i] == 0);
+      });
+      if (start == size_) {
         ++pass, start = 0;
         continue;
       }
-      int const partons = gather(start++, pass == 1);
+      int const partons = gather(start, is_ring, unused);
       if (partons < 2) return Failure::open_colour;
       unused -= partons;
-      count_ += Singlet{model, slots_ + count_, partons, pass == 1}.make_clusters(rng);
+      count_ += Singlet{model, group_, slots_ + count_, partons, is_ring}.make_clusters(rng);
     }
-    return unused == 0 ? Failure::none : Failure::open_colour;
+    rng.skip_blocks(Singlet::blocks_a_line * size_);
+    return Failure::none;
   }
 
   WS_INLINE Span<Cluster> clusters() const { return {slots_, static_cast<std::size_t>(count_)}; }
+  WS_INLINE int partons() const { return partons_; }
 
  private:
+  /// Values of `next_`: for a parton without colour, and for a line that no singlet may take.
+  static constexpr int chain_end = -1, taken = -2;
+
+  WS_INLINE Failure find_partons() {
+    int fault = failure_count, partons = 0;
+    for (int i = group_.rank(); i < size_; i += group_.size()) {
+      bool const is_parton = is_final_parton(lines_[i]);
+      anticolours_[i] = is_parton ? lines_[i].anticolour : 0;
+      next_[i] = is_parton ? chain_end : taken;
+      if (!is_parton) continue;
+      ++partons;
+      Failure const own = check(lines_[i]);
+      if (own != Failure::none) fault = smaller(fault, static_cast<int>(own));
+    }
+    partons_ = group_.sum(partons);
+    fault = group_.minimum(fault);
+    group_.sync();
+    return fault == failure_count ? Failure::none : static_cast<Failure>(fault);
+  }
+
+  WS_INLINE void link_partons() {
+    for (int i = group_.rank(); i < size_; i += group_.size()) {
+      std::int32_t const tag = lines_[i].colour;
+      if (next_[i] == taken || tag == 0) continue;
+      int partner = 0;
+      while (partner < size_ && anticolours_[partner] != tag) ++partner;
+      next_[i] = partner;
+    }
+    group_.sync();
+  }
+
   WS_INLINE static Failure check(physics::Particle const& line) {
     bool const is_gluon = line.id == physics::pdg::gluon;
     Flavour const flavour = is_gluon ? down : flavour_of(line.id);
@@ -196,11 +247,6 @@ class ClusterFormation {
     return fits ? Failure::none : Failure::open_colour;
   }
 
-  WS_INLINE bool starts_singlet(int i, bool is_ring) const {
-    if (is_ring) return open_anticolours_[i] != 0 && lines_[i].colour != 0;
-    return lines_[i].anticolour == 0 && is_final_parton(lines_[i]);
-  }
-
   WS_INLINE End end_of(int i) const {
     physics::Particle const& line = lines_[i];
     bool const is_remnant = line.mother1 > 0 && line.mother2 == 0 &&
@@ -209,28 +255,37 @@ class ClusterFormation {
             is_remnant ? Origin::remnant : Origin::perturbative, static_cast<std::int16_t>(i)};
   }
 
-  /// Copies a singlet's partons into the free slots, and counts them. 0 if a line has no end.
-  WS_INLINE int gather(int start, bool is_ring) {
-    int const size = static_cast<int>(lines_.size());
-    for (int line = start, partons = 0;;) {
-      Cluster& slot = slots_[count_ + partons++];
-      slot.momentum = lines_[line].momentum;
-      slot.ends[0] = end_of(line);
-      std::int32_t const tag = lines_[line].colour;
-      if (tag == 0) return is_ring ? 0 : partons;
-      line = 0;
-      while (line < size && open_anticolours_[line] != tag) ++line;
-      if (line == size) return 0;
-      open_anticolours_[line] = 0;
-      if (line == start) return partons;
+  /// Copies a singlet's partons into the free slots, and counts them. 0 if a line has no end, or if
+  /// two have the same one.
+  WS_INLINE int gather(int start, bool is_ring, int unused) {
+    Cluster* const slots = slots_ + count_;
+    int partons = 0;
+    for (int line = start;;) {
+      if (partons == unused || line == size_ || line < 0) return 0;
+      if (group_.owns(partons)) slots[partons].ends[0].line = static_cast<std::int16_t>(line);
+      ++partons;
+      line = next_[line];
+      if (line == (is_ring ? start : chain_end)) break;
     }
+    group_.sync();
+    for (int i = group_.rank(); i < partons; i += group_.size()) {
+      int const line = slots[i].ends[0].line;
+      slots[i].momentum = lines_[line].momentum;
+      slots[i].ends[0] = end_of(line);
+      next_[line] = taken;
+    }
+    group_.sync();
+    return partons;
   }
 
+  LaneGroup const& group_;
   Span<physics::Particle const> lines_;
+  int size_;
   Cluster* slots_;
-  /// For each line, its anticolour if no singlet has taken it yet; else 0.
-  std::int32_t* open_anticolours_;
-  int count_ = 0;
+  /// For each line: its anticolour if it is a final parton, and else 0; and the line that has its
+  /// colour as that, or `size_` if none does.
+  std::int32_t *anticolours_, *next_;
+  int partons_ = 0, count_ = 0;
 };
 
 }  // namespace wellspring::hadrons

@@ -2,10 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <utility>
 
 #include "clusters/model.hpp"
 #include "clusters/passes.hpp"
+#include "clusters/reconnection.hpp"
+#include "probe.hpp"
+#include "room.hpp"
 #include "wellspring/core/algorithms.hpp"
 #include "wellspring/core/detail/count_array.hpp"
 #include "wellspring/core/detail/partition.hpp"
@@ -23,33 +27,34 @@ class HadronisationStage final : public physics::EventStage {
   Effect effect() const override { return Effect::transforms; }
 
   void run(physics::EventBatch const& in, physics::EventBatch& out) override {
-    // Some room to spare saves an allocation in most later batches.
-    auto const reserve = [](auto& buffer, std::size_t size) {
-      if (buffer.size() < size) buffer.resize(size + size / 16);
-    };
-    reserve(clusters_, in.pool.size());
-    reserve(tags_, in.pool.size());
-    events_.resize(in.size());
-    lines_.resize(in.size());
-    HadronisationView view{model_.view(), seed_,          in.view(),    clusters_.data(),
-                           tags_.data(),  events_.data(), lines_.data()};
-    if (!beams_.has_hadron()) view.model.reconnection_probability = 0;
-
-    if (device_.is_gpu() && in.size() > 0) {
-      // A warp takes as long as its largest event, and the work grows with the square of the size.
-      size_keys_.resize(in.size());
-      classify_by_size(device_, in.view(), size_keys_.data());
-      by_size_.group(size_keys_.span(), size_classes);
-      view.order = by_size_.slots();
+    if (in.size() == 0) return out.resize(0, 0, in.weight_count);
+    probe(device_, "other");
+    HadronisationView const view = view_of(in);
+    auto const keys = room_in(keys_, in.pool.size());
+    Span<std::uint32_t const> order;
+    if (device_.is_gpu()) {
+      // The work grows with the square of an event's size, so the largest start first.
+      auto const sizes = room_in(size_keys_, in.size());
+      classify_by_size(device_, in.view(), sizes.data());
+      by_size_.group(sizes, size_classes);
+      order = by_size_.slots();
     }
-    form_clusters(device_, view);
-    count_hadrons(device_, view);
-    std::uint64_t const lines = in.size() > 0 ? exclusive_sum(device_, lines_.span()) : 0;
-    out.resize(in.size(), lines, in.weight_count);
-    if (in.size() == 0) return;
+    // Lepton beams give too few partons to share.
+    int lanes = device_.is_gpu() && beams_.has_hadron() ? LaneGroup::max_size : 1;
+    if (char const* const trial = std::getenv("WS_LANES")) lanes = std::atoi(trial);  // NOLINT
+    probe(device_, "h_sort");
+    form_clusters(device_, view, order, lanes, keys);
+    probe(device_, "h_form");
+    by_mass_.group(keys, mass_classes);
+    probe(device_, "h_sort");
+    count_hadrons(device_, view, by_mass_.slots());
+    probe(device_, "h_count");
+    out.resize(in.size(), exclusive_sum(device_, lines_.span()), in.weight_count);
     device_.copy_on_device(out.weights.data(), in.weights.data(),
                            out.weights.size() * sizeof(double));
-    write_hadrons(device_, view, out.view(), counters_.view());
+    probe(device_, "h_alloc");
+    write_hadrons(device_, view, by_mass_.slots(), out.view(), counters_.view());
+    probe(device_, "h_write");
     if (counters_.totals()[static_cast<int>(Failure::foreign_parton)] > 0) {
       throw InputError(
           "an event has an outgoing top quark, or another coloured particle that no hadron holds. "
@@ -79,17 +84,38 @@ class HadronisationStage final : public physics::EventStage {
   }
 
  private:
+  HadronisationView view_of(physics::EventBatch const& in) {
+    std::size_t const slots = in.pool.size();
+    lines_.resize(in.size());
+    HadronisationView view{.model = model_.view(),
+                           .seed = seed_,
+                           .partons = in.view(),
+                           .clusters = room_in(clusters_, slots).data(),
+                           .owners = room_in(owners_, slots).data(),
+                           .hadrons = room_in(hadrons_, slots).data(),
+                           .scratch = room_in(scratch_, 2 * slots).data(),
+                           .events = room_in(events_, in.size()).data(),
+                           .lines = lines_.data()};
+    if (beams_.has_hadron()) {
+      view.columns = room_in(columns_, Reconnection::column_count * slots).data();
+    } else {
+      view.model.reconnection_probability = 0;
+    }
+    return view;
+  }
+
   Device device_;
   ClusterModel model_;
   physics::Beams beams_;
   std::uint64_t seed_;
 
   Buffer<Cluster> clusters_{device_};
-  Buffer<std::int32_t> tags_{device_};
+  Buffer<std::int32_t> scratch_{device_};
+  Buffer<double> columns_{device_};
   Buffer<ClusterEvent> events_{device_};
   Buffer<std::uint64_t> lines_{device_};
-  Buffer<std::uint32_t> size_keys_{device_};
-  Partition by_size_{device_};
+  Buffer<std::uint32_t> owners_{device_}, hadrons_{device_}, keys_{device_}, size_keys_{device_};
+  Partition by_size_{device_}, by_mass_{device_};
   CountArray counters_{
       device_, hadron_counter_count,
       copies_against_contention(device_, hadron_counter_count * sizeof(std::uint64_t))};

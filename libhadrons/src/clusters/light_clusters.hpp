@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clusters/fragmentation.hpp"
+#include "clusters/lane_group.hpp"
 
 namespace wellspring::hadrons {
 
@@ -19,26 +20,29 @@ WS_INLINE void trade_momentum(Cluster& light, double new_mass, Cluster& partner)
 
 /// Makes one hadron of each cluster that is too light for two, with momentum from the cluster that
 /// gives the smallest sufficient joint mass. False if one finds none.
-WS_HOST_DEVICE inline bool settle_light_clusters(ClusterModelView const& model,
-                                                 Span<Cluster> clusters, Rng& rng) {
+WS_INLINE bool settle_light_clusters(ClusterModelView const& model, LaneGroup const& group,
+                                     Span<Cluster> clusters, Rng& rng) {
   int const count = static_cast<int>(clusters.size());
-  for (int i = 0; i < count; ++i) {
+  auto const pair_of = [&](int i) -> FlavourPair const& {
+    return model.pair(clusters[i].ends[0].flavour, clusters[i].ends[1].flavour);
+  };
+  auto const is_light = [&](int i) { return !(clusters[i].mass > pair_of(i).pair_threshold); };
+  for (int i = group.find(0, count, is_light); i < count; i = group.find(i + 1, count, is_light)) {
     Cluster& light = clusters[i];
-    FlavourPair const& pair = model.pair(light.ends[0].flavour, light.ends[1].flavour);
-    if (light.mass > pair.pair_threshold) continue;
-    SingleHadron const single = draw_single_hadron(model, pair, light.mass, rng);
-    int partner = -1;
-    double smallest = infinity;
-    for (int j = 0; j < count && single.id != 0; ++j) {
+    SingleHadron const single = draw_single_hadron(model, pair_of(i), light.mass, rng);
+    LaneGroup::Found best;
+    for (int j = group.rank(); j < count && single.id != 0; j += group.size()) {
       double const joint2 = mass2(light.momentum + clusters[j].momentum);
-      if (j == i || joint2 >= smallest || joint2 <= square(single.mass + clusters[j].mass))
-        continue;
-      smallest = joint2;
-      partner = j;
+      if (j != i && joint2 < best.value && joint2 > square(single.mass + clusters[j].mass)) {
+        best = {joint2, j};
+      }
     }
+    int const partner = group.minimum(best).index;
     if (partner < 0) return false;
-    trade_momentum(light, single.mass, clusters[partner]);
-    light.hadron = single.id;
+    group.once([&] {
+      trade_momentum(light, single.mass, clusters[partner]);
+      light.hadron = single.id;
+    });
   }
   return true;
 }

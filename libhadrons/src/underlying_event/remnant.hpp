@@ -76,11 +76,21 @@ class Remnant {
     size_ = octet_count_ = valence_ = 0;
   }
 
+  /// The probability that a parton with the momentum fraction x is a valence quark, by its flavour
+  /// in a proton. It is taken at the lowest scale, where the shower's backward evolution has ended.
+  WS_INLINE static double valence_probability(int id, double x, ScatterModel const& model) {
+    if (id != physics::pdg::up && id != physics::pdg::down) return 0;
+    auto const place = model.pdf.locate_x(larger(x, model.min_x));
+    auto const scale = model.pdf.locate_q2(model.min_q2);
+    double const all = model.pdf.xf(id, place, scale);
+    return all > 0 ? 1 - model.pdf.xf(-id, place, scale) / all : 1;
+  }
+
   /// Takes out a parton with these tags and the momentum fraction x.
   WS_INLINE void remove(int id, std::int32_t colour, std::int32_t anticolour, double x,
-                        ScatterModel const& model, Rng& rng) {
+                        double valence_probability, Rng& rng) {
     if (physics::pdg::is_quark(id)) {
-      if (valence_ == 0 && is_valence(sign_ * id, x, model, rng)) {
+      if (valence_ == 0 && rng.uniform() < valence_probability) {
         valence_ = sign_ * id;
         valence_tag_ = id > 0 ? colour : anticolour;
         return;
@@ -163,14 +173,6 @@ class Remnant {
   WS_INLINE std::int32_t add(int id, double x) {
     partons_[size_++] = {id, ++last_tag_, x, {}};
     return last_tag_;
-  }
-
-  /// At the lowest scale, where the shower's backward evolution has ended.
-  WS_INLINE static bool is_valence(int id, double x, ScatterModel const& model, Rng& rng) {
-    if (id != physics::pdg::up && id != physics::pdg::down) return false;
-    auto const place = model.pdf.locate_x(larger(x, model.min_x));
-    auto const scale = model.pdf.locate_q2(model.min_q2);
-    return rng.uniform() * model.pdf.xf(id, place, scale) >= model.pdf.xf(-id, place, scale);
   }
 
   /// (1 - x)^a / sqrt(x), with a = 3.5 for u and 2 for d.

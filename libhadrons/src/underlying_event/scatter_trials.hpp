@@ -3,6 +3,7 @@
 #include "owner.hpp"
 #include "underlying_event/scatter_table.hpp"
 #include "wellspring/core/detail/hash.hpp"
+#include "wellspring/core/detail/partition.hpp"
 
 // The kernels that draw each event's further scatters, as small events of their own.
 namespace wellspring::hadrons {
@@ -41,9 +42,20 @@ struct CountTrials {
   }
 };
 
-/// A trial that is rejected becomes an empty event, marked as failed, which the shower passes over.
+struct ScatterTrial {
+  static constexpr std::uint32_t rejected = UINT32_MAX;
+
+  /// The index of its random streams.
+  std::uint64_t number = 0;
+  double pt = 0;
+  /// Its place among the batch's accepted trials.
+  std::uint32_t scatter = rejected;
+};
+
+/// Writes the lines of each accepted trial, and gives it a key for a Partition.
 struct DrawScatters {
   static constexpr int max_threads = 128, lines = 4;
+  static constexpr std::uint32_t pt_classes = 32;
 
   physics::ConstEventsView events;
   /// Each event's first trial, and last their number.
@@ -51,27 +63,48 @@ struct DrawScatters {
   ScatterModel model;
   ScatterBoundView bound;
   std::uint64_t seed;
-  physics::EventsView scatters;
+  Span<ScatterTrial> trials;
+  Span<std::uint32_t> keys;
+  Span<physics::Particle> pool;
 
   WS_HOST_DEVICE void operator()(std::size_t trial) const {
     std::size_t const event = owner_of(first_trials, static_cast<std::uint32_t>(trial));
     physics::EventHeader const& hard = events.headers[event];
-    physics::EventHeader header{
-        .number = mix_bits(mix_bits(hard.random_key()) + trial - first_trials[event]),
-        .first_particle = static_cast<std::uint32_t>(trial * lines)};
-    Rng rng{seed, scatter_stream, header.number};
+    std::uint64_t const number =
+        mix_bits(mix_bits(hard.random_key()) + trial - first_trials[event]);
+    Rng rng{seed, scatter_stream, number};
     double point[3];
     double const limit = bound.draw(point, rng);
     Scatter const scatter{model, point[0], point[1], point[2]};
-    header.scale = scatter.pt();
-    header.failed = rng.uniform() * limit >= scatter.density() ||
-                    (scatter.pt() > hard.scale && is_like_a_scatter(events.particles(event)));
-    if (!header.failed) {
-      header.particle_count = lines;
-      scatter.write(&scatters.pool[header.first_particle], rng);
-    }
-    scatters.headers[trial] = header;
-    scatters.all_weights[trial] = 1;
+    bool const is_rejected =
+        rng.uniform() * limit >= scatter.density() ||
+        (scatter.pt() > hard.scale && is_like_a_scatter(events.particles(event)));
+    trials[trial] = {number, scatter.pt()};
+    keys[trial] = is_rejected ? Partition::dropped : pt_class(scatter.pt());
+    if (!is_rejected) scatter.write(&pool[trial * lines], rng);
+  }
+
+  /// It falls with pT, so that the shower's threads have like work, and end with the least.
+  WS_INLINE static std::uint32_t pt_class(double pt) {
+    auto const steps = static_cast<std::uint32_t>(6 * std::log(larger(pt, 1.0)));
+    return pt_classes - 1 - smaller(steps, pt_classes - 1);
+  }
+};
+
+/// Makes an event of each accepted trial.
+struct ListScatters {
+  Span<std::uint32_t const> accepted;
+  Span<ScatterTrial> trials;
+  physics::EventsView scatters;
+
+  WS_HOST_DEVICE void operator()(std::size_t scatter) const {
+    ScatterTrial& trial = trials[accepted[scatter]];
+    trial.scatter = static_cast<std::uint32_t>(scatter);
+    scatters.headers[scatter] = {.number = trial.number,
+                                 .first_particle = accepted[scatter] * DrawScatters::lines,
+                                 .particle_count = DrawScatters::lines,
+                                 .scale = trial.pt};
+    scatters.all_weights[scatter] = 1;
   }
 };
 

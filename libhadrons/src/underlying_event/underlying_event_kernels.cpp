@@ -2,6 +2,8 @@
 #include <string>
 #include <vector>
 
+#include "probe.hpp"
+#include "room.hpp"
 #include "underlying_event/completion.hpp"
 #include "underlying_event/scatter_trials.hpp"
 #include "wellspring/core/algorithms.hpp"
@@ -17,28 +19,52 @@ namespace {
 constexpr Stage remnant_stream{45};
 enum Counter : std::size_t { failed_events, scatters_kept, counter_count };
 
-struct CountLines {
-  physics::ConstEventsView events, scatters;
+/// A batch's systems: the hard events, and then the scatters.
+struct Systems {
+  Span<System> all;
+  std::size_t events;
+  /// Each event's first trial, and last their number.
   Span<std::uint32_t const> first_trials;
+  Span<ScatterTrial const> trials;
+
+  /// A scatter that the shower could not finish stays as it was drawn.
+  template <class Visit>
+  WS_INLINE void for_each_scatter(std::size_t event, Visit const& visit) const {
+    for (std::uint32_t i = first_trials[event]; i < first_trials[event + 1]; ++i) {
+      if (trials[i].scatter != ScatterTrial::rejected) visit(all[events + trials[i].scatter]);
+    }
+  }
+};
+
+struct ReadSystems {
+  physics::ConstEventsView events;
+  ScatterModel model;
+  Span<System> systems;
+
+  WS_HOST_DEVICE void operator()(std::size_t i) const {
+    systems[i] = System{events.particles(i), events.headers[i].scale, model};
+  }
+};
+
+struct CountLines {
+  Systems systems;
   Span<std::uint64_t> room;
 
   WS_HOST_DEVICE void operator()(std::size_t event) const {
     // Each system's two incoming lines make way for the partners of two sea quarks.
-    std::uint32_t lines = events.headers[event].particle_count + 2 + Completion::valence_lines;
-    for (std::uint32_t i = first_trials[event]; i < first_trials[event + 1]; ++i) {
-      lines += scatters.headers[i].particle_count;
-    }
+    std::size_t lines = systems.all[event].lines.size() + 2 + Completion::valence_lines;
+    systems.for_each_scatter(event, [&](System const& scatter) { lines += scatter.lines.size(); });
     room[event] = lines;
   }
 };
 
 struct CompleteEvents {
-  [[maybe_unused]] static constexpr int max_threads = 64;
+  [[maybe_unused]] static constexpr int max_threads = 32;
 
   CompletionModel model;
   std::uint64_t seed;
-  physics::ConstEventsView events, scatters;
-  Span<std::uint32_t const> first_trials;
+  physics::ConstEventsView events;
+  Systems systems;
   Span<std::uint64_t const> offsets;
   CompletionRoom room;
   physics::EventsView out;
@@ -64,19 +90,26 @@ struct CompleteEvents {
   }
 
   WS_INLINE int complete(std::size_t event, physics::Particle* lines) const {
-    std::uint32_t const first = first_trials[event], end = first_trials[event + 1];
+    std::uint32_t const first = systems.first_trials[event], end = systems.first_trials[event + 1];
     constexpr std::size_t further = CompletionRoom::further_slots;
-    Completion completion{model, events.particles(event),
+    Completion completion{model, systems.all[event],
                           room.part(first + further * event, end - first + further)};
-    for (std::uint32_t i = first; i < end; ++i) {
-      // A scatter that the shower could not finish stays as it was drawn.
-      if (scatters.headers[i].particle_count == 0) continue;
-      completion.add_scatter(scatters.particles(i), scatters.headers[i].scale);
-    }
+    systems.for_each_scatter(event, [&](System& scatter) { completion.add_scatter(scatter); });
     Rng rng{seed, remnant_stream, events.headers[event].random_key()};
     int const size = completion.write(lines, rng);
     if (size > 0) counters.add(scatters_kept, completion.scatter_count());
     return size;
+  }
+};
+
+struct WriteSystems {
+  Span<System const> systems;
+  physics::Beams beams;
+
+  WS_HOST_DEVICE void operator()(std::size_t i) const {
+    // A copy, which the lines that are written cannot alias.
+    System const system = systems[i];
+    system.write(beams);
   }
 };
 
@@ -113,19 +146,30 @@ class UnderlyingEventStage final : public physics::EventStage {
   Effect effect() const override { return Effect::transforms; }
 
   void run(physics::EventBatch const& in, physics::EventBatch& out) override {
-    std::size_t const slots = draw_scatters(in) + CompletionRoom::further_slots * in.size();
-    auto const scatters = std::as_const(showered_).view();
+    probe(device_, "other");
+    std::size_t const trials = draw_scatters(in), scatters = drawn_.size();
+    probe(device_, "u_shower");
+    Systems const systems{room_in(systems_, in.size() + scatters), in.size(), first_trials_.span(),
+                          trials_.span()};
+    launch(device_, in.size(), ReadSystems{in.view(), model_.scatters, systems.all});
+    launch(device_, scatters,
+           ReadSystems{std::as_const(showered_).view(), model_.scatters,
+                       systems.all.subspan(in.size(), scatters)});
     offsets_.resize(in.size());
-    launch(device_, in.size(),
-           CountLines{in.view(), scatters, first_trials_.span(), offsets_.span()});
+    launch(device_, in.size(), CountLines{systems, offsets_.span()});
     out.resize(in.size(), exclusive_sum(device_, offsets_.span()), in.weight_count);
+    probe(device_, "u_read");
     launch(device_, in.size(),
-           CompleteEvents{model_, seed_, in.view(), scatters, first_trials_.span(), offsets_.span(),
-                          room_for(slots), out.view(), counters_.view()});
+           CompleteEvents{model_, seed_, in.view(), systems, offsets_.span(),
+                          room_for(trials + CompletionRoom::further_slots * in.size()), out.view(),
+                          counters_.view()});
+    probe(device_, "u_complete");
+    launch(device_, systems.all.size(), WriteSystems{systems.all, model_.scatters.beams});
+    probe(device_, "u_write");
   }
 
   std::size_t bytes_per_event() const override {
-    constexpr double bytes_a_trial = 1600;
+    constexpr double bytes_a_trial = 1800;
     return 1000 + static_cast<std::size_t>(bytes_a_trial * mean_trials_);
   }
   void visit_totals(TotalsVisitor const& visit) override { counters_.visit_totals(visit); }
@@ -144,14 +188,8 @@ class UnderlyingEventStage final : public physics::EventStage {
 
  private:
   CompletionRoom room_for(std::size_t slots) {
-    if (slots > systems_.size()) {
-      // The margin spares later batches another allocation.
-      systems_.resize(slots + slots / 16);
-      partons_.resize(2 * systems_.size());
-      octets_.resize(2 * systems_.size());
-      links_.resize(2 * systems_.size());
-    }
-    return {systems_.span(), partons_.span(), octets_.span(), links_.span()};
+    return {room_in(by_pt_, slots), room_in(partons_, 2 * slots), room_in(octets_, 2 * slots),
+            room_in(links_, 2 * slots)};
   }
 
   /// Returns the number of trials.
@@ -160,15 +198,22 @@ class UnderlyingEventStage final : public physics::EventStage {
     launch(device_, in.size() + 1,
            CountTrials{in.view(), mean_trials_, overlap_shape_, seed_, first_trials_.span()});
     std::size_t const trials = exclusive_sum(device_, first_trials_.span());
+    drawn_.resize(0, trials * DrawScatters::lines, 1);
     if (trials == 0) return 0;
-    drawn_.resize(trials, trials * DrawScatters::lines, 1);
+    auto const keys = room_in(keys_, trials);
     launch(device_, trials,
            DrawScatters{in.view(),
                         first_trials_.span(),
                         model_.scatters,
                         {bound_.span()},
                         seed_,
-                        drawn_.view()});
+                        room_in(trials_, trials),
+                        keys,
+                        drawn_.pool.span()});
+    accepted_.group(keys, DrawScatters::pt_classes);
+    drawn_.resize(accepted_.slots().size(), drawn_.pool.size(), 1);
+    launch(device_, drawn_.size(), ListScatters{accepted_.slots(), trials_.span(), drawn_.view()});
+    probe(device_, "u_draw");
     shower_->run(drawn_, showered_);
     return trials;
   }
@@ -182,9 +227,12 @@ class UnderlyingEventStage final : public physics::EventStage {
   CompletionModel model_;
   std::optional<shower::Shower> shower_;
   Buffer<double> bound_{device_};
-  Buffer<std::uint32_t> first_trials_{device_};
+  Buffer<std::uint32_t> first_trials_{device_}, keys_{device_};
+  Buffer<ScatterTrial> trials_{device_};
+  Partition accepted_{device_};
   Buffer<std::uint64_t> offsets_{device_};
   Buffer<System> systems_{device_};
+  Buffer<System*> by_pt_{device_};
   Buffer<Remnant::Parton> partons_{device_};
   Buffer<TagPair> octets_{device_}, links_{device_};
   physics::EventBatch drawn_{device_}, showered_{device_};

@@ -66,9 +66,12 @@ Chain::Chain(Device const& device, Stages stages, std::vector<std::string> warni
 }
 
 std::size_t Chain::bytes_per_event(physics::SampleInfo const& sample) const {
-  std::size_t bytes = 2048 + 32 * sample.weight_count();
-  for (auto const& stage : stages_) bytes += stage->bytes_per_event();
-  return selecting_ > 0 ? 2 * bytes : bytes;
+  // Where stages veto, candidates and survivors are held side by side.
+  std::size_t bytes = (selecting_ > 0 ? 2 : 1) * (2048 + 32 * sample.weight_count());
+  for (std::size_t i = 0; i < stages_.size(); ++i) {
+    bytes += (i < selecting_ ? 2 : 1) * stages_[i]->bytes_per_event();
+  }
+  return bytes;
 }
 
 physics::SampleInfo Chain::describe(physics::SampleInfo sample) const {

@@ -130,7 +130,11 @@ std::size_t EventSink::choose_batch_size() const {
   constexpr std::size_t most_weights = 1 << 25;
   Branch const& own = branches_.front();
   // On a GPU, smaller batches overlap better with a file, and showered ones must fit in 2 GiB.
-  std::size_t const on_gpu = !outputs_.events.empty()   ? 1 << 18
+  // Those of complete events with hadron beams must fit in 8 GiB, with their analysis.
+  bool const is_complete = own.card.level == Level::hadrons && own.sample.beams.has_hadron();
+  std::size_t const bytes = own.chain->bytes_per_event(own.sample);
+  std::size_t const on_gpu = is_complete ? std::max<std::size_t>((std::size_t{7} << 30) / bytes, 1)
+                             : !outputs_.events.empty() ? 1 << 18
                              : own.sample.is_showered() ? 1 << 19
                                                         : 1 << 20;
   // The long records of hadrons stay in a CPU's cache only in small batches.
@@ -140,7 +144,7 @@ std::size_t EventSink::choose_batch_size() const {
                                  : std::clamp(4096 * threads, 1 << 14, 1 << 18);
   return std::min({options_.device.is_gpu() ? on_gpu : on_cpu,
                    most_weights / own.sample.weight_count(),
-                   events_that_fit(options_.device, own.chain->bytes_per_event(own.sample))});
+                   events_that_fit(options_.device, bytes)});
 }
 
 void EventSink::begin(physics::SampleInfo const& hard, EventSource& source) {
