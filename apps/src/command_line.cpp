@@ -29,7 +29,8 @@ std::optional<std::uint64_t> parse_count(std::string const& text) {
 }
 
 constexpr char const* card_or_line =
-    "The run card; or a process line in quotes, with usual settings";
+    "A run card; the name of a built-in one, such as pp_z_merged;\nor a process line in quotes, "
+    "with default settings";
 constexpr char const* any_events = "Anyone's events: LHEH5, Les Houches or HepMC, plain or gzipped";
 
 constexpr std::pair<char const*, Command> subcommands[] = {
@@ -98,7 +99,7 @@ class CommandOptions {
  private:
   void declare_bases() {
     describe("Integrates the process of a run card, and saves a grid to generate events from.",
-             "bases grids/pp_wp1j.toml -o grid.h5 --set integration.precision=5e-4");
+             "bases pp_wp1j -o grid.h5 --set integration.precision=5e-4");
     input("CARD", card_or_line);
     path("-o,--output", arguments_.output, "The grid to write, in HDF5")->required();
   }
@@ -112,7 +113,7 @@ class CommandOptions {
   }
 
   void declare_shower() {
-    describe("Showers hard events, of spring or of another generator, and fills histograms.",
+    describe("Merges, showers and hadronises hard events, of any generator, and fills histograms.",
              "shower events.h5 -o showered.h5 --yoda histograms.yoda --set shower.cutoff=2");
     inputs(
         "Hard events: LHEH5, Les Houches or HepMC, plain or gzipped.\nSeveral files are taken as "
@@ -141,7 +142,7 @@ class CommandOptions {
 
   void declare_amplitude() {
     describe("Prints the squared amplitude of a card's single subprocess at each point of a file.",
-             "wellspring amplitude grids/ud_w1g.toml --momenta points.txt");
+             "wellspring amplitude ud_w1g --momenta points.txt");
     input("CARD", "The run card");
     path("--momenta", arguments_.momenta,
          "One point a line: E px py pz of each particle, in the order of the process line")
@@ -189,7 +190,7 @@ class CommandOptions {
              "0 if all is well, 1 if a fault is found, 2 if the file cannot be read.");
     input("EVENTS", any_events);
     option("--tolerance", "X",
-           "For momenta and masses, as a share of the incoming energy;\n"
+           "For momenta and masses, as a fraction of the incoming energy;\n"
            "by default 1e-8 for our events, and 1e-6 for other generators'",
            [&tolerance = arguments_.tolerance](std::string const& text) {
              tolerance = parse_real(text);
@@ -232,7 +233,7 @@ class CommandOptions {
         ->allow_extra_args(false);
     app_.add_option("--label", arguments_.plot.labels, "A file's name in the legend; once a file")
         ->allow_extra_args(false);
-    app_.add_option("--rebin", arguments_.plot.rebin, "Joins so many bins, where there are no data")
+    app_.add_option("--rebin", arguments_.plot.rebin, "Joins N bins, in figures without data")
         ->check(CLI::Range(1, 100'000));
     app_.add_flag("--all", arguments_.plot.all, "Also draws the data that have no prediction");
     path("--svg", arguments_.plot.svg_folder, "A folder for each histogram's figure as SVG");
@@ -288,7 +289,7 @@ class CommandOptions {
           fmt::format("A 64-bit seed; by default that of the input file, or {} with a card",
                       run::default_seed));
     count("--batch", arguments_.batch, 1, run::max_batch,
-          "The most points or events at a time. It sets the memory, and never changes a result");
+          "Points or events at a time. It sets the memory, and never changes a result");
     app_.add_option_function<std::vector<std::string>>(
             "--set",
             [&changes = arguments_.changes](std::vector<std::string> const& given) {
@@ -316,7 +317,7 @@ class CommandOptions {
              "How often to save it; 60s by default. SIGTERM and SIGINT save it too");
     duration("--max-time", arguments_.max_time,
              "Saves and stops within this time, such as 90s, 30m or 01:30:00");
-    option("--max-memory", "SIZE", "The most device memory for buffers, such as 500M or 2G",
+    option("--max-memory", "SIZE", "The maximum device memory for buffers, such as 500M or 2G",
            [&bytes = arguments_.max_memory](std::string const& text) {
              bytes = parse_bytes("--max-memory", text);
            });
@@ -407,7 +408,7 @@ class CommandOptions {
 
 std::optional<Arguments> parse_command_line(Program program, int argc, char const* const* argv) {
   Arguments arguments;
-  CLI::App app{"From a collider process to showered events, on a GPU or on CPU threads.",
+  CLI::App app{"From a collider process to hadron-level events, on a GPU or on CPU threads.",
                name_of(program)};
   app.get_formatter()->column_width(34);
   app.set_version_flag("--version", std::string{"Wellspring "} + version());
@@ -441,8 +442,9 @@ std::optional<Arguments> parse_command_line(Program program, int argc, char cons
     bool const lacks_command = program == Program::wellspring && app.get_subcommands().empty();
     throw InputError(fmt::format(
         "{}; see {} --help",
-        lacks_command ? "the command must be run, amplitude, info, check, convert, merge or plot"
-                      : error.what(),
+        lacks_command
+            ? "the command must be run, amplitude, tune, info, check, convert, merge or plot"
+            : error.what(),
         name_of(program)));
   }
   route_yoda_output(arguments);

@@ -1,6 +1,6 @@
 """Trains a network on an endless stream of fresh hadron-level events.
 
-It learns to tell e+ e- > b b~ from the lighter quarks by the final particles alone. No event is
+It learns to tell e+ e- > b b~ from d d~ by the final particles alone. No event is
 seen twice, none is written to a file, and on a GPU none leaves it. It needs PyTorch.
 """
 

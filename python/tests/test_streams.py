@@ -86,6 +86,31 @@ def test_an_endless_stream_takes_no_more_memory_with_time():
         stream.gather()
 
 
+@pytest.mark.parametrize("arrays", ["cupy", "torch"])
+def test_an_endless_stream_of_hadrons_takes_no_more_gpu_memory_with_time(arrays):
+    cupy = library("cupy")
+    library(arrays)
+    free = []
+    options = {"arrays": arrays, "batch": 8192, "device": "gpu"}
+    with ws.stream(TWO_JETS, changes={"level": "hadrons"}, **options) as stream:
+        for events in itertools.islice(stream, 60):
+            final_energy = events.momenta[events.statuses == 1, 0].sum()
+            assert float(final_energy) == pytest.approx(91.2 * len(events))
+            free.append(cupy.cuda.runtime.memGetInfo()[0])
+    # The last 40 batches are 2 GB.
+    assert free[20] - free[-1] < 200e6
+
+
+@pytest.mark.parametrize("arrays", ["cupy", "torch", "jax"])
+def test_a_file_is_read_into_each_librarys_arrays(device, arrays, tmp_path):
+    library(arrays)
+    run = ws.run(CARD, 30, output=tmp_path / "a.h5", device=device)
+    (events,) = ws.read(tmp_path / "a.h5", arrays=arrays, device=device)
+    if device.is_gpu:
+        assert events.ids.__dlpack_device__()[0] == 2  # kDLCUDA
+    assert_same(events.to_numpy(), run.events)
+
+
 @pytest.mark.parametrize("name", ["a.h5", "a.lhe.gz"])
 def test_our_files_are_read_into_the_same_arrays(name, tmp_path):
     run = ws.run(CARD, 30, output=tmp_path / name)

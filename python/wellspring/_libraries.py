@@ -103,7 +103,7 @@ class Torch(GpuLibrary):
 
     def from_gpu(self, producer: Any, dtype: str, stream: int) -> Any:
         view = self.module.from_dlpack(producer)
-        copy = view.T.to(getattr(self.module, dtype), copy=True)
+        copy = view.t().to(getattr(self.module, dtype), copy=True)  # .T warns of one dimension
         self.module.cuda.current_stream(view.device).synchronize()
         return copy
 

@@ -93,6 +93,12 @@ TEST_F(ProgramsOnToys, CheckAndConvertExoticEvents) {
   EXPECT_THAT(text("s.lhe"), HasSubstr(" 10 35.5 9\n"));
 }
 
+TEST_F(ProgramsOnToys, RefuseToShowerJunctionsAndSextets) {
+  expect_refusal("shower junction.lhe -o a.lhe", "colour junction or sextet");
+  expect_refusal("shower sextet.lhe -o a.lhe", "colour junction or sextet");
+  must("shower junction.lhe --set shower.enabled=false --yoda a.yoda");
+}
+
 TEST_F(ProgramsOnToys, KeepWhatEachWeightMeans) {
   must("shower weight_attributes.lhe -o a.h5 && wellspring convert a.h5 -o a.hepmc");
   must("wellspring merge a.hepmc --join -o a.lhe");

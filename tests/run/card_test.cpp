@@ -245,5 +245,14 @@ TEST(Card, InGridsAreAllReadable) {
   EXPECT_GE(cards, 20);
 }
 
+TEST(Card, InGridsAreBuiltIn) {
+  for (auto const& file : std::filesystem::directory_iterator{"grids"}) {
+    if (file.path().extension() != ".toml") continue;
+    EXPECT_EQ(to_toml(read_card(file.path().stem())), to_toml(read_card(file.path())));
+  }
+  EXPECT_INPUT_ERROR(read_card("absent/pp_z.toml"), "built-in card, give just pp_z");
+  EXPECT_INPUT_ERROR(read_card("pp_zz"), "cannot read pp_zz");
+}
+
 }  // namespace
 }  // namespace wellspring::run

@@ -12,6 +12,7 @@
 #include "missing_colours.hpp"
 #include "origin_clues.hpp"
 #include "wellspring/core/detail/hash.hpp"
+#include "wellspring/physics/detail/event_audit.hpp"
 
 namespace wellspring::physics {
 namespace {
@@ -28,11 +29,34 @@ std::uint64_t hash_of_momenta(std::vector<Particle> const& lines) {
   return hash;
 }
 
+/// This fault is no damage, so the whole file is refused.
+constexpr char const* exotic_colours = "the shower does not take its colour junction or sextet";
+
 bool is_sextet(Particle const& line) { return line.colour < 0 || line.anticolour < 0; }
 
-void prepare_for_shower(EventHeader& header, std::vector<Particle>& lines, EventFindings& found) {
-  if (std::ranges::any_of(lines, is_sextet)) {
-    found.fault = "a colour tag is negative, as for a sextet";
+/// Whether some colour tag stands an odd number of times among the incoming and final particles.
+bool has_open_colour_line(std::vector<Particle> const& lines) {
+  std::uint64_t parity = 0;
+  for (Particle const& line : lines) {
+    if (line.status == Status::resonance) continue;
+    for (std::int32_t const tag : {line.colour, line.anticolour}) {
+      if (tag != 0) parity ^= mix_bits(static_cast<std::uint64_t>(tag));
+    }
+  }
+  return parity != 0;
+}
+
+void prepare_for_shower(EventHeader& header, std::vector<Particle>& lines, Beams const& beams,
+                        EventFindings& found) {
+  bool const has_sextet = std::ranges::any_of(lines, is_sextet);
+  // The audit is slow, and tells a model's colours from damaged ones.
+  if ((has_sextet || has_open_colour_line(lines)) &&
+      audit_event({lines.data(), lines.size()}, beams, 0).has_valid_colours) {
+    found.fault = exotic_colours;
+    return;
+  }
+  if (has_sextet) {
+    found.fault = "a colour tag is negative";
     return;
   }
   found.has_colour_tags = largest_colour_tag(lines) > 0;
@@ -147,7 +171,7 @@ std::vector<std::int16_t> EventReader::adopt(EventHeader& header, std::vector<Pa
       found.fault = fault;
       return {};
     }
-    if (purpose_ == ReadFor::shower) prepare_for_shower(header, lines, found);
+    if (purpose_ == ReadFor::shower) prepare_for_shower(header, lines, sample_.beams, found);
   }
   if (found.fault.empty()) header.salt = hash_of_momenta(lines);
   return new_places;
@@ -163,6 +187,7 @@ void EventReader::judge(EventHeader& header, EventFindings const& found) {
   has_seen_colour_tags_ = has_seen_colour_tags_ || found.has_colour_tags;
   // A program that writes no tags has many such events, and the rest would be a biased sample.
   if (found.has_several_flows && !has_seen_colour_tags_) refuse(found.fault);
+  if (found.fault == exotic_colours) refuse(found.fault);
   sum_of_weights_ += found.weight;
   events_with_remnants_ += found.has_remnants ? 1 : 0;
   events_without_scale_ += found.lacks_scale ? 1 : 0;

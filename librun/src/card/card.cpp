@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "built_in_cards.hpp"
 #include "key.hpp"
 #include "migration.hpp"
 #include "suggestions.hpp"
@@ -187,9 +188,25 @@ std::vector<Entry> entries_in_text(std::string_view text, std::string const& sou
   }
 }
 
+/// A file takes precedence over a built-in card of its name.
+std::string text_of_card(std::string const& path) {
+  std::error_code unreadable;
+  if (!std::filesystem::is_regular_file(path, unreadable)) {
+    std::string const stem = std::filesystem::path{path}.stem().string();
+    for (auto const& [name, text] : built_in_cards()) {
+      if (name == path) return std::string{text};
+      if (name != stem) continue;
+      throw InputError(
+          fmt::format("cannot read {}: there is no such file. For the built-in card, give just {}",
+                      path, name));
+    }
+  }
+  return read_text_file(path, max_card_bytes);
+}
+
 /// A path in a card starts from the card's folder.
 std::vector<Entry> entries_in_file(std::string const& path) {
-  auto entries = entries_in_text(read_text_file(path, max_card_bytes), path);
+  auto entries = entries_in_text(text_of_card(path), path);
   for (Entry& entry : entries) {
     auto* const text = std::get_if<std::string>(&entry.value.data);
     if (entry.name != "model.parameter_card" || text == nullptr) continue;

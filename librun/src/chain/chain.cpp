@@ -25,7 +25,7 @@ std::uint64_t candidates_needed(Survival const& found, double precision) {
   auto const candidates = static_cast<double>(found.candidates());
   if (static_cast<double>(found.survivors()) < least_survival * candidates) {
     throw InputError(fmt::format(
-        "only {} of {} events survive the stages that veto; the least is {}%. Loosen the cuts "
+        "only {} of {} events survive the stages that veto; the minimum is {}%. Loosen the cuts "
         "that act after the shower, or make such events more frequent with [bias]",
         found.survivors(), found.candidates(), 100 * least_survival));
   }

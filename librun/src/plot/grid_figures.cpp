@@ -64,12 +64,12 @@ std::vector<double> trial_ratios(StoredGrid const& stored, Device const& device)
 /// Each ratio stands for so many trials.
 Chart weight_chart(std::vector<double> const& ratios, std::vector<double> const& trials) {
   constexpr int bins_a_decade = 10, lowest_decade = -4, decades = 5, bins = decades * bins_a_decade;
-  Series of_trials{Kind::steps, 0, "share of the trials",
+  Series of_trials{Kind::steps, 0, "fraction of the trials",
                    Axis::logarithmic(bins, std::pow(10.0, lowest_decade),
                                      std::pow(10.0, lowest_decade + decades))
                        .edges,
                    std::vector<double>(bins)};
-  Series of_integral{Kind::steps, 1, "share of the integral", of_trials.x, of_trials.y};
+  Series of_integral{Kind::steps, 1, "fraction of the integral", of_trials.x, of_trials.y};
   double all_trials = 0, integral = 0, zero = 0, negative = 0;
   for (std::size_t i = 0; i < ratios.size(); ++i) {
     double const size = std::isfinite(ratios[i]) ? std::abs(ratios[i]) : 0;

@@ -249,6 +249,7 @@ class ChartMaker {
     } else if (main.label.empty()) {
       main.label = own.kind == Curve::Kind::sums ? "weight / bin width" : "value";
     }
+    if (given.contains("LegendTitle")) chart.subtitle = given["LegendTitle"];
     if (given.contains("LogY")) main.is_logarithmic = given["LogY"] != "0";
     if (given.contains("LogX") && own.points.front().low > 0) {
       chart.is_logarithmic = given["LogX"] != "0";

@@ -13,35 +13,36 @@ namespace {
 
 std::string_view symbol(std::string_view command) {
   static std::map<std::string_view, std::string_view> const symbols{
-      {"alpha", "α"},    {"beta", "β"},    {"gamma", "γ"},
-      {"delta", "δ"},    {"epsilon", "ε"}, {"varepsilon", "ε"},
-      {"zeta", "ζ"},     {"eta", "η"},     {"theta", "θ"},
-      {"kappa", "κ"},    {"lambda", "λ"},  {"mu", "μ"},
-      {"nu", "ν"},       {"xi", "ξ"},      {"pi", "π"},
-      {"rho", "ρ"},      {"sigma", "σ"},   {"tau", "τ"},
-      {"phi", "φ"},      {"varphi", "φ"},  {"chi", "χ"},
-      {"psi", "ψ"},      {"omega", "ω"},   {"Gamma", "Γ"},
-      {"Delta", "Δ"},    {"Theta", "Θ"},   {"Lambda", "Λ"},
-      {"Xi", "Ξ"},       {"Pi", "Π"},      {"Sigma", "Σ"},
-      {"Upsilon", "Υ"},  {"Phi", "Φ"},     {"Psi", "Ψ"},
-      {"Omega", "Ω"},    {"ell", "ℓ"},     {"sum", "Σ"},
-      {"sqrt", "√"},     {"partial", "∂"}, {"infty", "∞"},
-      {"pm", "±"},       {"mp", "∓"},      {"times", " × "},
-      {"cdot", "·"},     {"ge", " ≥ "},    {"geq", " ≥ "},
-      {"le", " ≤ "},     {"leq", " ≤ "},   {"gt", " > "},
-      {"lt", " < "},     {"neq", " ≠ "},   {"approx", " ≈ "},
-      {"sim", "∼"},      {"to", " → "},    {"rightarrow", " → "},
-      {"langle", "⟨"},   {"rangle", "⟩"},  {"perp", "⊥"},
-      {"parallel", "∥"}, {"prime", "′"},   {"ast", "*"},
-      {"star", "*"},     {"circ", "°"},    {"vert", "|"},
-      {"mid", "|"},      {"pT", "pT"},     {"quad", "  "},
-      {",", " "},        {";", " "},       {":", " "},
-      {"!", ""},         {"left", ""},     {"right", ""},
-      {"big", ""},       {"Big", ""},      {"rm", ""},
-      {"it", ""},        {"bf", ""},       {"cal", ""},
-      {"mathcal", ""},   {"mathbf", ""},   {"mathit", ""},
-      {"vec", ""},       {"small", ""},    {"displaystyle", ""},
-      {"ensuremath", ""}};
+      {"alpha", "α"},     {"beta", "β"},    {"gamma", "γ"},
+      {"delta", "δ"},     {"epsilon", "ε"}, {"varepsilon", "ε"},
+      {"zeta", "ζ"},      {"eta", "η"},     {"theta", "θ"},
+      {"kappa", "κ"},     {"lambda", "λ"},  {"mu", "μ"},
+      {"nu", "ν"},        {"xi", "ξ"},      {"pi", "π"},
+      {"rho", "ρ"},       {"sigma", "σ"},   {"tau", "τ"},
+      {"phi", "φ"},       {"varphi", "φ"},  {"chi", "χ"},
+      {"psi", "ψ"},       {"omega", "ω"},   {"Gamma", "Γ"},
+      {"Delta", "Δ"},     {"Theta", "Θ"},   {"Lambda", "Λ"},
+      {"Xi", "Ξ"},        {"Pi", "Π"},      {"Sigma", "Σ"},
+      {"Upsilon", "Υ"},   {"Phi", "Φ"},     {"Psi", "Ψ"},
+      {"Omega", "Ω"},     {"ell", "ℓ"},     {"sum", "Σ"},
+      {"sqrt", "√"},      {"partial", "∂"}, {"infty", "∞"},
+      {"pm", "±"},        {"mp", "∓"},      {"times", " × "},
+      {"cdot", "·"},      {"ge", " ≥ "},    {"geq", " ≥ "},
+      {"le", " ≤ "},      {"leq", " ≤ "},   {"gt", " > "},
+      {"lt", " < "},      {"neq", " ≠ "},   {"approx", " ≈ "},
+      {"sim", "∼"},       {"to", " → "},    {"rightarrow", " → "},
+      {"langle", "⟨"},    {"rangle", "⟩"},  {"perp", "⊥"},
+      {"parallel", "∥"},  {"prime", "′"},   {"ast", "*"},
+      {"star", "*"},      {"circ", "°"},    {"vert", "|"},
+      {"mid", "|"},       {"pT", "pT"},     {"quad", "  "},
+      {",", " "},         {";", " "},       {":", " "},
+      {"!", ""},          {"left", ""},     {"right", ""},
+      {"big", ""},        {"Big", ""},      {"rm", ""},
+      {"it", ""},         {"bf", ""},       {"cal", ""},
+      {"mathcal", ""},    {"mathbf", ""},   {"mathit", ""},
+      {"vec", ""},        {"small", ""},    {"displaystyle", ""},
+      {"ensuremath", ""}, {"textbf", ""},   {"large", ""},
+      {"normalsize", ""}, {"in", " ∈ "},    {"equiv", " ≡ "}};
   auto const found = symbols.find(command);
   return found != symbols.end() ? found->second : command;
 }
@@ -126,7 +127,7 @@ class Typesetter {
     if (name == "mathrm" || name == "text" || name == "textrm" || name == "mbox") {
       upright.keeps_spaces = name != "mathrm";
       atom(upright, depth);
-    } else if (name == "frac") {
+    } else if (name == "frac" || name == "dfrac") {
       atom(style, depth);
       show("/", upright);
       atom(style, depth);
