@@ -7,6 +7,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "learning/plan.hpp"
+#include "learning/surrogate.hpp"
 #include "wellspring/bases/detail/device_map.hpp"
 #include "wellspring/bases/detail/hypercubes.hpp"
 
@@ -39,6 +41,11 @@ void check_component(Component const& component) {
   }
   if (!component.box.empty() && std::ssize(component.box) != dimension) {
     refuse(fmt::format("has {} intervals for {} dimensions", component.box.size(), dimension));
+  }
+  auto const is_too_many = [](int choices) { return choices < 0 || choices > max_choices; };
+  if (!component.choices.empty() && (std::ssize(component.choices) != dimension ||
+                                     std::ranges::any_of(component.choices, is_too_many))) {
+    refuse(fmt::format("needs no choices, or from 0 to {} for each of its axes", max_choices));
   }
   double log_volume = 0;
   for (int axis = 0; axis < std::ssize(component.box); ++axis) {
@@ -98,6 +105,27 @@ void check_maxima(Grid const& grid) {
           "maxima are");
 }
 
+void check_network(Network const& network, Grid const& grid, int steps) {
+  int const width = network.width;
+  require(width >= 0 && width <= max_width && width % 8 == 0 &&
+              network.weights.size() ==
+                  (width > 0 ? NetworkLayout{grid.components, width, steps}.size : 0) &&
+              (width == 0 || is_learnable(grid.components, 1)),
+          "networks are");
+}
+
+void check_networks(Grid const& grid) {
+  Maxima const& maxima = grid.maxima;
+  std::size_t const count = grid.components.size();
+  std::size_t const features = maxima.feature_scales.size() / (2 * count);
+  require(maxima.screen_network.width == 0 ||
+              (features > 0 && features <= max_features &&
+               maxima.screen_coefficients.size() == count * (features + 1)),
+          "networks are");
+  check_network(grid.learned_map, grid, 0);
+  check_network(maxima.screen_network, grid, FeatureInputs::steps(static_cast<int>(features)));
+}
+
 void check_probe_arrays(Grid const& grid) {
   Probes const& probes = grid.probes;
   std::size_t coordinates = 0;
@@ -142,6 +170,11 @@ int check_value_count(int count) {
   return count;
 }
 
+double check_cost(double cost) {
+  check_range("the integrand's cost", cost, 1, 1e15);
+  return cost;
+}
+
 void check_batch(std::size_t batch) { check_range("the batch size", batch, 0, max_batch); }
 
 void check_components(std::vector<Component> const& components) {
@@ -179,6 +212,7 @@ void check_grid(Grid const& grid) {
   check_components(grid.components);
   check_map(grid);
   check_maxima(grid);
+  check_networks(grid);
   check_probe_arrays(grid);
   std::size_t const values = grid.result.integrals.size();
   require(grid.result.components.size() == grid.components.size() &&

@@ -13,6 +13,7 @@ inline constexpr int max_bins = 2048;
 std::size_t count_axes(std::vector<Component> const& components);
 
 /// These two return the count.
+double check_cost(double cost);
 int check_value_count(int count);
 int check_feature_count(int count);
 void check_batch(std::size_t batch);

@@ -8,12 +8,16 @@
 namespace wellspring::bases::detail {
 namespace {
 
-std::size_t capacity_for(Device const& device, std::size_t batch, int numbers_a_point) {
+std::size_t capacity_for(Device const& device, std::size_t batch, int numbers_a_point,
+                         double cost) {
   check_batch(batch);
   if (batch == 0) {
     // Enough to hide a GPU's launches, in 512 MB; or to stay in a core's cache.
     batch = device.is_gpu() ? std::min(1 << 21, (1 << 26) / numbers_a_point)
                             : std::min(4096 * device.concurrency(), 1 << 18);
+    // A signal is seen only between batches.
+    double const most = (device.is_gpu() ? 2e11 : 1e10) * device.concurrency() / cost;
+    if (most < static_cast<double>(batch)) batch = static_cast<std::size_t>(most);
     // With a guess at the integrand's own memory, and half of the room left for later stages.
     batch = std::min<std::size_t>(batch, device.memory_room() / 2 / (512 + 32 * numbers_a_point));
   }
@@ -92,7 +96,8 @@ Evaluator::Evaluator(Device const& device, Integrand& integrand, std::size_t bat
       channel_weights_(integrand.has_channels() ? components_.size() : 0,
                        1 / static_cast<double>(components_.size())),
       capacity_{capacity_for(device, batch,
-                             largest_dimension(components_) + value_count_ + feature_count_ / 2)},
+                             largest_dimension(components_) + value_count_ + feature_count_ / 2,
+ check_cost(integrand.cost()))},
       fused_capacity_{batch > 0 ? capacity_ : fused_capacity_for(device)},
       points_{device, largest_dimension(components_)},
       values_{device},

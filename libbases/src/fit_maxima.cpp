@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include <cstdio>
+#include "learning/knob.hpp"
 #include "wellspring/bases/detail/trials.hpp"
 
 namespace wellspring::bases::detail {
@@ -13,6 +15,7 @@ namespace {
 constexpr std::uint64_t first_trials = 1 << 15;
 /// The fit may cost as much as the integration did, or this.
 constexpr std::uint64_t least_budget = 1 << 17;
+constexpr std::uint64_t most_trials = std::uint64_t{1} << 30;
 /// The fit has seen enough when the excess that is allowed is worth so many events.
 constexpr double wanted_excess = 20;
 /// The most by which overweight events may raise the variance of a sample.
@@ -97,7 +100,7 @@ MaximaFit::MaximaFit(Evaluator& evaluator, Grid& grid, Options const& options)
 void MaximaFit::run(std::function<void()> const& between_batches) {
   if (step_ == Step::rough_maxima) {
     scale_maxima(budget_ / 8, between_batches);
-    step_ = Step::screen;
+    step_ = grid_.maxima.screen_network.width > 0 ? Step::final_maxima : Step::screen;
   }
   if (step_ == Step::screen) {
     double const passed = screen_.run(evaluator_, grid_, options_, between_batches);
@@ -116,7 +119,12 @@ void MaximaFit::scale_maxima(std::uint64_t budget, std::function<void()> const& 
   Maxima& maxima = grid_.maxima;
   double const overweight_share = options_.overweight_share;
   Trials trials{evaluator_, grid_, {grid_.seed, Stage::maxima, Stage::maxima_spare}};
-  double const wanted_events = wanted_excess / overweight_share;
+  // A learned map has the count to go by, and too few calls behind it to set a budget.
+  double least_events = std::clamp(static_cast<double>(options_.events) / 10, 1 / overweight_share,
+                                   10 * wanted_excess / overweight_share);
+  if (step_ == Step::rough_maxima) least_events /= 4;
+  if (grid_.learned_map.width == 0) least_events = 0;
+  double const wanted_events = std::max(wanted_excess / overweight_share, least_events);
   std::vector<std::uint64_t> counts;
   Fit fit;
   if (planned_calls_ == 0) planned_calls_ = std::min(budget, first_trials);
@@ -135,8 +143,9 @@ void MaximaFit::scale_maxima(std::uint64_t budget, std::function<void()> const& 
     }
     counts = without_freak(spectrum_.counts(options_.team));
     fit = fit_factor(counts, overweight_share);
-    if (calls_ == budget || fit.events >= wanted_events) break;
-    planned_calls_ = std::min(budget, calls_ + calls_ / 2);
+    bool const needs_more = fit.events > 0 && fit.events < least_events && calls_ < most_trials;
+    if (!needs_more && (calls_ >= budget || fit.events >= wanted_events)) break;
+    planned_calls_ = std::min(needs_more ? most_trials : budget, calls_ + calls_ / 2);
   }
   // With few events' worth of trials, about one event's worth of the integral lies above the
   // largest ratio seen. Go further, as a tail in which that share falls as factor^-2 needs.
@@ -145,7 +154,10 @@ void MaximaFit::scale_maxima(std::uint64_t budget, std::function<void()> const& 
   }
 
   for (double& mass : maxima.masses) mass *= fit.factor;
-  scale_guesses(maxima.screen_coefficients, grid_.components.size(), fit.factor);
+  if (step_ == Step::final_maxima) {
+    scale_guesses(maxima.screen_coefficients, grid_.components.size(), fit.factor);
+  }
+  if (knob("TRACE", 0) != 0) std::printf("factor %.2f on %.3g trials, %.0f events\n", fit.factor, double(calls_), fit.events);
   double const integral = std::accumulate(maxima.integrals.begin(), maxima.integrals.end(), 0.0);
   maxima.calls += calls_;
   maxima.efficiency = std::min(1.0, integral / (trials.total_mass() * fit.factor));

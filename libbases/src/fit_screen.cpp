@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "least_squares.hpp"
-#include "wellspring/bases/detail/trials.hpp"
 
 namespace wellspring::bases::detail {
 namespace {
@@ -19,8 +18,6 @@ constexpr std::size_t least_points_a_coefficient = 4;
 constexpr double points_a_fit = 3000;
 /// Guesses are raised by this many standard deviations of their logarithm's error.
 constexpr double safety = 3.5;
-/// A constant with which every guess is infinite.
-constexpr double unscreened = 1e6;
 
 template <class T>
 std::vector<T> fetch(Device const& device, T const* from, std::size_t count) {
@@ -28,6 +25,33 @@ std::vector<T> fetch(Device const& device, T const* from, std::size_t count) {
   device.copy_to_host(values.data(), from, count * sizeof(T));
   return values;
 }
+
+/// How much each trial counts: as its part of the integral does, short of letting a few decide.
+/// Light ones are thinned out, and the rest make up for them.
+std::vector<double> importance(std::vector<double> weights) {
+  std::vector<double> sorted = weights;
+  auto const high = sorted.begin() + static_cast<std::ptrdiff_t>(sorted.size() * 9 / 10);
+  std::ranges::nth_element(sorted, high);
+  for (double& weight : weights) weight = std::min(weight, *high);
+  double const step = std::accumulate(weights.begin(), weights.end(), 0.0) / points_a_fit;
+  double waiting = 0;
+  for (double& weight : weights) {
+    waiting += weight;
+    weight = waiting >= step ? std::exchange(waiting, 0) : 0;
+  }
+  return weights;
+}
+
+/// How many of the trials would pass.
+double passes(Lesson const& lesson, std::vector<double> const& coefficients) {
+  double sum = 0;
+  for (std::size_t i = 0; i < lesson.size(); ++i) {
+    sum += ScreenView::chance_of(lesson.ratios[i] * std::exp(-lesson.miss(coefficients, i)));
+  }
+  return sum;
+}
+
+}  // namespace
 
 void take_down(Evaluator const& evaluator, DescribedTrials const& described, std::size_t size,
                std::vector<Lesson>& lessons) {
@@ -56,23 +80,10 @@ void take_down(Evaluator const& evaluator, DescribedTrials const& described, std
   }
 }
 
-/// How much each trial counts: as its part of the integral does, short of letting a few decide.
-/// Light ones are thinned out, and the rest make up for them.
-std::vector<double> importance(std::vector<double> weights) {
-  std::vector<double> sorted = weights;
-  auto const high = sorted.begin() + static_cast<std::ptrdiff_t>(sorted.size() * 9 / 10);
-  std::ranges::nth_element(sorted, high);
-  for (double& weight : weights) weight = std::min(weight, *high);
-  double const step = std::accumulate(weights.begin(), weights.end(), 0.0) / points_a_fit;
-  double waiting = 0;
-  for (double& weight : weights) {
-    waiting += weight;
-    weight = waiting >= step ? std::exchange(waiting, 0) : 0;
-  }
-  return weights;
-}
-
-std::vector<double> learn(Lesson const& lesson) {
+LinearFit fit_linear(Lesson const& lesson, int features) {
+  LinearFit none{std::vector<double>(features + 1)};
+  none.coefficients[0] = unscreened;
+  if (lesson.size() < least_points_a_coefficient * none.coefficients.size()) return none;
   auto const weights = importance(lesson.ratios);
   LeastSquares fit{lesson.feature_count()};
   for (std::size_t i = 0; i < lesson.size(); ++i) {
@@ -89,20 +100,9 @@ std::vector<double> learn(Lesson const& lesson) {
   // A fit misses its own points by less than it will miss fresh ones.
   double const used_up = static_cast<double>(coefficients.size()) * sum_of_squares / square(sum);
   double const error = std::sqrt(misses / sum) / (1 - std::min(used_up, 0.6));
-  coefficients[0] += safety * error;
-  return coefficients;
+  if (!is_finite(error) || !std::ranges::all_of(coefficients, is_finite)) return none;
+  return {std::move(coefficients), error};
 }
-
-/// How many of the trials would pass.
-double passes(Lesson const& lesson, std::vector<double> const& coefficients) {
-  double sum = 0;
-  for (std::size_t i = 0; i < lesson.size(); ++i) {
-    sum += ScreenView::chance_of(lesson.ratios[i] * std::exp(-lesson.miss(coefficients, i)));
-  }
-  return sum;
-}
-
-}  // namespace
 
 void ScreenFit::draw_lessons(Evaluator& evaluator, Grid const& grid, Options const& options,
                              std::function<void()> const& between_batches) {
@@ -132,12 +132,8 @@ double ScreenFit::run(Evaluator& evaluator, Grid& grid, Options const& options,
   std::vector<double> all;
   double live = 0, passed = 0;
   for (Lesson const& lesson : std::exchange(lessons_, {})) {
-    std::vector<double> own(evaluator.feature_count() + 1);
-    own[0] = unscreened;
-    if (lesson.size() >= least_points_a_coefficient * own.size()) {
-      auto learnt = learn(lesson);
-      if (std::ranges::all_of(learnt, is_finite)) own = std::move(learnt);
-    }
+    auto [own, error] = fit_linear(lesson, evaluator.feature_count());
+    own[0] += safety * error;
     live += static_cast<double>(lesson.size());
     passed += passes(lesson, own);
     all.insert(all.end(), own.begin(), own.end());

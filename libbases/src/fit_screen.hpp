@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "wellspring/bases/detail/evaluator.hpp"
+#include "wellspring/bases/detail/trials.hpp"
 #include "wellspring/bases/integrate.hpp"
 
 namespace wellspring::bases::detail {
@@ -33,6 +33,22 @@ struct Lesson {
 
   void transfer(State& state) { state(features, log_sizes, ratios); }
 };
+
+/// Adds the live trials to their components' lessons.
+void take_down(Evaluator const& evaluator, DescribedTrials const& described, std::size_t size,
+               std::vector<Lesson>& lessons);
+
+/// A constant with which every guess is infinite.
+inline constexpr double unscreened = 1e6;
+
+struct LinearFit {
+  /// As in Maxima::screen_coefficients. The constant is `unscreened` if the trials are too few.
+  std::vector<double> coefficients;
+  /// The standard deviation by which it misses the logarithm of a fresh trial's size.
+  double error = 0;
+};
+
+LinearFit fit_linear(Lesson const& lesson, int features);
 
 /// Gives a grid with maxima its screen, from fresh trials, unless that would let most of them pass.
 /// They are few, so every rank makes them all.

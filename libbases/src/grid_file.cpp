@@ -14,7 +14,8 @@ using detail::GridReader;
 using detail::GridWriter;
 
 constexpr char const* format_name = "wellspring grid";
-constexpr std::uint32_t format_version = 2;
+constexpr std::uint32_t format_version = 3;
+constexpr std::uint32_t first_format_version = 2;
 
 // One description of the layout serves to write and to read. `Object` is const for writing.
 
@@ -77,7 +78,13 @@ void transfer_result(Archive& file, Object& result) {
 }
 
 template <class Archive, class Object>
-void transfer(Archive& file, Object& grid) {
+void transfer_network(Archive& file, std::string const& group, Object& network) {
+  file.number(group + "/width", network.width);
+  file.array(group + "/weights", network.weights);
+}
+
+template <class Archive, class Object>
+void transfer(Archive& file, Object& grid, std::uint32_t version = format_version) {
   file.text("/settings", grid.settings);
   file.text("/version", grid.version);
   file.number("/seed", grid.seed);
@@ -98,9 +105,15 @@ void transfer(Archive& file, Object& grid) {
   file.array("/probes/coordinates", grid.probes.coordinates);
   file.array("/probes/values", grid.probes.values);
   file.array("/maxima/screen_coefficients", grid.maxima.screen_coefficients);
+  if (version < 3) return;
+  file.lists("/components/choices", grid.components, &Component::choices);
+  transfer_network(file, "/learned_map", grid.learned_map);
+  transfer_network(file, "/maxima/screen_network", grid.maxima.screen_network);
+  file.array("/maxima/feature_scales", grid.maxima.feature_scales);
 }
 
-void check_format(Hdf5File const& file) {
+/// Returns the version.
+std::uint32_t check_format(Hdf5File const& file) {
   if (!file.contains("/format") || file.read_text("/format") != format_name) {
     throw InputError(fmt::format("'{}' is an HDF5 file, but not a grid", file.name()));
   }
@@ -110,11 +123,12 @@ void check_format(Hdf5File const& file) {
         "the grid '{}' has the newer format version {}; this program reads up to version {}",
         file.name(), version[0], format_version));
   }
-  if (version.size() == 1 && version[0] < format_version) {
+  if (version.size() == 1 && version[0] < first_format_version) {
     throw InputError(fmt::format(
         "the grid '{}' has format version {}, which no release has written: make it again",
         file.name(), version[0]));
   }
+  return version.size() == 1 ? version[0] : format_version;
 }
 
 }  // namespace
@@ -143,11 +157,11 @@ void transfer(State& state, Grid& grid) {
 
 Grid load_grid(std::string const& path) {
   auto const file = Hdf5File::open(path);
-  check_format(file);
+  std::uint32_t const version = check_format(file);
   try {
     Grid grid;
     GridReader reader{file};
-    transfer(reader, grid);
+    transfer(reader, grid, version);
     if (file.read<std::uint32_t>("/checksum") != std::vector{reader.checksum()}) {
       throw InputError("its contents do not match their checksum");
     }

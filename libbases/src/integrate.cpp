@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstdio>
 #include <iterator>
 #include <optional>
 #include <utility>
 
 #include "checks.hpp"
 #include "fit_maxima.hpp"
+#include "learning/knob.hpp"
+#include "learning/learning.hpp"
 #include "map_trainer.hpp"
 #include "precision.hpp"
 #include "quasi_schedule.hpp"
@@ -76,7 +79,6 @@ class Integration {
         histograms_{integrand.histograms()},
         evaluator_{device, integrand, options.batch},
         map_{device, components(), first_map(options, components())},
-        sampler_{std::in_place, evaluator_, map_, histograms_, options_},
         schedule_{adapting_options_, components()},
         trainer_{std::in_place, device, components(), options_},
         average_{options.method},
@@ -89,6 +91,18 @@ class Integration {
     if (options.start != nullptr && options.start->channel_weights.size() == weights.size()) {
       weights = options.start->channel_weights;
     }
+    if (options.sampler == Sampling::learned) {
+      check_learnable(components(), evaluator_.value_count());
+    }
+    if (options.start != nullptr && options.adapt_iterations == 0 &&
+        options.sampler != Sampling::vegas) {
+      grid_.learned_map = options.start->learned_map;
+      for (std::size_t i = 0; i < components().size(); ++i)
+        grid_.components[i].choices = options.start->components[i].choices;
+    }
+    may_learn_ = options.sampler != Sampling::vegas && options.adapt_iterations > 0 &&
+                 is_learnable(components(), evaluator_.value_count());
+    make_sampler();
     if (!options.checkpoint) return;
     between_batches_ = [this] { options_.checkpoint([this](State& state) { transfer(state); }); };
   }
@@ -97,8 +111,12 @@ class Integration {
 
   Grid run() {
     if (options_.resume != nullptr) transfer(*options_.resume);
+    if (step_ == Step::adaptation && may_learn_) adapt_until_learning();
+    if (step_ == Step::learning) learn();
+    if (step_ == Step::trial_of_learning) try_learned_map();
     if (step_ == Step::adaptation) {
-      adapt();
+      while (!learned_ && schedule_.keeps_adapting()) adapt();
+      trainer_.reset();
       if (is_quasi()) {
         use_scrambles();
       } else {
@@ -127,7 +145,7 @@ class Integration {
   }
 
  private:
-  enum class Step : std::uint8_t { adaptation, accumulation, maxima };
+  enum class Step : std::uint8_t { adaptation, learning, trial_of_learning, accumulation, maxima };
 
   std::vector<Component> const& components() const { return evaluator_.components(); }
   bool is_quasi() const { return options_.method == Method::quasi_monte_carlo; }
@@ -143,7 +161,13 @@ class Integration {
       return;
     }
     bool has_survey = survey_.has_value();
-    state(map_, schedule_, average_, pilot_, has_survey);
+    state(map_, schedule_, average_, pilot_, has_survey, may_learn_, plan_, vegas_);
+    if (step_ == Step::learning) {
+      if (!learning_) learning_.emplace(evaluator_, map_, options_, plan_, vegas_);
+      state(*learning_);
+      return;
+    }
+    if (state.is_restoring()) make_sampler();
     if (step_ == Step::adaptation) state(*trainer_);
     if (step_ == Step::accumulation && is_quasi()) {
       if (!quasi_schedule_) use_scrambles();
@@ -172,15 +196,69 @@ class Integration {
     return outcome;
   }
 
-  void adapt() {
-    while (schedule_.keeps_adapting()) {
-      Outcome const outcome = iterate(schedule_.pairs(), Phase::adaptation);
-      trainer_->refine(map_, sampler_->recording(), outcome);
-      adapt_channel_weights(evaluator_.channel_weights(), outcome);
-      schedule_.adapted(outcome);
-      report_dropped(outcome);
+  /// For the grid's learned map, if it has one.
+  void make_sampler() {
+    sampler_.reset();
+    learned_.reset();
+    if (grid_.learned_map.width > 0) {
+      learned_.emplace(evaluator_.device(), grid_.components, map_, grid_.learned_map, grid_.seed);
     }
-    trainer_.reset();
+    sampler_.emplace(evaluator_, map_, learned_ ? &*learned_ : nullptr, histograms_, options_,
+                     result_.iterations.size());
+  }
+
+  void adapt() {
+    Outcome const outcome = iterate(schedule_.pairs(), Phase::adaptation);
+    trainer_->refine(map_, sampler_->recording(), outcome);
+    adapt_channel_weights(evaluator_.channel_weights(), outcome);
+    schedule_.adapted(outcome);
+    report_dropped(outcome);
+  }
+
+  void adapt_until_learning() {
+    while (schedule_.keeps_adapting() && !schedule_.is_roughly_adapted()) adapt();
+    may_learn_ = false;
+    auto const plan = plan_learning(options_, {components(), evaluator_.feature_count(),
+                                               evaluator_.cost(), schedule_.last(),
+                                               schedule_.planned_calls()});
+    if (!plan) return;
+    plan_ = *plan;
+    vegas_ = schedule_.last();
+    Map smooth = smoothed(map_.to_host(), components());
+    if (knob("FLAT", 0) > 0)
+      for (std::size_t i = 0; i < smooth.edges.size(); ++i)
+        smooth.edges[i] = static_cast<double>(i % (smooth.bins + 1)) / smooth.bins;
+    if (knob("TRACE", 0) != 0)
+      std::printf("vegas V %.1f calls %.3g; comps %zu plan w %d rounds %u tiles %u lessons %.3g\n", relative_variance(vegas_), double(result_.calls), components().size(), plan_.width, plan_.rounds, plan_.tiles_a_step, double(plan_.lessons));
+    Buffer<double> edges{evaluator_.device(), smooth.edges};
+    map_.swap_edges(edges);
+    step_ = Step::learning;
+  }
+
+  void learn() {
+    sampler_.reset();
+    if (!learning_) learning_.emplace(evaluator_, map_, options_, plan_, vegas_);
+    learning_->run(between_batches_);
+    learning_->finish(grid_);
+    learning_.reset();
+    make_sampler();
+    schedule_ = {adapting_options_, components(), least_calls(plan_, components().size())};
+    step_ = Step::trial_of_learning;
+  }
+
+  /// One iteration shows whether to keep the learned map, and how to share out the calls.
+  void try_learned_map() {
+    Outcome const outcome = iterate(schedule_.least_pairs(), Phase::adaptation);
+    schedule_.adapted(outcome);
+    report_dropped(outcome);
+    step_ = Step::adaptation;
+    if (knob("TRACE", 0) != 0) std::printf("learned variance %.3f\n", relative_variance(outcome));
+    if (is_worth_keeping(options_, plan_, evaluator_.cost(), vegas_, outcome)) return;
+    grid_.learned_map = {};
+    grid_.maxima = {};
+    make_sampler();
+    trainer_.emplace(evaluator_.device(), components(), options_);
+    schedule_ = {adapting_options_, components()};
   }
 
   void accumulate() {
@@ -212,7 +290,7 @@ class Integration {
   }
 
   void keep(Outcome const& outcome, int planned_iterations) {
-    if (options_.goal == Goal::events) {
+    if (options_.goal == Goal::events && grid_.maxima.masses.empty()) {
       if (!survey_) {
         survey_.emplace(evaluator_.device(), components(),
                         expected_nonzero(outcome, planned_iterations));
@@ -273,7 +351,13 @@ class Integration {
     result_.warnings = find_warnings(options_, average_, result_);
     grid_.map = map_.to_host();
     grid_.channel_weights = evaluator_.channel_weights();
-    if (survey_) grid_.maxima = survey_->maxima();
+    if (survey_) {
+      grid_.maxima = survey_->maxima();
+    } else if (options_.goal == Goal::events && total.absolute_integral > 0) {
+      complete_learned_maxima(total, grid_.maxima);
+    } else {
+      grid_.maxima = {};
+    }
     std::ranges::move(find_singular_limits(evaluator_, grid_),
                       std::back_inserter(result_.warnings));
   }
@@ -283,10 +367,17 @@ class Integration {
   std::vector<HistogramSpec> histograms_;
   Evaluator evaluator_;
   DeviceMap map_;
+  std::optional<LearnedMap> learned_;
   std::optional<Sampler> sampler_;
   Schedule schedule_;
   std::optional<QuasiSchedule> quasi_schedule_;
   std::optional<MapTrainer> trainer_;
+  /// Whether it is still open if a map will be learned.
+  bool may_learn_ = false;
+  LearningPlan plan_;
+  /// The last iteration before the learning.
+  Outcome vegas_;
+  std::optional<Learning> learning_;
   Average average_;
   Average pilot_;
   std::optional<Survey> survey_;

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "learning/learned_map.hpp"
 #include "wellspring/bases/detail/fused_kernels.hpp"
 
 namespace wellspring::bases::detail {
@@ -59,11 +60,14 @@ ComponentOutcome outcome_of(double const* sum, Tally const& tally, std::uint64_t
 
 }  // namespace
 
-Sampler::Sampler(Evaluator& evaluator, DeviceMap const& map, std::vector<HistogramSpec> histograms,
-                 Options const& options)
+Sampler::Sampler(Evaluator& evaluator, DeviceMap const& map, LearnedMap* learned,
+                 std::vector<HistogramSpec> histograms, Options const& options,
+                 std::uint32_t iterations)
     : evaluator_{&evaluator},
       map_{&map},
+      learned_{learned},
       options_{&options},
+      number_{iterations},
       strata_{evaluator.device(), evaluator.components(), strata_for(options.goal)},
       shares_on_device_{evaluator.device()},
       copies_{copies_of_sums(evaluator.components().size())},
@@ -141,7 +145,7 @@ void Sampler::lay_out(bool records) {
   auto const thinning = static_cast<int>(std::bit_width(last_pair / (max_recorded_calls / 2)));
   records_.resize(records ? (last_pair >> thinning) + 1 : 0);
   records_.zero();
-  view_ = {.map = map_->view(),
+  view_ = {.map = learned_ != nullptr ? learned_->identity() : map_->view(),
            .cubes = strata_.cubes().view(),
            .shares = shares_on_device_.data(),
            .first_pair = strata_.first_pair(),
@@ -157,7 +161,7 @@ void Sampler::lay_out(bool records) {
 }
 
 void Sampler::sample(std::function<void()> const& between_batches) {
-  FusedKernels const* const fused = sobol_ ? nullptr : evaluator_->fused();
+  FusedKernels const* const fused = sobol_ || learned_ != nullptr ? nullptr : evaluator_->fused();
   std::size_t const capacity =
       fused != nullptr ? evaluator_->fused_capacity() : evaluator_->capacity();
   std::uint64_t const step = capacity / view_.pairs_a_chunk / 2;

@@ -18,6 +18,8 @@
 
 namespace wellspring::bases::detail {
 
+class LearnedMap;
+
 /// An iteration with more calls than this records only some of its pairs.
 inline constexpr std::uint64_t max_recorded_calls = 1 << 24;
 
@@ -42,8 +44,9 @@ struct Recording {
 /// Runs iterations, for either kind of integrand.
 class Sampler {
  public:
-  Sampler(Evaluator& evaluator, DeviceMap const& map, std::vector<HistogramSpec> histograms,
-          Options const& options);
+  /// `learned` may be null. `iterations` have been run before, and their streams are left alone.
+  Sampler(Evaluator& evaluator, DeviceMap const& map, LearnedMap* learned,
+          std::vector<HistogramSpec> histograms, Options const& options, std::uint32_t iterations);
 
   /// From now on, each iteration is a new scramble of Sobol's points, without hypercubes.
   void use_quasi_points();
@@ -74,8 +77,9 @@ class Sampler {
 
   Evaluator* evaluator_;
   DeviceMap const* map_;
+  LearnedMap* learned_;
   Options const* options_;
-  std::uint32_t number_ = 0;
+  std::uint32_t number_;
   double unit_ = 1;
   /// Of the iteration that is under way.
   std::vector<std::uint64_t> component_pairs_;
@@ -101,6 +105,7 @@ class Sampler {
   /// Of the first histogram's factor; -1 if there are none.
   int factor_column_ = -1;
   /// Of the batch.
+  std::vector<Segment> segments_;
   Buffer<Pair> pairs_;
   Buffer<Jacobian> jacobians_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "learning/learned_map.hpp"
 #include "sampler.hpp"
 #include "wellspring/core/launch.hpp"
 
@@ -110,19 +111,24 @@ std::uint64_t Sampler::draw_batch(std::uint64_t first_chunk, std::uint64_t chunk
   PointWriter const points = evaluator_->points().reset(jacobians_.size());
   launch(device, pairs_.size(),
          DrawPair{view_, sobol_view_, pairs_.data(), points, jacobians_.data()});
+
+  std::uint64_t const end_pair = first_pair + pairs_.size();
+  segments_.clear();
+  for (auto i = component_of(shares_, first_chunk); shares_[i].first_pair < end_pair; ++i) {
+    std::uint64_t const begin = std::max(first_pair, shares_[i].first_pair);
+    std::uint64_t const end = std::min(end_pair, shares_[i + 1].first_pair);
+    segments_.push_back({i, 2 * (begin - first_pair), 2 * (end - begin)});
+  }
+  if (learned_ != nullptr) {
+    learned_->draw(points, segments_, jacobians_.data());
+    learned_->place(points, jacobians_.size(), jacobians_.data());
+  }
   return first_pair;
 }
 
 void Sampler::sample_batch(std::uint64_t first_chunk, std::uint64_t chunks) {
   std::uint64_t const first_pair = draw_batch(first_chunk, chunks);
-  std::uint64_t const end_pair = first_pair + pairs_.size();
-  std::vector<Segment> segments;
-  for (auto i = component_of(shares_, first_chunk); shares_[i].first_pair < end_pair; ++i) {
-    std::uint64_t const begin = std::max(first_pair, shares_[i].first_pair);
-    std::uint64_t const end = std::min(end_pair, shares_[i + 1].first_pair);
-    segments.push_back({i, 2 * (begin - first_pair), 2 * (end - begin)});
-  }
-  ResultsView const results = evaluator_->evaluate(segments, view_.seed, Stage::integration_spare,
+  ResultsView const results = evaluator_->evaluate(segments_, view_.seed, Stage::integration_spare,
                                                    fills() ? observables_ : 0);
 
   Device const& device = evaluator_->device();

@@ -42,9 +42,10 @@ double relative_error(Outcome const& outcome) {
 
 }  // namespace
 
-Schedule::Schedule(Options const& options, std::vector<Component> const& components)
+Schedule::Schedule(Options const& options, std::vector<Component> const& components,
+                   double least_calls)
     : options_{&options},
-      first_calls_{first_calls(components)},
+      first_calls_{least_calls > 0 ? least_calls : first_calls(components)},
       calls_{first_calls_},
       deviations_(components.size()) {
   if (options.calls > 0) calls_ = static_cast<double>(options.calls);
@@ -84,10 +85,10 @@ std::vector<double> Schedule::shares(Phase phase) const {
   return shares;
 }
 
-std::vector<std::uint64_t> Schedule::pairs() const {
+std::vector<std::uint64_t> Schedule::pairs_of(double calls) const {
   constexpr std::uint64_t least = min_calls_a_component / 2;
   auto const fractions = shares(phase_);
-  std::uint64_t const free = static_cast<std::uint64_t>(calls_) / 2 - least * fractions.size();
+  std::uint64_t const free = static_cast<std::uint64_t>(calls) / 2 - least * fractions.size();
   std::vector<std::uint64_t> pairs;
   std::uint64_t given = 0;
   double fraction = 0;
@@ -125,6 +126,18 @@ bool Schedule::keeps_adapting() const {
   return !has_target(*options_) || adaptations_ < least_adaptations ||
          relative_error(last_) > rough_error ||
          spent_ < adaptation_cost(options_->goal) * needed_calls();
+}
+
+bool Schedule::is_roughly_adapted() const {
+  // Whether learning pays can be told only from a map that has settled.
+  bool const must_learn = options_->sampler == Sampling::learned;
+  return last_.nonzero >= least_nonzero && adaptations_ >= least_adaptations / (must_learn ? 2 : 1) &&
+         relative_error(last_) <= rough_error * (must_learn ? 2 : 1);
+}
+
+double Schedule::planned_calls() const {
+  double const most = options_->calls > 0 ? static_cast<double>(options_->calls) : most_calls;
+  return std::min(needed_calls(), most * options_->iterations);
 }
 
 void Schedule::adapted(Outcome const& outcome) {

@@ -12,10 +12,18 @@ namespace wellspring::bases::detail {
 /// looks at results alone, never at the device or the clock.
 class Schedule {
  public:
-  Schedule(Options const& options, std::vector<Component> const& components);
+  /// No iteration is smaller than `least_calls`, unless the options say so. 0 takes what a VEGAS
+  /// map needs to learn from.
+  Schedule(Options const& options, std::vector<Component> const& components,
+           double least_calls = 0);
 
   bool keeps_adapting() const;
   void adapted(Outcome const& outcome);
+  /// Whether the map has found the integrand, so that a learned one could take over.
+  bool is_roughly_adapted() const;
+  Outcome const& last() const { return last_; }
+  /// What the accumulation would take if the map were frozen now.
+  double planned_calls() const;
 
   /// Ends the adaptation.
   void freeze();
@@ -25,18 +33,21 @@ class Schedule {
   /// Each component's part of the calls.
   std::vector<double> shares(Phase phase) const;
   /// For each component, in the next iteration.
-  std::vector<std::uint64_t> pairs() const;
+  std::vector<std::uint64_t> pairs() const { return pairs_of(calls_); }
+  /// The same for the smallest iteration.
+  std::vector<std::uint64_t> least_pairs() const { return pairs_of(first_calls_); }
   /// How many iterations the accumulation is planned to take.
   int planned_iterations() const { return planned_iterations_; }
 
   void transfer(State& state) {
-    state(phase_, calls_, spent_, adaptations_, planned_iterations_, seen_nonzero_, last_,
+    state(phase_, first_calls_, calls_, spent_, adaptations_, planned_iterations_, seen_nonzero_, last_,
           deviations_);
   }
 
  private:
+  std::vector<std::uint64_t> pairs_of(double calls) const;
   bool is_precise(Average const& average) const;
-  /// What the accumulation would take if the map were frozen now.
+  /// The calls that reach the precision, likewise.
   double needed_calls() const;
   void learn_deviations(Outcome const& outcome, double memory);
 

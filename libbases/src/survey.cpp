@@ -100,4 +100,16 @@ Maxima Survey::maxima() const {
   return maxima;
 }
 
+void complete_learned_maxima(Outcome const& total, Maxima& maxima) {
+  // Near the factor that will be fitted, so that the screen spares calls from the first trial on.
+  constexpr double start = 8;
+  double const least =
+      component_floor * sum(maxima.masses) / static_cast<double>(maxima.masses.size());
+  maxima.bits.resize(maxima.masses.size());
+  for (std::size_t i = 0; i < maxima.masses.size(); ++i) {
+    maxima.integrals.push_back(total.components[i].absolute_integral);
+    maxima.masses[i] = start * std::max({maxima.masses[i], maxima.integrals[i], least});
+  }
+}
+
 }  // namespace wellspring::bases::detail

@@ -36,4 +36,7 @@ class Survey {
   std::vector<double> fourth_powers_;
 };
 
+/// Behind a learned map each component is one hypercube, whose mass the training has measured.
+void complete_learned_maxima(Outcome const& total, Maxima& maxima);
+
 }  // namespace wellspring::bases::detail

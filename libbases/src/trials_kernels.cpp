@@ -2,6 +2,8 @@
 #include <numeric>
 
 #include "cube_odds.hpp"
+#include "learning/learned_map.hpp"
+#include "learning/surrogate.hpp"
 #include "wellspring/bases/detail/fused_kernels.hpp"
 #include "wellspring/bases/detail/trials.hpp"
 #include "wellspring/core/launch.hpp"
@@ -55,14 +57,17 @@ struct ScreenTrial {
   ScreenView screen;
   PointsView points;
   FeaturesView features;
+  /// Of the surrogate; null if there is none.
+  float const* corrections;
   Order order;
   std::uint32_t const* cubes;
   Jacobian* jacobians;
 
   WS_HOST_DEVICE void operator()(std::size_t slot) const {
     if (features.is_live[slot] == 0) return;
-    double const weight =
-        jacobians[slot].weight_of(screen.guess(points.component(slot), features, slot));
+    double const log_guess = screen.log_guess(points.component(slot), features, slot) +
+                             (corrections != nullptr ? corrections[slot] : 0);
+    double const weight = jacobians[slot].weight_of(std::exp(log_guess));
     double const chance =
         ScreenView::chance_of(std::abs(weight) / trials.maxima[cubes[order(slot)]]);
     if (chance > trials.screen_threshold(points.ids[slot])) {
@@ -118,6 +123,11 @@ Trials::Trials(Evaluator& evaluator, Grid const& grid, TrialSettings const& sett
            pooled_before_.data(), odds.staying,   maxima_.data(),
            settings.seed,         settings.stage, settings.spare_stage,
            settings.trials_a_cube};
+  if (grid.learned_map.width > 0) {
+    learned_ = std::make_unique<LearnedMap>(evaluator.device(), grid.components, map_,
+                                            grid.learned_map, grid.seed);
+    view_.map = learned_->identity();
+  }
 
   // Maxima that suit a screen are high enough without it, for an integrand with other features.
   int const features = evaluator.feature_count();
@@ -125,12 +135,26 @@ Trials::Trials(Evaluator& evaluator, Grid const& grid, TrialSettings const& sett
   if (features > 0 && coefficients.size() == grid.components.size() * (features + 1)) {
     screen_coefficients_.assign(coefficients);
     screen_ = {screen_coefficients_.data(), features};
+    if (grid.maxima.screen_network.width > 0) {
+      surrogate_ = std::make_unique<Surrogate>(evaluator.device(), grid.components, features,
+                                               grid.maxima, grid.seed);
+    }
   }
+}
+
+Trials::~Trials() = default;
+
+void Trials::complete(PointWriter const& points, std::size_t count) {
+  if (!learned_) return;
+  jacobians_.resize(count);
+  partition_.group({points.components, count}, view_.cubes.components);
+  learned_->draw(points, segments_of(partition_), jacobians_.data(), partition_.slots().data());
+  learned_->place(points, count, jacobians_.data());
 }
 
 double const* Trials::weigh(TrialRange const& range) {
   ratios_.resize(range.size);
-  if (FusedKernels const* const fused = evaluator_->fused()) {
+  if (FusedKernels const* const fused = learned_ ? nullptr : evaluator_->fused()) {
     fused->weigh_trials(evaluator_->device(), view_, range, ratios_.data());
     return ratios_.data();
   }
@@ -167,14 +191,14 @@ std::vector<Segment> Trials::draw_batch(TrialRange const& range) {
     partition_.group(keys_.span(), view_.cubes.components);
     segments = segments_of(partition_);
   }
+  PointWriter const points = evaluator_->points().reset(range.size);
   launch(device, range.size,
-         DrawTrial{view_,
-                   range,
-                   {order()},
-                   chosen_cubes_.data(),
-                   keys_.data(),
-                   evaluator_->points().reset(range.size),
+         DrawTrial{view_, range, {order()}, chosen_cubes_.data(), keys_.data(), points,
                    jacobians_.data()});
+  if (learned_) {
+    learned_->draw(points, segments, jacobians_.data());
+    learned_->place(points, range.size, jacobians_.data());
+  }
   return segments;
 }
 
@@ -185,6 +209,7 @@ ResultsView Trials::evaluate_screened(TrialRange const& range, std::span<Segment
                      screen_,
                      evaluator_->points().view(view_.seed, view_.spare_stage),
                      features,
+                     surrogate_ ? surrogate_->corrections(segments, features) : nullptr,
                      {order()},
                      chosen_cubes_.data(),
                      jacobians_.data()});

@@ -21,6 +21,7 @@ class CheckIntegrand final : public bases::Integrand {
       : process_{process}, check_{check} {}
 
   std::vector<bases::Component> components() const override { return process_.components(); }
+  double cost() const override { return process_.cost(); }
   int value_count() const override { return 2; }
   bool has_channels() const override { return process_.has_channels(); }
   void prepare(Device const& device, std::size_t capacity) override {

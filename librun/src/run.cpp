@@ -12,6 +12,7 @@
 #include "source/hard_events.hpp"
 #include "source/input_events.hpp"
 #include "source/shower_input.hpp"
+#include "training.hpp"
 #include "wellspring/run/detail/replacement.hpp"
 
 namespace wellspring::run {
@@ -49,8 +50,12 @@ HardProcess set_up(Make const& make, Options const& options, Summary& summary) {
   return std::move(*hard);
 }
 
-HardProcess set_up(Card const& card, Options const& options, Summary& summary) {
-  return set_up([&] { return HardProcess{card, options}; }, options, summary);
+std::uint64_t whole_count(EventRange range) { return range.whole > 0 ? range.whole : range.count; }
+
+HardProcess set_up_for(std::uint64_t events, Card const& card, Options const& options,
+                       Summary& summary) {
+  auto const make = [&] { return HardProcess{trained_for(card, events, options), options}; };
+  return set_up(make, options, summary);
 }
 
 bases::Grid find_grid(HardProcess const& hard, Supervisor& supervisor, Options const& options,
@@ -135,7 +140,7 @@ Summary make_grid(Card const& card, std::string const& grid_path, Options const&
     require_replaceable(grid_path, FileKind::grid, options);
     AtomicFile const is_writable{grid_path};
   }
-  auto const hard = set_up(card, options, summary);
+  auto const hard = set_up_for(0, card, options, summary);
   Supervisor supervisor{
       options, summary, {{"command", "bases"}, {"card or PDF", hard.grid_settings()}}, {grid_path}};
   auto const grid = integrate(hard, supervisor, options, summary);
@@ -153,6 +158,9 @@ Summary make_hard_events(std::string const& grid_path, std::vector<std::string> 
   EventSink sink{outputs, options, summary};
   auto const hard =
       set_up([&] { return process_of_grid(grid, grid_path, changes, options); }, options, summary);
+  if (auto const advice = advise_on_grid(hard.card(), whole_count(range), options)) {
+    warn({*advice}, options, summary);
+  }
   sink.set_up(describe_hard_events(hard, summary.seed), hard.card(), false, std::nullopt);
   auto supervisor = supervise("spring", hard.grid_settings(), fingerprint(grid_path), range,
                               outputs, options, summary);
@@ -202,7 +210,7 @@ Summary run_all_stages(Card const& card, EventRange range, Outputs const& output
                        Options const& options) {
   Summary summary = start_summary(options, default_seed);
   EventSink sink{outputs, options, summary};
-  auto const hard = set_up(card, options, summary);
+  auto const hard = set_up_for(whole_count(range), card, options, summary);
   sink.set_up(
       describe_hard_events(hard, summary.seed), hard.card(), true,
       card.shower_enabled ? shower_pdf(hard.card(), hard.description().beams) : std::nullopt);
@@ -257,7 +265,8 @@ EventRange EventRange::shard(std::uint64_t index, std::uint64_t shards) const {
   }
   std::uint64_t const least = count / shards, longer = count % shards;
   return {.count = least + (index < longer ? 1 : 0),
-          .first = first + index * least + std::min(index, longer)};
+          .first = first + index * least + std::min(index, longer),
+          .whole = whole_count(*this)};
 }
 
 Summary run_bases(Card const& card, std::string const& grid_path, Options const& options) {

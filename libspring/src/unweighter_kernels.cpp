@@ -226,9 +226,11 @@ EventsView Unweighter::build_events(TrialRange const& range, std::uint32_t count
   Device const& device = evaluator_->device();
   TrialView const& trials = trials_.view();
   weights_.resize(count);
+  bases::detail::PointWriter const points = points_.reset(count);
   launch(device, count,
-         BuildEvent{trials, range, winners_.data(), ratios_.data(), unit_weight(),
-                    points_.reset(count), weights_.data()});
+         BuildEvent{trials, range, winners_.data(), ratios_.data(), unit_weight(), points,
+                    weights_.data()});
+  trials_.complete(points, count);
   device.zero(counts_.data() + Count::non_finite, sizeof(std::uint64_t));
   launch(device, divide_up(count, events_a_run),
          CountEvents{winners_.span(), ratios_.data(), trials.trials_a_cube, counts_.data(),

@@ -6,6 +6,13 @@ namespace wellspring::run {
 using spring::CellChoice;
 
 template <>
+struct Words<bases::Sampling> {
+  static constexpr Word<bases::Sampling> list[] = {{bases::Sampling::automatic, "auto"},
+                                                   {bases::Sampling::vegas, "vegas"},
+                                                   {bases::Sampling::learned, "learned"}};
+};
+
+template <>
 struct Words<CellChoice> {
   static constexpr Word<CellChoice> list[] = {{CellChoice::maximum, "maximum"},
                                               {CellChoice::integral, "integral"}};
@@ -42,6 +49,8 @@ std::vector<Key> keys_of(Card& card) {
 
   auto& integration = card.integration;
   table.section("integration", RunStage::integration);
+  table.key("sampler", integration.sampler);
+  table.key("events", integration.events);
   table.key("precision", integration.precision);
   table.key("absolute_precision", integration.absolute_precision);
   table.key("iterations", integration.iterations);

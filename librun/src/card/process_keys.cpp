@@ -59,7 +59,7 @@ struct Words<Arithmetic> {
 template <>
 struct Words<Mapping> {
   static constexpr Word<Mapping> list[] = {
-      {Mapping::automatic, "auto"}, {Mapping::collider, "collider"}, {Mapping::cascade, "cascade"}};
+      {Mapping::automatic, "auto"}, {Mapping::collider, "collider"}, {Mapping::cascade, "cascade"}, {Mapping::ranked, "ranked"}};
 };
 
 namespace {

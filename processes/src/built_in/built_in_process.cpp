@@ -110,10 +110,10 @@ class BuiltInProcess final : public TreeProcess {
     std::vector<GroupComponent> parts;
     for (std::size_t i = 0; i < definition_.groups.size(); ++i) {
       SubprocessGroup const& group = definition_.groups[i];
-      GroupComponent& part = parts.emplace_back(GroupComponent{
-          {subprocess_name(group.members.front(), group.jets, group.amplitude.decays),
-           dimension_of(definition_.view, definition_.group_views[i])},
-          i});
+      GroupComponent& part = parts.emplace_back(
+          GroupComponent{axes_of(definition_.view, definition_.group_views[i]), i});
+      part.component.name =
+          subprocess_name(group.members.front(), group.jets, group.amplitude.decays);
       part.component.single_precision = definition_.model.arithmetic == Arithmetic::mixed;
     }
     return parts;

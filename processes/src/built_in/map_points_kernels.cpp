@@ -60,18 +60,31 @@ void map_points(Device const& device, ProcessView const& process, BatchView cons
     AfterRadiation const phase_space{{{process.cuts, process.beams.sqrt_s()}}, process.radiation};
     launch(device, batch.points.size, MapPoints<AfterRadiation>{process, phase_space, batch});
   } else if (process.mapping == Mapping::collider) {
-    map_with<ColliderMapping>(device, process, batch);
+    map_with<ColliderMapping<AxesByLeg>>(device, process, batch);
+  } else if (process.mapping == Mapping::ranked) {
+    map_with<ColliderMapping<AxesByRank>>(device, process, batch);
   } else {
     map_with<CascadeMapping>(device, process, batch);
   }
 }
 
-int dimension_of(ProcessView const& process, GroupView const& group) {
-  return beam_order_dimension(process, group) + decay_dimension(group.channel) +
-         (process.radiation.is_on() ? LeptonRadiation::dimension : 0) +
-         (process.mapping == Mapping::collider
-              ? ColliderMapping::dimension(group.channel)
-              : CascadeMapping{process.cuts, process.beams.sqrt_s()}.dimension(group.channel));
+bases::Component axes_of(ProcessView const& process, GroupView const& group) {
+  Channel const& channel = group.channel;
+  int const beam_order = beam_order_dimension(process, group);
+  int const others = beam_order + decay_dimension(channel) +
+                     (process.radiation.is_on() ? LeptonRadiation::dimension : 0);
+  if (process.mapping == Mapping::collider) {
+    return {.dimension = others + AxesByLeg::dimension(channel)};
+  }
+  if (process.mapping == Mapping::cascade) {
+    return {.dimension =
+                others + CascadeMapping{process.cuts, process.beams.sqrt_s()}.dimension(channel)};
+  }
+  std::vector<int> choices = AxesByRank::choices(channel);
+  int const dimension = others + static_cast<int>(choices.size());
+  choices.insert(choices.begin(), beam_order, 2);
+  choices.resize(dimension);
+  return {.dimension = dimension, .choices = choices};
 }
 
 }  // namespace wellspring::processes

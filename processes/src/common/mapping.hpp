@@ -46,6 +46,9 @@ struct Channel {
   /// The orders that the mapping chooses among.
   JetOrder const* orders = nullptr;
   int order_count = 0;
+  /// Identical jets are neighbours. This is the first leg of each flavour, and last their count.
+  std::uint8_t first_of_flavour[max_jets + 1] = {};
+  int flavours = 0;
   int symmetry_factor = 1;
 };
 
@@ -55,6 +58,13 @@ class Coordinates {
  public:
   WS_INLINE Coordinates(bases::PointsView const& points, std::size_t slot)
       : next_{points.coordinates + slot}, stride_{points.stride} {}
+
+  /// Those that follow the next `count`.
+  WS_INLINE Coordinates after(int count) const {
+    Coordinates rest = *this;
+    rest.next_ += count * stride_;
+    return rest;
+  }
 
   WS_INLINE double next() {
     double const value = *next_;
@@ -93,15 +103,20 @@ struct BosonDraw {
   double weight = 1;
   double masses[2] = {};
 
-  static int dimension(Channel const& channel) {
+  WS_INLINE static int dimension(Channel const& channel) {
     return (channel.recoilers == 2 ? 3 : 0) + (channel.tops[0].decays() ? 1 : 0) +
            (channel.tops[1].decays() ? 1 : 0);
   }
 
-  WS_INLINE BosonDraw(Channel const& channel, Coordinates& coordinates) : mass{channel.boson.mass} {
+  WS_INLINE BosonDraw(Channel const& channel, Coordinates& coordinates)
+      : BosonDraw{channel, coordinates, coordinates} {}
+
+  /// With the two angles from elsewhere.
+  WS_INLINE BosonDraw(Channel const& channel, Coordinates& angles, Coordinates& coordinates)
+      : mass{channel.boson.mass} {
     if (channel.recoilers != 2) return;
-    cos_theta = 2 * coordinates.next() - 1;
-    phi = 2 * pi * coordinates.next();
+    cos_theta = 2 * angles.next() - 1;
+    phi = 2 * pi * angles.next();
     double const s = larger(channel.boson.draw(coordinates.next()), 0.0);
     mass = std::sqrt(s);
     weight = s > 0 ? 1 / (16 * pi * pi * channel.boson.density(s)) : 0;

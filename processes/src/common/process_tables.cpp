@@ -38,8 +38,9 @@ ScaleView checked(Scale const& scale, physics::Expression const& term, std::stri
 }
 
 Mapping choose_mapping(Mapping asked, bool hadronic) {
-  if (asked == Mapping::collider && !hadronic) {
-    throw InputError(R"(phase_space.mapping = "collider" needs two hadron beams)");
+  if ((asked == Mapping::collider || asked == Mapping::ranked) && !hadronic) {
+    throw InputError(fmt::format(R"(phase_space.mapping = "{}" needs two hadron beams)",
+                                 asked == Mapping::ranked ? "ranked" : "collider"));
   }
   return asked != Mapping::automatic ? asked : hadronic ? Mapping::collider : Mapping::cascade;
 }

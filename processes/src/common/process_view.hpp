@@ -86,7 +86,7 @@ struct BatchView {
 /// Turns a built-in process's coordinates into momenta, and applies the card's cuts and scales.
 void map_points(Device const& device, ProcessView const& process, BatchView const& batch);
 
-/// How many coordinates `map_points` takes.
-int dimension_of(ProcessView const& process, GroupView const& group);
+/// The coordinates that `map_points` takes, as a component without a name.
+bases::Component axes_of(ProcessView const& process, GroupView const& group);
 
 }  // namespace wellspring::processes

@@ -1,6 +1,7 @@
 #include "tree_process.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "estimates.hpp"
@@ -102,6 +103,14 @@ std::vector<HistogramSpec> TreeProcess::histograms() const {
                                  static_cast<int>(tables().group_views.size())));
   }
   return specs;
+}
+
+/// Each further parton makes an amplitude about 11 times as costly.
+double TreeProcess::cost() const {
+  constexpr double phase_space = 1e4, two_jets = 1e4;
+  int const power =
+      std::ranges::max(tables().group_views, {}, &GroupView::strong_power).strong_power;
+  return phase_space + two_jets * std::pow(11.0, power - 2);
 }
 
 void TreeProcess::prepare(Device const& device, std::size_t /*capacity*/) {

@@ -46,6 +46,7 @@ class TreeProcess : public Process {
   std::vector<bases::Component> components() const override;
   std::vector<HistogramSpec> histograms() const override;
   bool has_histogram_factors() const override { return true; }
+  double cost() const override;
 
   void prepare(Device const& device, std::size_t capacity) override;
   void evaluate(bases::Batch const& batch, bases::ResultsView const& results) override;

@@ -129,8 +129,8 @@ std::vector<JetOrder> jet_orders(SubprocessGroup const& group, Mapping mapping) 
   std::vector<JetOrder> orders;
   JetOrder order{};
   std::iota(order.begin(), order.end(), 0);
-  if (mapping == Mapping::collider && group.family == Family::jets && group.jets == 2)
-    return {order};
+  bool const is_dijet = group.family == Family::jets && group.jets == 2;
+  if (mapping == Mapping::ranked || (mapping == Mapping::collider && is_dijet)) return {order};
   do {
     if (mapping == Mapping::collider ? keeps_identical_in_order(ids, order, group.jets)
                                      : hadronic || is_colour_order(ids, order, group.jets)) {
@@ -147,6 +147,11 @@ Channel make_channel(SubprocessGroup const& group, ProcessLine const& line, Orde
                   .recoilers = group.family == Family::tops ? 2 : group.colourless(),
                   .is_dis = group.family == Family::dis,
                   .symmetry_factor = group.symmetry_factor()};
+  int const* const jets = group.amplitude.ids.data() + 2;
+  for (int leg = 0; leg < group.jets; ++leg) {
+    if (leg == 0 || jets[leg] != jets[leg - 1]) ++channel.flavours;
+    channel.first_of_flavour[channel.flavours] = leg + 1;
+  }
   for (int i = 0; i < channel.recoilers; ++i) {
     channel.recoiler_masses[i] = model.mass_of(group.amplitude.ids[2 + group.jets + i]);
   }

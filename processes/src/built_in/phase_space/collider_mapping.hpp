@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jet_mixture.hpp"
+#include "jet_axes.hpp"
 
 namespace wellspring::processes {
 
@@ -8,37 +8,24 @@ namespace wellspring::processes {
 /// taking the recoil, as in Chili (arXiv:2302.10449). Here the jets are drawn in falling pT, each
 /// from a mixture that depends on the harder ones.
 ///
-/// The whole density is the product of the mixtures, so all their channels cost one pass. A
-/// coordinate says which leg each jet is, and legs keep their own rapidity coordinates, so that
-/// the VEGAS map learns that a quark goes forwards.
+/// The whole density is the product of the mixtures, so all their channels cost one pass.
+/// `Axes` says what the coordinates stand for.
 ///
 /// A top pair takes the boson's place, and so does the hardest jet where there are only jets.
+template <class Axes>
 class ColliderMapping {
  public:
   ColliderMapping(Cuts const& cuts, double sqrt_s)
       : limits_{sqrt_s, cuts.jet_pt, cuts.jet_dr, cuts.jet_kt, cuts.dijet_mass},
         leading_pt_min_{larger(cuts.jet_pt, cuts.leading_jet_pt)} {}
 
-  static int dimension(Channel const& channel) {
-    return 1 + larger(3 * drawn_jets(channel) - 1, 0) + (channel.order_count > 1 ? 1 : 0) +
-           BosonDraw::dimension(channel);
-  }
-
   WS_HOST_DEVICE double operator()(Channel const& channel, Coordinates& coordinates, Rng& spare,
                                    physics::FourVector* momenta) const {
     int const jets = drawn_jets(channel);
     bool const recoil_is_jet = channel.recoilers == 0;
-    double const u_leading = jets > 0 ? coordinates.next() : 0;
-    double const u_boost = coordinates.next();
-    int const order =
-        channel.order_count > 1 ? choose_part(coordinates.next(), channel.order_count) : 0;
-    std::uint8_t const* const legs = channel.orders[order].data() + (recoil_is_jet ? 1 : 0);
-    int const recoiler = recoil_is_jet ? channel.orders[order][0] : jets;
-    BosonDraw const boson{channel, coordinates};
-    double u_rapidity[max_jets];
-    for (int leg = 0; leg < channel.jets; ++leg) {
-      if (leg != recoiler) u_rapidity[leg] = coordinates.next();
-    }
+    Axes axes{channel, coordinates, spare};
+    BosonDraw const& boson = axes.boson();
+    int const recoiler = recoil_is_jet ? axes.next_leg() : jets;
     if (boson.weight == 0) return 0;
 
     // The hardest jet has at most the sum of the others' pT.
@@ -46,16 +33,16 @@ class ColliderMapping {
         recoil_is_jet ? larger(limits_.pt, leading_pt_min_ / jets) : leading_pt_min_;
     double const scale = recoil_is_jet ? pt_min + 1 : boson.mass;
     HarderJets harder{.boson_mass = scale, .pt_sum = scale, .recoil_is_jet = recoil_is_jet};
-    double weight = boson.weight * channel.order_count;
+    double weight = boson.weight;
     physics::FourVector total{};
     for (int rank = 0; rank < jets; ++rank) {
-      double const u = u_rapidity[legs[rank]];
-      Draw const drawn = rank == 0 ? draw_leading(harder, pt_min, u_leading, u, spare)
-                                   : draw_softer(harder, coordinates, u, spare);
-      if (!(drawn.density > 0)) return 0;
+      int const leg = axes.next_leg();
+      Draw const drawn = rank == 0 ? draw_leading(harder, pt_min, axes, leg, spare)
+                                   : draw_softer(harder, axes, leg);
+      if (!(drawn.density > 0 && axes.weight() > 0)) return 0;
       weight /= 16 * pi * pi * pi * drawn.density;
       if (rank == 0 && recoil_is_jet) harder.boson_mass = harder.pt_sum = drawn.jet.pt;
-      total += momenta[2 + legs[rank]] = harder.add(drawn.jet);
+      total += momenta[2 + leg] = harder.add(drawn.jet);
     }
     physics::FourVector const recoil{std::sqrt(square(boson.mass) + physics::pt2(total)), -total.x,
                                      -total.y, 0};
@@ -66,8 +53,8 @@ class ColliderMapping {
       momenta[2 + recoiler] = recoil;
     }
     boson.place(channel, recoil, momenta + 2 + jets);
-    return weight *
-           boost_into_beams(total + recoil, u_boost, channel.jets + channel.recoilers, momenta);
+    return weight * axes.weight() *
+           boost_into_beams(total + recoil, axes.boost(), channel.jets + channel.recoilers, momenta);
   }
 
  private:
@@ -77,28 +64,22 @@ class ColliderMapping {
     double density;
   };
 
-  WS_INLINE static int drawn_jets(Channel const& channel) {
-    return channel.recoilers == 0 ? channel.jets - 1 : channel.jets;
-  }
-
   /// Flat in 1 / (pT + offset): a tail that is heavier than any true one.
-  WS_INLINE Draw draw_leading(HarderJets const& none, double pt_min, double u_pt, double u_rapidity,
+  WS_INLINE Draw draw_leading(HarderJets const& none, double pt_min, Axes& axes, int leg,
                               Rng& spare) const {
     constexpr double offset = 30;
     double const first = 1 / (pt_min + offset);
     double const range = first - 1 / (limits_.sqrt_s / 2 + offset);
-    double const pt = 1 / (first - u_pt * range) - offset;
+    double const pt = 1 / (first - axes.leading_pt() * range) - offset;
     Logistic const shape = free_rapidity(none, limits_, pt);
-    double const rapidity = shape.draw(u_rapidity);
+    double const rapidity = shape.draw(axes.leading_rapidity(leg));
     return {{pt, rapidity, pi * (2 * spare.uniform() - 1)},
             shape.density(rapidity) / (2 * pi * pt * range * square(pt + offset))};
   }
 
-  WS_INLINE Draw draw_softer(HarderJets const& harder, Coordinates& coordinates, double u_rapidity,
-                             Rng& spare) const {
+  WS_INLINE Draw draw_softer(HarderJets const& harder, Axes& axes, int leg) const {
     JetMixture const mixture{harder, limits_};
-    Direction const jet =
-        mixture.draw({coordinates.next(), coordinates.next(), u_rapidity, spare.uniform()});
+    Direction const jet = axes.softer(mixture, leg, harder.count);
     return {jet, mixture.allows(jet) ? mixture.density(jet) : 0};
   }
 

@@ -66,6 +66,10 @@ class JetMixture {
   struct Uniforms {
     double pt, angle, rapidity, kind;
   };
+  /// Kind `near + i` is near jet i.
+  struct Kind {
+    enum : int { free, balancing, radiating, near };
+  };
 
   WS_INLINE JetMixture(HarderJets const& harder, JetLimits const& limits)
       : harder_{harder},
@@ -83,28 +87,46 @@ class JetMixture {
     radiating_share_ = 0.35 * hardness;
   }
 
+  /// The kind is drawn by its share.
   WS_INLINE Direction draw(Uniforms const& u) const {
     double const turn = (u.angle - near_share_) / (1 - near_share_);
-    Direction jet{limits_.pt * std::exp(u.pt * log_range_), 0, sum_phi_ + 2 * pi * turn};
-    if (turn < 0) {
-      Direction const parent = harder_.jets[choose_part(u.kind, harder_.count)];
+    int const kind = turn < 0                    ? Kind::near + choose_part(u.kind, harder_.count)
+                     : u.kind < radiating_share_ ? Kind::radiating
+                     : u.kind < radiating_share_ + balancing_share_ ? Kind::balancing
+                                                                    : Kind::free;
+    return draw(kind, u.pt, turn < 0 ? u.angle / near_share_ : u.rapidity,
+                turn < 0 ? u.rapidity : turn);
+  }
+
+  WS_INLINE double share(int kind) const {
+    if (kind >= Kind::near) return near_share_ / harder_.count;
+    return (1 - near_share_) * (kind == Kind::radiating   ? radiating_share_
+                                : kind == Kind::balancing ? balancing_share_
+                                                          : 1 - balancing_share_ - radiating_share_);
+  }
+
+  /// `u_place` gives the rapidity, or the distance from the jet that it is near.
+  WS_INLINE Direction draw(int kind, double u_pt, double u_place, double turn) const {
+    Direction jet{limits_.pt * std::exp(u_pt * log_range_), 0, sum_phi_ + 2 * pi * turn};
+    if (kind >= Kind::near) {
+      Direction const parent = harder_.jets[kind - Kind::near];
       Ring const ring = near_ring(jet.pt);
-      double const distance = ring.inner * std::exp(u.angle / near_share_ * ring.log_range);
-      jet.eta = parent.eta + distance * std::cos(2 * pi * u.rapidity);
-      jet.phi = parent.phi + distance * std::sin(2 * pi * u.rapidity);
-    } else if (u.kind < radiating_share_) {
-      jet.pt = limits_.pt + u.pt * (pt_max_ - limits_.pt);
-      jet.eta = radiating_rapidity(jet.pt).draw(u.rapidity);
+      double const distance = ring.inner * std::exp(u_place * ring.log_range);
+      jet.eta = parent.eta + distance * std::cos(2 * pi * turn);
+      jet.phi = parent.phi + distance * std::sin(2 * pi * turn);
+    } else if (kind == Kind::radiating) {
+      jet.pt = limits_.pt + u_pt * (pt_max_ - limits_.pt);
+      jet.eta = radiating_rapidity(jet.pt).draw(u_place);
       jet.phi =
           sum_phi_ + pi + 2 * std::atan(radiating_width(jet.pt) * std::tan(pi * (turn - 0.5)));
     } else {
-      if (u.kind < radiating_share_ + balancing_share_) {
-        double const imbalance = std::sqrt(imbalance2_ * (1 - u.pt) / u.pt);
+      if (kind == Kind::balancing) {
+        double const imbalance = std::sqrt(imbalance2_ * (1 - u_pt) / u_pt);
         double const x = imbalance * std::cos(jet.phi) - harder_.x_sum;
         double const y = imbalance * std::sin(jet.phi) - harder_.y_sum;
         jet = {std::sqrt(x * x + y * y), 0, std::atan2(y, x)};
       }
-      jet.eta = free_rapidity(harder_, limits_, jet.pt).draw(u.rapidity);
+      jet.eta = free_rapidity(harder_, limits_, jet.pt).draw(u_place);
     }
     jet.phi -= 2 * pi * std::rint(jet.phi / (2 * pi));
     return jet;

@@ -22,6 +22,7 @@ class Evaluator {
   std::vector<Component> const& components() const { return components_; }
   FusedKernels const* fused() const { return integrand_->fused(); }
   bool has_histogram_factors() const { return integrand_->has_histogram_factors(); }
+  double cost() const { return integrand_->cost(); }
   int value_count() const { return value_count_; }
   /// Equal to begin with; none unless the integrand has channels.
   std::vector<double>& channel_weights() { return channel_weights_; }

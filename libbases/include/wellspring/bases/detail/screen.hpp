@@ -25,13 +25,13 @@ struct ScreenView {
     return guess < 1 - least_chance ? least_chance + guess : 1;
   }
 
-  /// Of the integrand's size, likewise.
-  WS_INLINE double guess(std::uint32_t component, FeaturesView const& described,
-                         std::size_t slot) const {
+  /// The linear guess at the logarithm of the integrand's size, likewise.
+  WS_INLINE double log_guess(std::uint32_t component, FeaturesView const& described,
+                             std::size_t slot) const {
     double const* const own = coefficients + std::size_t{component} * (features + 1);
     double logarithm = own[0];
     for (int i = 0; i < features; ++i) logarithm += own[i + 1] * described.feature(slot, i);
-    return std::exp(logarithm);
+    return logarithm;
   }
 };
 

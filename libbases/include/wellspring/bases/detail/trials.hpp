@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "wellspring/bases/detail/device_map.hpp"
@@ -10,6 +11,9 @@
 #include "wellspring/bases/detail/trial_view.hpp"
 
 namespace wellspring::bases::detail {
+
+class LearnedMap;
+class Surrogate;
 
 /// The random streams of some trials, and how they pick hypercubes.
 struct TrialSettings {
@@ -38,6 +42,9 @@ class Trials {
  public:
   /// The evaluator must outlive this object.
   Trials(Evaluator& evaluator, Grid const& grid, TrialSettings const& settings);
+  Trials(Trials const&) = delete;
+  Trials& operator=(Trials const&) = delete;
+  ~Trials();
 
   TrialView const& view() const { return view_; }
   /// The integral of the maxima, over the hypercubes that can be drawn.
@@ -48,6 +55,8 @@ class Trials {
   double const* weigh(TrialRange const& range);
   /// The same with the features, for the fit of a screen.
   DescribedTrials describe(TrialRange const& range);
+  /// Completes points that `view().draw` has begun, in any order of their components.
+  void complete(PointWriter const& points, std::size_t count);
 
  private:
   /// Sorted by component, into the evaluator's points.
@@ -66,6 +75,8 @@ class Trials {
   TrialView view_{};
   Buffer<double> screen_coefficients_;
   ScreenView screen_;
+  std::unique_ptr<LearnedMap> learned_;
+  std::unique_ptr<Surrogate> surrogate_;
 
   Buffer<double> ratios_;
   Buffer<std::uint32_t> chosen_cubes_;
