@@ -242,13 +242,14 @@ class Integration {
     learning_->finish(grid_);
     learning_.reset();
     make_sampler();
-    schedule_ = {adapting_options_, components(), least_calls(plan_, components().size())};
     step_ = Step::trial_of_learning;
   }
 
   /// One iteration shows whether to keep the learned map, and how to share out the calls.
   void try_learned_map() {
-    Outcome const outcome = iterate(schedule_.least_pairs(), Phase::adaptation);
+    double const calls = least_calls(plan_, components().size());
+    Outcome const outcome = iterate(schedule_.pairs_of(calls), Phase::adaptation);
+    schedule_ = {adapting_options_, components(), calls};
     schedule_.adapted(outcome);
     report_dropped(outcome);
     step_ = Step::adaptation;
@@ -353,7 +354,7 @@ class Integration {
     grid_.channel_weights = evaluator_.channel_weights();
     if (survey_) {
       grid_.maxima = survey_->maxima();
-    } else if (options_.goal == Goal::events && total.absolute_integral > 0) {
+    } else if (options_.goal == Goal::events && total.values.front().absolute_integral > 0) {
       complete_learned_maxima(total, grid_.maxima);
     } else {
       grid_.maxima = {};

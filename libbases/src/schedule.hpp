@@ -34,8 +34,8 @@ class Schedule {
   std::vector<double> shares(Phase phase) const;
   /// For each component, in the next iteration.
   std::vector<std::uint64_t> pairs() const { return pairs_of(calls_); }
-  /// The same for the smallest iteration.
-  std::vector<std::uint64_t> least_pairs() const { return pairs_of(first_calls_); }
+  /// The same for an iteration of another size.
+  std::vector<std::uint64_t> pairs_of(double calls) const;
   /// How many iterations the accumulation is planned to take.
   int planned_iterations() const { return planned_iterations_; }
 
@@ -45,7 +45,6 @@ class Schedule {
   }
 
  private:
-  std::vector<std::uint64_t> pairs_of(double calls) const;
   bool is_precise(Average const& average) const;
   /// The calls that reach the precision, likewise.
   double needed_calls() const;

@@ -8,10 +8,22 @@
 namespace wellspring::bases::detail {
 namespace {
 
-using Floats = float __attribute__((vector_size(32), aligned(4)));
+using Floats = float __attribute__((vector_size(32)));
+using StoredFloats = float __attribute__((vector_size(32), aligned(4), may_alias));
 
-struct __attribute__((may_alias)) Points {
+/// A copy of the whole struct would go through the stack.
+struct Points {
   Floats part[2];
+
+  WS_INLINE static Points load(float const* from) {
+    auto const* const parts = reinterpret_cast<StoredFloats const*>(from);
+    return {{parts[0], parts[1]}};
+  }
+  WS_INLINE void store(float* to) const {
+    auto* const parts = reinterpret_cast<StoredFloats*>(to);
+    parts[0] = part[0];
+    parts[1] = part[1];
+  }
 };
 
 #ifdef __x86_64__

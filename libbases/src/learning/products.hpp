@@ -35,6 +35,9 @@ struct Product {
 /// Loaded with one instruction on a GPU.
 struct alignas(16) Quad {
   float part[4];
+
+  WS_INLINE static Quad load(float const* from) { return *reinterpret_cast<Quad const*>(from); }
+  WS_INLINE void store(float* to) const { *reinterpret_cast<Quad*>(to) = *this; }
 };
 
 /// A thread takes four units, and the points of one `Points`: an array `part` of floats or of
@@ -61,14 +64,11 @@ class Multiplier {
   static constexpr int parts = sizeof(Points) / sizeof(Points::part[0]);
   static constexpr int packs = tile_points / lanes;
 
-  WS_INLINE static Points const& at(float const* rows, int row, int point) {
-    return *reinterpret_cast<Points const*>(rows + (row * row_floats + point));
-  }
-  WS_INLINE static Points& at(float* rows, int row, int point) {
-    return *reinterpret_cast<Points*>(rows + (row * row_floats + point));
+  WS_INLINE static Points at(float const* rows, int row, int point) {
+    return Points::load(rows + (row * row_floats + point));
   }
   WS_INLINE static Quad weights(Product const& product, int row, int column) {
-    return *reinterpret_cast<Quad const*>(product.matrix + (row * product.columns + column));
+    return Quad::load(product.matrix + (row * product.columns + column));
   }
   WS_INLINE static void add(Points& sum, Points const& values, float factor) {
     for (int i = 0; i < parts; ++i) sum.part[i] += values.part[i] * factor;
@@ -84,7 +84,7 @@ class Multiplier {
         for (int j = 0; j < 4; ++j) add(sums[j], in, factors.part[j]);
       }
     }
-    for (int j = 0; j < 4; ++j) store(product, sums[j], at(product.out, unit + j, point));
+    for (int j = 0; j < 4; ++j) store(product, sums[j], unit + j, point);
   }
 
   WS_INLINE static void backward(Product const& product, int unit, int point) {
@@ -97,13 +97,13 @@ class Multiplier {
         for (int j = 0; j < 4; ++j) add(sums[j], in, factors[j].part[k]);
       }
     }
-    for (int j = 0; j < 4; ++j) store(product, sums[j], at(product.out, unit + j, point));
+    for (int j = 0; j < 4; ++j) store(product, sums[j], unit + j, point);
   }
 
-  WS_INLINE static void store(Product const& product, Points sum, Points& out) {
+  WS_INLINE static void store(Product const& product, Points sum, int unit, int point) {
     using Kind = Product::Kind;
     Points const zero = {};
-    Points const old = product.kind == Kind::set || product.kind == Kind::rectify ? sum : out;
+    Points const old = product.kind == Kind::set || product.kind == Kind::rectify ? sum : at(product.out, unit, point);
     for (int i = 0; i < parts; ++i) {
       if (product.kind == Kind::rectify || product.kind == Kind::mask_back) {
         sum.part[i] = old.part[i] > zero.part[i] ? sum.part[i] : zero.part[i];
@@ -111,7 +111,7 @@ class Multiplier {
         sum.part[i] += old.part[i];
       }
     }
-    out = sum;
+    sum.store(product.out + (unit * row_floats + point));
   }
 
   /// Four rows and four columns. The columns lie apart, so that neighbouring threads read
