@@ -34,6 +34,34 @@ WS_INLINE void encode(Column inputs, float y, int choices) {
   inputs[7] = 1 + std::log(1 - y + 1e-3F);
 }
 
+/// With the triangle that peaks there and ends at its neighbours.
+struct Knot {
+  double place, area;
+  float rise, fall;
+};
+
+/// They are three times as dense at the ends, where densities change fastest.
+struct Knots {
+  Knot list[step_outputs] = {};
+
+  WS_INLINE constexpr Knots() {
+    for (int i = 0; i < step_outputs; ++i) {
+      double const before = place(i) - place(i - 1), after = place(i + 1) - place(i);
+      list[i] = {place(i), (before + after) / 2, static_cast<float>(before > 0 ? 1 / before : 0),
+                 static_cast<float>(after > 0 ? 1 / after : 0)};
+    }
+  }
+  WS_INLINE static constexpr double place(int i) {
+    double const t = smaller(larger(i, 0), step_outputs - 1) / (step_outputs - 1.0);
+    return t * (0.3 + 0.7 * t * (3 - 2 * t));
+  }
+};
+
+WS_INLINE Knot knot(int i) {
+  static constexpr Knots knots;
+  return knots.list[i];
+}
+
 /// The density of one axis: linear between knots, or constant within each alternative. The outputs
 /// only choose the heights. All else is in double precision, so the Jacobian is exact for the
 /// points that are drawn, however the network rounds.
@@ -60,12 +88,12 @@ class Conditional {
     double before = 0, rest = 0, lower = 0, width = 1, left = 1, right = 1;
     WS_UNROLL
     for (int i = 0; i + 1 < knots; ++i) {
-      double const own_width = choices_ > 0 ? part_ : knot(i + 1) - knot(i);
+      double const own_width = choices_ > 0 ? part_ : knot(i + 1).place - knot(i).place;
       double const first = heights_[i] + lift;
       double const second = choices_ > 0 ? first : heights_[i + 1] + lift;
       if (i < intervals && before <= target) {
         rest = target - before;
-        lower = choices_ > 0 ? i * part_ : knot(i);
+        lower = choices_ > 0 ? i * part_ : knot(i).place;
         width = own_width;
         left = first;
         right = second;
@@ -107,22 +135,15 @@ class Conditional {
     return smaller(20.0F, larger(-20.0F, output / 8));
   }
 
-  /// Three times as dense at the ends, where densities change fastest.
-  WS_INLINE static constexpr double knot(int i) {
-    double const t = smaller(larger(i, 0), knots - 1) / (knots - 1.0);
-    return t * (0.3 + 0.7 * t * (3 - 2 * t));
-  }
-
   /// The function that a height multiplies, and its integral.
   WS_INLINE float hat(int i, float y) const {
     if (choices_ > 0) return i == choice_of(y, choices_) ? 1 : 0;
-    float const offset = y - static_cast<float>(knot(i));
-    auto const rise = static_cast<float>(i > 0 ? 1 / (knot(i) - knot(i - 1)) : 0);
-    auto const fall = static_cast<float>(i + 1 < knots ? 1 / (knot(i + 1) - knot(i)) : 0);
-    return larger(0.0F, 1 + offset * (offset < 0 ? rise : -fall));
+    Knot const own = knot(i);
+    float const offset = y - static_cast<float>(own.place);
+    return larger(0.0F, 1 + smaller(offset, 0.0F) * own.rise - larger(offset, 0.0F) * own.fall);
   }
   WS_INLINE double area(int i) const {
-    return choices_ == 0 ? (knot(i + 1) - knot(i - 1)) / 2 : i < choices_ ? part_ : 0;
+    return choices_ == 0 ? knot(i).area : i < choices_ ? part_ : 0;
   }
 
   int choices_;
