@@ -97,7 +97,7 @@ Evaluator::Evaluator(Device const& device, Integrand& integrand, std::size_t bat
                        1 / static_cast<double>(components_.size())),
       capacity_{capacity_for(device, batch,
                              largest_dimension(components_) + value_count_ + feature_count_ / 2,
- check_cost(integrand.cost()))},
+                             check_cost(integrand.cost()))},
       fused_capacity_{batch > 0 ? capacity_ : fused_capacity_for(device)},
       points_{device, largest_dimension(components_)},
       values_{device},

@@ -157,7 +157,9 @@ void MaximaFit::scale_maxima(std::uint64_t budget, std::function<void()> const& 
   if (step_ == Step::final_maxima) {
     scale_guesses(maxima.screen_coefficients, grid_.components.size(), fit.factor);
   }
-  if (knob("TRACE", 0) != 0) std::printf("factor %.2f on %.3g trials, %.0f events\n", fit.factor, double(calls_), fit.events);
+  if (knob("TRACE", 0) != 0)
+    std::printf("factor %.2f on %.3g trials, %.0f events\n", fit.factor, double(calls_),
+                fit.events);
   double const integral = std::accumulate(maxima.integrals.begin(), maxima.integrals.end(), 0.0);
   maxima.calls += calls_;
   maxima.efficiency = std::min(1.0, integral / (trials.total_mass() * fit.factor));

@@ -218,9 +218,9 @@ class Integration {
   void adapt_until_learning() {
     while (schedule_.keeps_adapting() && !schedule_.is_roughly_adapted()) adapt();
     may_learn_ = false;
-    auto const plan = plan_learning(options_, {components(), evaluator_.feature_count(),
-                                               evaluator_.cost(), schedule_.last(),
-                                               schedule_.planned_calls()});
+    auto const plan =
+        plan_learning(options_, {components(), evaluator_.feature_count(), evaluator_.cost(),
+                                 schedule_.last(), schedule_.planned_calls()});
     if (!plan) return;
     plan_ = *plan;
     vegas_ = schedule_.last();
@@ -229,7 +229,9 @@ class Integration {
       for (std::size_t i = 0; i < smooth.edges.size(); ++i)
         smooth.edges[i] = static_cast<double>(i % (smooth.bins + 1)) / smooth.bins;
     if (knob("TRACE", 0) != 0)
-      std::printf("vegas V %.1f calls %.3g; comps %zu plan w %d rounds %u tiles %u lessons %.3g\n", relative_variance(vegas_), double(result_.calls), components().size(), plan_.width, plan_.rounds, plan_.tiles_a_step, double(plan_.lessons));
+      std::printf("vegas V %.1f calls %.3g; comps %zu plan w %d rounds %u tiles %u lessons %.3g\n",
+                  relative_variance(vegas_), double(result_.calls), components().size(),
+                  plan_.width, plan_.rounds, plan_.tiles_a_step, double(plan_.lessons));
     Buffer<double> edges{evaluator_.device(), smooth.edges};
     map_.swap_edges(edges);
     step_ = Step::learning;

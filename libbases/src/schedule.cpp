@@ -131,7 +131,8 @@ bool Schedule::keeps_adapting() const {
 bool Schedule::is_roughly_adapted() const {
   // Whether learning pays can be told only from a map that has settled.
   bool const must_learn = options_->sampler == Sampling::learned;
-  return last_.nonzero >= least_nonzero && adaptations_ >= least_adaptations / (must_learn ? 2 : 1) &&
+  return last_.nonzero >= least_nonzero &&
+         adaptations_ >= least_adaptations / (must_learn ? 2 : 1) &&
          relative_error(last_) <= rough_error * (must_learn ? 2 : 1);
 }
 

@@ -40,8 +40,8 @@ class Schedule {
   int planned_iterations() const { return planned_iterations_; }
 
   void transfer(State& state) {
-    state(phase_, first_calls_, calls_, spent_, adaptations_, planned_iterations_, seen_nonzero_, last_,
-          deviations_);
+    state(phase_, first_calls_, calls_, spent_, adaptations_, planned_iterations_, seen_nonzero_,
+          last_, deviations_);
   }
 
  private:

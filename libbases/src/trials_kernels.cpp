@@ -192,9 +192,10 @@ std::vector<Segment> Trials::draw_batch(TrialRange const& range) {
     segments = segments_of(partition_);
   }
   PointWriter const points = evaluator_->points().reset(range.size);
-  launch(device, range.size,
-         DrawTrial{view_, range, {order()}, chosen_cubes_.data(), keys_.data(), points,
-                   jacobians_.data()});
+  launch(
+      device, range.size,
+      DrawTrial{
+          view_, range, {order()}, chosen_cubes_.data(), keys_.data(), points, jacobians_.data()});
   if (learned_) {
     learned_->draw(points, segments, jacobians_.data());
     learned_->place(points, range.size, jacobians_.data());

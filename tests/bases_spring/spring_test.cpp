@@ -316,9 +316,9 @@ TEST(GridFile, OtherFilesAreRefused) {
   {
     auto file = Hdf5File::create(folder / "newer.h5", "newer");
     file.write_text("/format", "wellspring grid");
-    file.write("/format_version", std::vector{3});
+    file.write("/format_version", std::vector{4});
   }
-  EXPECT_INPUT_ERROR(bases::load_grid(folder / "newer.h5"), "newer format version 3");
+  EXPECT_INPUT_ERROR(bases::load_grid(folder / "newer.h5"), "newer format version 4");
 }
 
 TEST(GridFile, DamageGivesAnErrorOrTheSameGrid) {

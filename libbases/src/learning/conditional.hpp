@@ -101,8 +101,8 @@ class Conditional {
       before += own_width * (first + second) / 2;
     }
     rest /= width;
-    double const height = std::sqrt(
-        larger(square(left) + 2 * (right - left) * rest, square(smaller(left, right))));
+    double const height =
+        std::sqrt(larger(square(left) + 2 * (right - left) * rest, square(smaller(left, right))));
     return {smaller(lower + width * 2 * rest / (left + height), 1.0), height / (total_ + lift)};
   }
 
@@ -131,9 +131,7 @@ class Conditional {
   static constexpr double floor = 2e-3;
 
   /// NaN becomes the lower bound.
-  WS_INLINE static float scaled(float output) {
-    return smaller(20.0F, larger(-20.0F, output / 8));
-  }
+  WS_INLINE static float scaled(float output) { return smaller(20.0F, larger(-20.0F, output / 8)); }
 
   /// The function that a height multiplies, and its integral.
   WS_INLINE float hat(int i, float y) const {

@@ -25,7 +25,8 @@ struct WeighPoint {
   WS_HOST_DEVICE void operator()(std::size_t slot) const {
     double const weight =
         std::abs(jacobians[slot].weight_of(values[slot])) / sizes[points.component(slot)];
-    weights[slot] = is_finite(weight) ? static_cast<float>(smaller<double>(weight, largest_weight)) : 0;
+    weights[slot] =
+        is_finite(weight) ? static_cast<float>(smaller<double>(weight, largest_weight)) : 0;
   }
 };
 
@@ -54,7 +55,9 @@ struct MapTask {
   float power;
   float largest_factor;
 
-  WS_INLINE float y(int axis, std::size_t point) const { return kept.y[axis * kept.stride + point]; }
+  WS_INLINE float y(int axis, std::size_t point) const {
+    return kept.y[axis * kept.stride + point];
+  }
 
   WS_INLINE float weight(std::size_t point) const { return weights[point]; }
   WS_INLINE void set_inputs(Column inputs, Position const& at, std::size_t point) const {
@@ -128,7 +131,8 @@ void MapLearner::run_round(std::uint32_t round, std::vector<double> const& share
   update_sizes(counts, std::max(0.0, 1 - 20.0 / plan_.rounds));
   if (knob("TRACE", 0) > 0 && (round + 1) % (plan_.rounds / 8) == 0) {
     double s[3] = {}, live = 0;
-    for (double const w : weights_.to_host()) s[0] += w, s[1] += w * w, s[2] += w > 20 ? w : 0, live += w > 0;
+    for (double const w : weights_.to_host())
+      s[0] += w, s[1] += w * w, s[2] += w > 20 ? w : 0, live += w > 0;
     double const n = static_cast<double>(weights_.size());
     std::printf("round %u mean %.3f V %.2f above20 %.4f live %.2f\n", round, s[0] / n,
                 s[1] * n / (s[0] * s[0]), s[2] / s[0], live / n);
@@ -143,7 +147,8 @@ void MapLearner::weigh(std::vector<std::size_t> const& counts, SurrogateLearner*
     double const* const values =
         surrogate != nullptr
             ? surrogate->guess(batch)
-            : evaluator.evaluate(batch.segments, batch.points.seed, batch.points.spare_stage).values;
+            : evaluator.evaluate(batch.segments, batch.points.seed, batch.points.spare_stage)
+                  .values;
     launch(evaluator.device(), batch.points.size,
            WeighPoint{batch.points, batch.jacobians, values, sizes_on_device_.data(),
                       weights_.data() + batch.first});

@@ -47,7 +47,8 @@ struct DescentView {
 ///   set_inputs(inputs, at, example)
 ///   has_outputs(at)
 ///   judge(outputs, at, example)                   leaves the loss's derivatives in the outputs
-///   factor(sum, example)                          on the loss, given the sum of what judge returned
+///   factor(sum, example)                          on the loss, given the sum of what judge
+///   returned
 template <class Task>
 struct TrainTile {
   [[maybe_unused]] static constexpr int max_threads = 8 * max_width;
@@ -74,7 +75,8 @@ struct TrainTile {
     running_totals(block, totals, count);
     float const total = totals[count - 1];
     if (total == 0) {
-      for (int i = block.rank(); i < tile.steps() * shape.size(); i += block.size()) gradient[i] = 0;
+      for (int i = block.rank(); i < tile.steps() * shape.size(); i += block.size())
+        gradient[i] = 0;
       return;
     }
     for (int point = block.rank(); point < tile_points; point += block.size()) {

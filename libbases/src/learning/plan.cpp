@@ -80,9 +80,9 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
   // The job shortens as the training to the power -0.4, and they are best equal at this size.
   constexpr double even_tiles = 3e5;
   double const tile = costs.tile(candidates);
-  double const tiles =
-      knob("TILES", std::clamp(even_tiles * std::pow(job / (even_tiles * tile), 0.7), least_tiles,
-                               most_tiles));
+  double const tiles = knob(
+      "TILES",
+      std::clamp(even_tiles * std::pow(job / (even_tiles * tile), 0.7), least_tiles, most_tiles));
 
   double const with_vegas =
       known.needed_calls * known.cost + 5 * amplitudes +

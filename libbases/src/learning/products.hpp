@@ -103,7 +103,9 @@ class Multiplier {
   WS_INLINE static void store(Product const& product, Points sum, int unit, int point) {
     using Kind = Product::Kind;
     Points const zero = {};
-    Points const old = product.kind == Kind::set || product.kind == Kind::rectify ? sum : at(product.out, unit, point);
+    Points const old = product.kind == Kind::set || product.kind == Kind::rectify
+                           ? sum
+                           : at(product.out, unit, point);
     for (int i = 0; i < parts; ++i) {
       if (product.kind == Kind::rectify || product.kind == Kind::mask_back) {
         sum.part[i] = old.part[i] > zero.part[i] ? sum.part[i] : zero.part[i];
@@ -139,7 +141,8 @@ class Multiplier {
         } else {
           static_assert(span == 8);
           auto const& sum = sums[j][k];
-          target = ((sum[0] + sum[4]) + (sum[1] + sum[5])) + ((sum[2] + sum[6]) + (sum[3] + sum[7]));
+          target =
+              ((sum[0] + sum[4]) + (sum[1] + sum[5])) + ((sum[2] + sum[6]) + (sum[3] + sum[7]));
         }
       }
     }

@@ -18,8 +18,8 @@ struct FeatureInputs {
 
   static int steps(int features) { return static_cast<int>(divide_up(features, a_step)) + 3; }
 
-  WS_INLINE void set(Column inputs, int step, std::uint32_t component, FeaturesView const& described,
-                     std::size_t slot) const {
+  WS_INLINE void set(Column inputs, int step, std::uint32_t component,
+                     FeaturesView const& described, std::size_t slot) const {
     float const* const own = scales + 2 * std::size_t{component} * features;
     inputs[0] = 1;
     WS_UNROLL

@@ -31,10 +31,10 @@ struct Guess {
   double* guesses;
 
   WS_HOST_DEVICE void operator()(std::size_t slot) const {
-    guesses[slot] =
-        described.is_live[slot] != 0
-            ? std::exp(linear.log_guess(points.component(slot), described, slot) + corrections[slot])
-            : 0;
+    guesses[slot] = described.is_live[slot] != 0
+                        ? std::exp(linear.log_guess(points.component(slot), described, slot) +
+                                   corrections[slot])
+                        : 0;
   }
 };
 
@@ -91,8 +91,9 @@ struct SurrogateTask {
     return at.step + 1 == static_cast<int>(at.branch.steps);
   }
   WS_INLINE float judge(Column outputs, Position const& at, std::size_t lesson) const {
-    auto const excess = static_cast<float>(linear.log_guess(at.component, lessons.described, lesson) +
-                                           outputs[0] - lessons.log_sizes[lesson]);
+    auto const excess =
+        static_cast<float>(linear.log_guess(at.component, lessons.described, lesson) + outputs[0] -
+                           lessons.log_sizes[lesson]);
     for (int i = 0; i < step_outputs; ++i)
       outputs[i] = i == 0 ? smaller(1.0F, larger(-2.0F, excess)) : 0;
     return 0;
@@ -159,7 +160,8 @@ std::vector<Lesson> SurrogateLearner::first_lessons(Outcome const& vegas) {
   Evaluator& evaluator = points_->evaluator();
   points_->draw(counts, {}, [&](FreshPoints::Batch const& batch) {
     PointsView const& points = batch.points;
-    FeaturesView const described = evaluator.describe(batch.segments, points.seed, points.spare_stage);
+    FeaturesView const described =
+        evaluator.describe(batch.segments, points.seed, points.spare_stage);
     double const* const values = evaluator.evaluate_live(points.seed, points.spare_stage).values;
     guesses_.resize(points.size);
     launch(evaluator.device(), points.size, Weigh{batch.jacobians, values, guesses_.data()});
@@ -220,8 +222,8 @@ void SurrogateLearner::add_lessons(std::vector<double> const& sizes, double memo
     double const* const guesses = guess(batch);
     double const* const values = evaluator.evaluate_live(points.seed, points.spare_stage).values;
     launch(evaluator.device(), points.size,
-           ShelveLesson{points, batch.jacobians, described_, features_, values, guesses, batch.first,
-                        places_on_device.data(), lessons(), misses.data()});
+           ShelveLesson{points, batch.jacobians, described_, features_, values, guesses,
+                        batch.first, places_on_device.data(), lessons(), misses.data()});
   });
   calls_ += total;
 

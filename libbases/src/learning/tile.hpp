@@ -49,7 +49,8 @@ class Tile {
     multiply(block_, {Kind::add, weights_ + shape_.update(), rows, width, inputs(), state_});
     block_.sync();
     if (!has_outputs) return;
-    multiply(block_, {Kind::set, weights_ + shape_.output(), rows, step_outputs, state_, outputs()});
+    multiply(block_,
+             {Kind::set, weights_ + shape_.output(), rows, step_outputs, state_, outputs()});
     block_.sync();
   }
 

@@ -58,8 +58,10 @@ struct Words<Arithmetic> {
 
 template <>
 struct Words<Mapping> {
-  static constexpr Word<Mapping> list[] = {
-      {Mapping::automatic, "auto"}, {Mapping::collider, "collider"}, {Mapping::cascade, "cascade"}, {Mapping::ranked, "ranked"}};
+  static constexpr Word<Mapping> list[] = {{Mapping::automatic, "auto"},
+                                           {Mapping::collider, "collider"},
+                                           {Mapping::cascade, "cascade"},
+                                           {Mapping::ranked, "ranked"}};
 };
 
 namespace {

@@ -54,7 +54,8 @@ class ColliderMapping {
     }
     boson.place(channel, recoil, momenta + 2 + jets);
     return weight * axes.weight() *
-           boost_into_beams(total + recoil, axes.boost(), channel.jets + channel.recoilers, momenta);
+           boost_into_beams(total + recoil, axes.boost(), channel.jets + channel.recoilers,
+                            momenta);
   }
 
  private:

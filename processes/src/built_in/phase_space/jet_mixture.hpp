@@ -100,9 +100,10 @@ class JetMixture {
 
   WS_INLINE double share(int kind) const {
     if (kind >= Kind::near) return near_share_ / harder_.count;
-    return (1 - near_share_) * (kind == Kind::radiating   ? radiating_share_
-                                : kind == Kind::balancing ? balancing_share_
-                                                          : 1 - balancing_share_ - radiating_share_);
+    return (1 - near_share_) * (kind == Kind::radiating ? radiating_share_
+                                : kind == Kind::balancing
+                                    ? balancing_share_
+                                    : 1 - balancing_share_ - radiating_share_);
   }
 
   /// `u_place` gives the rapidity, or the distance from the jet that it is near.
