@@ -545,5 +545,20 @@ TEST(ShowerReproducibility, CpuAndGpuMakeTheSameEvents) {
   compare("W or Z with jets", random_events(unequal_ppbar, count), unequal_ppbar);
 }
 
+/// A GPU makes such trials 32 at a time.
+TEST(ShowerReproducibility, LongRunsOfRejectionsGiveTheEventsAndWeightsOfOneThread) {
+  HostEvents const hard = copies(z_production(physics::pdg::bottom, 4.8), z_mass, 500);
+  Settings const settings{.massive_bottom = true, .scale_variations = {0.8, 2}};
+  Outcome const plain = run(hard, lhc, settings, Device::cpu(1)), other = run(hard, lhc, settings);
+  EXPECT_GT(plain.statistics.trials, 32 * plain.statistics.emissions());
+  EXPECT_NEAR(other.statistics.trials, plain.statistics.trials, 0.01 * plain.statistics.trials);
+  EXPECT_GE(share_alike(plain.events, other.events), 0.99);
+  std::size_t alike = 0;
+  for (std::size_t i = 0; i < plain.events.weights.size(); ++i) {
+    alike += std::abs(other.events.weights[i] / plain.events.weights[i] - 1) < 1e-6 ? 1 : 0;
+  }
+  EXPECT_GE(alike, 0.99 * plain.events.weights.size());
+}
+
 }  // namespace
 }  // namespace wellspring::test

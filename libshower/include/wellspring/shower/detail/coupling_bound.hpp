@@ -34,9 +34,13 @@ struct CouplingBound {
 
   WS_INLINE double inverse(double log_t) const { return slope * (log_t - log_pole); }
 
-  /// The next trial below `log_t`, if trials have the density alpha_s / (2 pi) `rate` dt / t.
-  WS_INLINE double next(double log_t, double rate, double uniform) const {
-    return log_pole + (log_t - log_pole) * std::exp(2 * pi * slope / rate * std::log(uniform));
+  /// If trials have the density alpha_s / (2 pi) `rate` dt / t, each has this share of the last
+  /// one's distance in ln t from the pole.
+  WS_INLINE double share(double rate, double uniform) const {
+    return std::exp(2 * pi * slope / rate * std::log(uniform));
+  }
+  WS_INLINE double next(double log_t, double share) const {
+    return log_pole + (log_t - log_pole) * share;
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "wellspring/core/detail/lane_group.hpp"
 #include "wellspring/core/random.hpp"
 #include "wellspring/shower/detail/branching.hpp"
 #include "wellspring/shower/detail/trial.hpp"
@@ -34,7 +35,7 @@ class Evolution {
     at_.random_key = event_number;
     at_.start = start;
     at_.hard_size = static_cast<std::int16_t>(record_.size);
-    at_.trials = at_.bound_violations = 0;
+    at_.trials = at_.bound_violations = at_.streak = 0;
     at_.next_start = wake_partons(infinity);
     at_.log_t = at_.next_start.log_t;
     at_.step = is_over() ? Step::finished : Step::renew;
@@ -62,35 +63,50 @@ class Evolution {
     at_.step = Step::try_emission;
   }
 
-  /// Returns the type of the dipole that it has tried.
-  WS_INLINE physics::DipoleType try_emission() {
-    RandomBits const bits =
-        Rng{parameters_.seed, Stage::shower, at_.random_key, ++at_.trials}.bits();
+  /// With `by_warp`, all threads of a warp have this event. Each makes one of its next trials, and
+  /// they count up to the first that is accepted or is below the floor.
+  WS_INLINE void try_emission(bool by_warp) {
+    Warp const warp;
+    int const ahead = by_warp ? warp.rank() : 0;
+    std::uint32_t const number = at_.trials + 1 + ahead;
+    RandomBits const bits = Rng{parameters_.seed, Stage::shower, at_.random_key, number}.bits();
     double const total_rate = at_.total_rate;
-    double const log_t = total_rate > 0 ? parameters_.alpha_s_bound.next(at_.log_t, total_rate,
-                                                                         uniform(bits.word[0]))
-                                        : -infinity;
-    if (!(log_t > at_.floor.log_t)) {
-      at_.log_t = at_.floor.log_t;
-      at_.step = is_over() ? Step::finished : Step::renew;
-      return {};
+    double const share = parameters_.alpha_s_bound.share(total_rate, uniform(bits.word[0]));
+    double log_t = at_.log_t;
+    for (int i = 0; i < (by_warp ? warp.size() : 1); ++i) {
+      double const next =
+          parameters_.alpha_s_bound.next(log_t, by_warp ? warp.from(i, share) : share);
+      if (i <= ahead) log_t = next;
     }
-    at_.log_t = log_t;
+    bool const is_above = total_rate > 0 && log_t > at_.floor.log_t;
+
     TrialNumbers const numbers{uniform(bits.word[1]), uniform(bits.word[2]), uniform(bits.word[3])};
     Lanes const lanes{};
-    Trial const trial =
-        TrialMaker<Model>{parameters_, record_}({std::exp(log_t), log_t}, total_rate, numbers);
+    Trial const trial = is_above ? TrialMaker<Model>{parameters_, record_}({std::exp(log_t), log_t},
+                                                                           total_rate, numbers)
+                                 : Trial{};
     lanes.rejoin();
-    if (trial.violates_bound) ++at_.bound_violations;
     bool const is_accepted = trial.weight > numbers.acceptance;
-    if (is_accepted) {
-      at_.step = Step::branch;
-      accepted_ = trial;
+    int last = 0, violations = trial.violates_bound ? 1 : 0;
+    if (by_warp) {
+      last = lowest_bit(warp.ballot(is_accepted || !is_above || ahead == warp.size() - 1));
+      violations = count_bits(warp.ballot(trial.violates_bound && ahead <= last));
     }
     if constexpr (Model::is_extended) {
-      variations_.update(log_t, trial.type, trial.weight, is_accepted);
+      variations_.update(log_t, trial.type, ahead <= last ? trial.weight : 0, is_accepted, by_warp);
     }
-    return trial.type;
+    lanes.rejoin();
+    if (ahead != last) return;
+
+    at_.trials = number;
+    if (violations > 0) at_.bound_violations += violations;
+    at_.streak = is_accepted ? 0 : smaller(at_.streak + 1, UINT8_MAX);
+    at_.log_t = is_above ? log_t : at_.floor.log_t;
+    if (!is_above) at_.step = is_over() ? Step::finished : Step::renew;
+    if (!is_accepted) return;
+    at_.step = Step::branch;
+    at_.type = trial.type;
+    accepted_ = trial;
   }
 
   WS_INLINE void branch() {

@@ -3,18 +3,20 @@
 #include <cstdint>
 
 #include "wellspring/core/detail/block.hpp"
+#include "wellspring/core/detail/lane_group.hpp"
 #include "wellspring/core/math.hpp"
 
 namespace wellspring::shower {
 
-/// What an event waits for, from the costliest. Each is followed by a trial.
-enum class Queue { change, initial_branching, final_branching, renewal, trial };
+/// What an event waits for, from the costliest. Each is followed by a trial. An event with many
+/// rejections in a row gets a whole warp for its trials.
+enum class Queue { change, initial_branching, final_branching, renewal, trial, many_trials };
 
 /// Sorts a block's places, which each hold an event, by what they wait for. The block has more
 /// places than threads, so in each turn nearly all threads get the same kind of work.
 class Queues {
  public:
-  static constexpr int count = 5, none = -1;
+  static constexpr int count = 6, none = -1;
 
   /// Of the block's memory, as a multiple of 16.
   static WS_INLINE int bytes(int places) { return (32 + count * places * 2 + 15) / 16 * 16; }
@@ -29,18 +31,23 @@ class Queues {
     for (int i = block.rank(); i < places; i += block.size()) entries_[i] = places - 1 - i;
   }
 
-  /// All threads call this. Gives each a place, or `none`; false if no place waits.
-  WS_INLINE bool take(int& place) const {
+  /// All threads call this. Gives each a place, or `none`; false if no place waits. With
+  /// `by_warp`, the thread's whole warp has that place.
+  WS_INLINE bool take(int& place, bool& by_warp) const {
     block_.sync();
     int sizes[count];
     WS_UNROLL
     for (int i = 0; i < count; ++i) sizes[i] = sizes_[i];
     Queue const first = choose(sizes);
+    constexpr int many = static_cast<int>(Queue::many_trials);
+    int const warps = smaller(sizes[many], block_.size() / Warp{}.size());
+    int given = warps * Warp{}.size();
+    sizes[many] -= warps;
+    by_warp = block_.rank() < given;
+    place = by_warp ? entries_[many * places_ + sizes[many] + block_.rank() / Warp{}.size()] : none;
     // Threads that would be idle take cheaper work, which holds up no other.
-    int given = 0;
-    place = none;
     WS_UNROLL
-    for (int i = 0; i < count; ++i) {
+    for (int i = 0; i < many; ++i) {
       auto const queue = static_cast<Queue>(i);
       bool const is_left_out =
           queue < first || (first == Queue::change && queue != first && queue < Queue::renewal);

@@ -138,6 +138,10 @@ struct alignas(16) Progress {
   std::uint32_t trials, bound_violations;
   std::int16_t size, hard_size;
   Step step;
+  /// That of the accepted trial.
+  physics::DipoleType type;
+  /// The trials since the last branching, up to 255.
+  std::uint8_t streak;
 };
 static_assert(sizeof(Progress) == 96);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "wellspring/core/detail/lane_group.hpp"
 #include "wellspring/shower/detail/parameters.hpp"
 
 namespace wellspring::shower {
@@ -18,15 +19,27 @@ struct VariationWeights {
     for (std::size_t i = 0; i < parameters.variations.size(); ++i) factors[i] = 1;
   }
 
+  /// With `by_warp`, each thread of a warp has a trial of this event, in the order of their ranks.
   WS_INLINE void update(double log_t, physics::DipoleType type, double probability,
-                        bool is_accepted) const {
-    if (parameters.variations.empty() || !(probability > 0)) return;
+                        bool is_accepted, bool by_warp) const {
+    bool const counts = probability > 0;
+    if (parameters.variations.empty() || !(counts || by_warp)) return;
     double const argument = parameters.coupling_argument(log_t, type);
-    double const nominal = parameters.alpha_s(argument, parameters.pdf.alpha_s);
+    double const nominal = counts ? parameters.alpha_s(argument, parameters.pdf.alpha_s) : 1;
+    // The outcome's probability is linear in the coupling.
+    double const slope =
+        (is_accepted ? 1 : probability) / ((is_accepted ? 1 : probability - 1) * nominal);
+    Warp const warp;
     for (std::size_t i = 0; i < parameters.variations.size(); ++i) {
-      if (log_t < parameters.variations[i].log_lowest) continue;
-      double const ratio = parameters.variations[i](argument, parameters.pdf.alpha_s) / nominal;
-      factors[i] *= is_accepted ? ratio : (1 - probability * ratio) / (1 - probability);
+      Coupling const& varied = parameters.variations[i];
+      double product = factors[i];
+      double const factor = counts && log_t >= varied.log_lowest
+                                ? 1 + slope * (varied(argument, parameters.pdf.alpha_s) - nominal)
+                                : 1;
+      for (int rank = 0; rank < (by_warp ? warp.size() : 1); ++rank) {
+        product *= by_warp ? warp.from(rank, factor) : factor;
+      }
+      if (!by_warp || warp.rank() == 0) factors[i] = product;
     }
   }
 };

@@ -27,14 +27,14 @@ class Worker {
       progress() = {.step = Step::no_event};
     }
     Queues const queues{block_, FastMemory::tally_bytes, pass_.fast.places};
-    while (queues.take(place_)) {
-      if (place_ != Queues::none) take_turn(queues);
+    for (bool by_warp = false; queues.take(place_, by_warp);) {
+      if (place_ != Queues::none) take_turn(queues, by_warp);
     }
     count(statistics().trials, trials_);
   }
 
  private:
-  WS_INLINE void take_turn(Queues const& queues) {
+  WS_INLINE void take_turn(Queues const& queues, bool by_warp) {
     Lanes const lanes{};
     Progress& at = progress();
     Record record = own_record();
@@ -47,20 +47,23 @@ class Worker {
     lanes.rejoin();
     if (at.step == Step::branch) evolution.branch();
     lanes.rejoin();
-    at.size = static_cast<std::int16_t>(record.size);
+    if (!by_warp) at.size = static_cast<std::int16_t>(record.size);
     if (at.step == Step::renew) evolution.renew();
     lanes.rejoin();
-    physics::DipoleType type{};
-    if (at.step == Step::try_emission) type = evolution.try_emission();
+    if (at.step == Step::try_emission) evolution.try_emission(by_warp);
     lanes.rejoin();
-    if (!retires) queues.add(queue_for(at.step, type), place_);
+    if (by_warp) Warp{}.sync();
+    if (!retires && (!by_warp || Warp{}.rank() == 0)) queues.add(queue_for(at), place_);
   }
 
-  static WS_INLINE Queue queue_for(Step step, physics::DipoleType type) {
-    if (step == Step::try_emission) return Queue::trial;
-    if (step == Step::renew) return Queue::renewal;
-    if (step != Step::branch) return Queue::change;
-    return has_incoming_emitter(type) ? Queue::initial_branching : Queue::final_branching;
+  static WS_INLINE Queue queue_for(Progress const& at) {
+    constexpr int long_streak = 32;
+    if (at.step == Step::try_emission) {
+      return at.streak < long_streak ? Queue::trial : Queue::many_trials;
+    }
+    if (at.step == Step::renew) return Queue::renewal;
+    if (at.step != Step::branch) return Queue::change;
+    return has_incoming_emitter(at.type) ? Queue::initial_branching : Queue::final_branching;
   }
 
   static WS_INLINE void count(std::uint64_t& counter, std::uint64_t more) {
