@@ -93,7 +93,7 @@ TEST(Hadronisation, CountsWhatItCannotDo) {
 
   auto const open = copies_of({parton(1, 1, 0, 9, 0, 0), parton(-1, 0, 2, -9, 0, 0)}, 2);
   EXPECT_THAT(hadronised(open).report.warnings.at(0), HasSubstr("colour line has no end"));
-  EXPECT_INPUT_ERROR(hadronised(clusters_of(6, -6, 500, 1)), "top quark");
+  EXPECT_INPUT_ERROR(hadronised(clusters_of(6, -6, 500, 1)), "which no hadron holds");
 
   ClusterSettings settings;
   settings.gluon_mass = 0.5;

@@ -57,8 +57,8 @@ class HadronisationStage final : public physics::EventStage {
     probe(device_, "h_write");
     if (counters_.totals()[static_cast<int>(Failure::foreign_parton)] > 0) {
       throw InputError(
-          "an event has an outgoing top quark, or another coloured particle that no hadron holds. "
-          "Set level = \"partons\", and let another program decay and hadronise the events");
+          "an event has a coloured particle beyond the Standard Model, which no hadron holds. Set "
+          "level = \"partons\", and let another program decay and hadronise the events");
     }
   }
 

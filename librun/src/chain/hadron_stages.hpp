@@ -17,6 +17,7 @@ void check_hadron_input(Card const& card, physics::SampleInfo const& input, Opti
                         std::vector<std::string>& warnings);
 
 /// The stages from showered partons to stable particles, in their order.
-Chain::Stages make_hadron_stages(Card const& card, StageContext const& context);
+Chain::Stages make_hadron_stages(Card const& card, StageContext const& context,
+                                 shower::Model const& shower_model);
 
 }  // namespace wellspring::run

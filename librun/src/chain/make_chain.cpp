@@ -41,7 +41,8 @@ Chain make_chain(Card const& card, physics::SampleInfo const& input,
   }
   if (card.level == Level::hadrons && !is_hadronised(input)) {
     check_hadron_input(card, input, options, warnings);
-    for (auto& stage : make_hadron_stages(card, context)) add(std::move(stage));
+    for (auto& stage : make_hadron_stages(card, context, options.shower_model))
+      add(std::move(stage));
   }
   auto const earlier = recorded_stages(input);
   for (StageMaker const& make : options.stages) {
