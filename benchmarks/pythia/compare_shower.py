@@ -29,7 +29,7 @@ LIKE_OURS = [
         for side in ("Space", "Time")
         for setting in ("alphaSvalue = 0.118", "alphaSorder = 2", "pTmin = 1")
     ),
-    "SpaceShower:pT0Ref = 0.5",  # the least that Pythia allows
+    "SpaceShower:pT0Ref = 0.5",  # Pythia's minimum
     "SpaceShower:dipoleRecoil = on",
     "SpaceShower:rapidityOrder = off",
 ]
@@ -38,7 +38,7 @@ PLOTS = {"zpt": 5, "j1pt": 5, "j2pt": 5, "j3pt": 5, "njets": 1, "dRj1j2": 4}
 
 
 def shower_with_pythia(hard: Path, settings: list[str], output: Path) -> int:
-    """Returns the number of events. The incoming lines stay those of the hard event."""
+    """Returns the number of events. The incoming particles stay those of the hard event."""
     pythia = importlib.import_module("pythia8").Pythia("", False)
     for line in ["Beams:frameType = 4", f"Beams:LHEF = {hard}", "Print:quiet = on", *settings]:
         if not pythia.readString(line):

@@ -24,7 +24,7 @@ endfunction()
 fuzzer(pdf_fuzzer pdf/metadata.cpp pdf/member_file.cpp pdf/*tables.cpp)
 fuzzer(lhe_fuzzer event_files/lhe_[behmrt]*.cpp event_files/event_[rt]*.cpp event_files/line_order.cpp
   event_files/missing_colours.cpp event_files/origin_clues.cpp event_files/sample_keys.cpp
-  event_files/text_*.cpp event_files/weight_*.cpp event_audit.cpp particle_table.cpp)
+  event_files/text_*.cpp event_files/weight_*.cpp event_audit.cpp particle_table.cpp vertices.cpp)
 foreach(source gzip/zlib src/checksum src/cpu_backend src/device src/gpu_backend src/thread_pool
     src/deflate src/text_output)
   target_sources(lhe_fuzzer PRIVATE ${root}/libcore/${source}.cpp)
