@@ -7,7 +7,7 @@ namespace wellspring::shower {
 char const* describe(Failure failure) {
   constexpr char const* texts[failure_count] = {
       "an earlier stage had failed",
-      "the lines are not two incoming ones, then outgoing ones and resonances after their mothers",
+      "it does not have two incoming particles first, and mothers before their daughters",
       "there is a coloured particle that the shower does not know",
       "the colour flow is not valid",
       "the momenta are not balanced, or not on their mass shells",

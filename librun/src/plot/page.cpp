@@ -94,7 +94,7 @@ class Page {
       constexpr std::size_t shown = 5;
       file.left_out.resize(std::min(count, shown));
       for (auto& name : file.left_out) name = excerpt(name);
-      warn({fmt::format("in '{}', what has not one dimension is left out: {}{}", path,
+      warn({fmt::format("in '{}', objects that are not one-dimensional are left out: {}{}", path,
                         fmt::join(file.left_out, ", "),
                         count > shown ? fmt::format(" and {} more", count - shown) : "")},
            options_, summary_);

@@ -197,7 +197,7 @@ Report describe_grid(std::string const& path, Comments comments, Options const& 
                   .integration = IntegrationSummary{
                       grid.result.calls, grid.result.chi2_per_dof, grid.result.iterations,
                       stored.cross_sections.subprocesses, stored.cross_sections.distributions}};
-  comments.row("Holds", fmt::format("a grid of {} component(s), with {} bins an axis",
+  comments.row("Holds", fmt::format("a grid of {} component(s), with {} bins per axis",
                                     grid.components.size(), grid.map.bins));
   if (stored.hard ||
       (stored.card && stored.card->process.bias.variable == processes::BiasVariable::none)) {
