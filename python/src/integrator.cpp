@@ -149,6 +149,10 @@ void bind_options(nb::module_& module) {
           [](Options& options, bool quasi) {
             options.method = quasi ? Method::quasi_monte_carlo : Method::monte_carlo;
           })
+      .def_prop_rw(
+          "sampler", [](Options const& options) { return static_cast<int>(options.sampler); },
+          [](Options& options, int index) { options.sampler = static_cast<bases::Sampling>(index); })
+      .def_rw("events", &Options::events)
       .def_rw("seed", &Options::seed)
       .def_rw("precision", &Options::precision)
       .def_rw("absolute_precision", &Options::absolute_precision)

@@ -23,6 +23,8 @@ class Options:
     seed: int
     makes_events: bool
     quasi: bool
+    sampler: int
+    events: int
     precision: float
     absolute_precision: float
     iterations: int

@@ -29,6 +29,8 @@ def integrate(
     adapt_precision: float = 0,
     goal: Literal["events", "integral"] = "events",
     method: Literal["monte_carlo", "quasi_monte_carlo"] = "monte_carlo",
+    sampler: Literal["auto", "vegas", "learned"] = "auto",
+    events: float = 0,
     integrands: int = 1,
     channels: Iterable[Channel] = (),
     check_densities: bool = True,
@@ -62,6 +64,9 @@ def integrate(
         goal: "integral" takes fewer calls, but its grid cannot be sampled.
         method: "quasi_monte_carlo" accumulates with scrambled Sobol points, whose error falls
             faster for a smooth function.
+        sampler: "learned" trains a network that follows what is not a product along the axes.
+            "auto" takes it where it is expected to shorten the job.
+        events: How many will be sampled from the grid, which decides how much training pays.
         integrands: With more than 1, the function returns shape (points, integrands). Each of
             them reaches the precision.
         channels: Mappings for peaks that do not lie along the axes.
@@ -98,6 +103,9 @@ def integrate(
     options.makes_events = choice("goal", goal, ("events", "integral")) == "events"
     methods = ("monte_carlo", "quasi_monte_carlo")
     options.quasi = choice("method", method, methods) == "quasi_monte_carlo"
+    samplers = ("auto", "vegas", "learned")
+    options.sampler = samplers.index(choice("sampler", sampler, samplers))
+    options.events = whole("events", events)
     options.precision = real("precision", precision)
     options.absolute_precision = real("absolute_precision", absolute_precision)
     options.calls = whole("calls", calls)

@@ -119,6 +119,34 @@ TEST(Checkpoints, LeadToTheUnbrokenGridFromAnyBatchWithAnyRanks) {
   }
 }
 
+TEST(Checkpoints, LeadToTheUnbrokenLearnedGrid) {
+  Options options{.sampler = bases::Sampling::learned, .precision = 0.02, .overweight_share = 0.03};
+  Ridges ridges{Ridges::Features::exact};
+  std::vector<std::string> states;
+  options.checkpoint = [&](StateSaver const& save) {
+    State state;
+    save(state);
+    states.push_back(state.bytes());
+  };
+  std::string const unbroken = bytes_of_grid(bases::integrate(device(), ridges, options));
+  // Those of the training are the largest: go on from late in it, and from just after it.
+  std::size_t last = states.size() - 1;
+  auto const largest = std::ranges::max(states, {}, &std::string::size).size();
+  while (states[last].size() < largest) --last;
+  options.checkpoint = {};
+  for (std::size_t const from : {last - 3, last + 1}) {
+    run_on_ranks(2, [&](Team const& team) {
+      State resumed{states[from]};
+      Options own = options;
+      own.resume = &resumed;
+      own.team = team;
+      own.batch = 1000 + 3000 * team.rank();
+      Ridges again{Ridges::Features::exact};
+      EXPECT_TRUE(bytes_of_grid(bases::integrate(new_device(), again, own)) == unbroken) << from;
+    });
+  }
+}
+
 TEST(Memory, LimitMakesBatchesSmallerAndChangesNoResult) {
   Case const one = cases()[2];
   Device const tight = new_device();

@@ -180,6 +180,16 @@ TEST(CrossSections, TwoMappingsAgree) {
   }
 }
 
+TEST(CrossSections, TheRankedMappingCoversEachStateOnce) {
+  for (auto const* line : {"p p > e+ e-", "g u > e+ ve d g", "u u > w+ d u g", "u g > u g",
+                           "u u~ > d d~", "g g > g g", "u g > u g g", "u g > t t~ u g"}) {
+    auto settings = lhc(line);
+    Estimate const collider = total(settings, 0.015);
+    settings.phase_space.mapping = Mapping::ranked;
+    EXPECT_LT(std::abs(pull(collider, total(settings, 0.015, 2))), 3.5) << line;
+  }
+}
+
 TEST(CrossSections, TwoMappingsAgreeWithFourGluons) {
   SKIP_UNLESS_LONG();
   expect_mappings_agree(benchmark("u d~ > mu+ vm g g g g"), 0.03);
