@@ -151,7 +151,9 @@ void bind_options(nb::module_& module) {
           })
       .def_prop_rw(
           "sampler", [](Options const& options) { return static_cast<int>(options.sampler); },
-          [](Options& options, int index) { options.sampler = static_cast<bases::Sampling>(index); })
+          [](Options& options, int index) {
+            options.sampler = static_cast<bases::Sampling>(index);
+          })
       .def_rw("events", &Options::events)
       .def_rw("seed", &Options::seed)
       .def_rw("precision", &Options::precision)

@@ -47,25 +47,24 @@ double loss_of(NetworkLayout const& layout, std::vector<float> const& weights,
   std::vector<float> trace(layout.most_steps * TrainingTile::trace_floats(layout.shape));
   std::vector<float> const factors(tile_points, 1);
   double loss = 0;
-  launch_blocks(
-      Device::cpu(1), {1, 1, TrainingTile::bytes(layout.shape)}, [&](Block const& block) {
-        TrainingTile const tile{
-            block, {layout.shape, layout.branches.data(), weights.data()}, 0, trace.data()};
-        auto const y = [](int point, int axis) {
-          return static_cast<float>(Rng(2, Stage::user, point, axis).uniform());
-        };
-        for (int axis = 0; axis < tile.steps(); ++axis) {
-          for (int point = 0; point < tile_points; ++point)
-            encode(tile.inputs(point), y(point, axis - 1), 0);
-          tile.forward(axis, true);
-          for (int point = 0; point < tile_points; ++point) {
-            Column const outputs = tile.outputs(point);
-            loss -= Conditional{outputs, choices[axis]}.judge(y(point, axis), outputs);
-          }
-          tile.remember(axis);
-        }
-        tile.go_back(factors.data(), gradient.data());
-      });
+  launch_blocks(Device::cpu(1), {1, 1, TrainingTile::bytes(layout.shape)}, [&](Block const& block) {
+    TrainingTile const tile{
+        block, {layout.shape, layout.branches.data(), weights.data()}, 0, trace.data()};
+    auto const y = [](int point, int axis) {
+      return static_cast<float>(Rng(2, Stage::user, point, axis).uniform());
+    };
+    for (int axis = 0; axis < tile.steps(); ++axis) {
+      for (int point = 0; point < tile_points; ++point)
+        encode(tile.inputs(point), y(point, axis - 1), 0);
+      tile.forward(axis, true);
+      for (int point = 0; point < tile_points; ++point) {
+        Column const outputs = tile.outputs(point);
+        loss -= Conditional{outputs, choices[axis]}.judge(y(point, axis), outputs);
+      }
+      tile.remember(axis);
+    }
+    tile.go_back(factors.data(), gradient.data());
+  });
   return loss;
 }
 
@@ -128,23 +127,26 @@ TEST(LearnedMap, TellsPeaksOnTheDiagonalApartAndMakesExactEvents) {
   EXPECT_GT(events.statistics.efficiency, 0.25);
   EXPECT_LT(events.statistics.overweight_share, 1e-3);
   EXPECT_TRUE(agrees(events.statistics.integral, exact_integral(peaks)));
-  auto const below = [](double x) { return 2 + std::erf(10 * (x - 0.3)) + std::erf(10 * (x - 0.7)); };
+  auto const below = [](double x) {
+    return 2 + std::erf(10 * (x - 0.3)) + std::erf(10 * (x - 0.7));
+  };
   for (int axis = 0; axis < 4; ++axis) {
     EXPECT_LT(kolmogorov(events, axis, [&](double x) { return below(x) / 4; }), 2.2) << axis;
   }
 
   TemporaryFolder const folder;
   save_grid(grid, folder / "grid.h5");
-  EXPECT_TRUE(same_events(sample(integrand, grid, 300),
-                          sample(integrand, bases::load_grid(folder / "grid.h5"), 300, {.batch = 96})));
+  EXPECT_TRUE(
+      same_events(sample(integrand, grid, 300),
+                  sample(integrand, bases::load_grid(folder / "grid.h5"), 300, {.batch = 96})));
   bases::Grid cut_short = grid;
   cut_short.learned_map.weights.pop_back();
   EXPECT_INPUT_ERROR(sample(integrand, cut_short, 1), "networks are not valid");
 
   // Whatever the device that made the grid.
   auto const on_cpu = spring::sample(Device::cpu(1), *integrand, grid, 100);
-  EXPECT_THAT(on_cpu.coordinates,
-              testing::Pointwise(testing::DoubleNear(1e-4), sample(integrand, grid, 100).coordinates));
+  EXPECT_THAT(on_cpu.coordinates, testing::Pointwise(testing::DoubleNear(1e-4),
+                                                     sample(integrand, grid, 100).coordinates));
 
   bases::Options again = fixed(2000, 0, 1);
   again.start = &grid;
@@ -164,8 +166,8 @@ TEST(LearnedMap, TakesComponentsOfAnyDimensionAndSign) {
   for (std::size_t i = 0; i < grid.components.size(); ++i) {
     EXPECT_TRUE(agrees(grid.result.components[i], exact_integral(mixed_sum()[i]))) << i;
   }
-  EXPECT_TRUE(agrees(sample(integrand, grid, 20'000).statistics.integral,
-                     exact_integral(mixed_sum())));
+  EXPECT_TRUE(
+      agrees(sample(integrand, grid, 20'000).statistics.integral, exact_integral(mixed_sum())));
 }
 
 TEST(LearnedMap, IsExactBehindASurrogateThatMisleads) {

@@ -24,7 +24,7 @@ class Worker {
   /// multiprocessor's instruction cache, so warps that drift apart mostly wait for their code.
   WS_INLINE void run() {
     for (place_ = block_.rank(); place_ < pass_.fast.places; place_ += block_.size()) {
-      progress() = {.step = Step::no_event};
+      progress() = Progress{.step = Step::no_event};
     }
     Queues const queues{block_, FastMemory::tally_bytes, pass_.fast.places};
     for (bool by_warp = false; queues.take(place_, by_warp);) {
