@@ -248,7 +248,7 @@ class Shower::Implementation {
     pass.inspections = inspections_.data();
     pass.counters = counters_.data();
     Parameters parameters = parameters_;
-    if (pass.lowest_scales != nullptr) parameters.max_emissions = 1;
+    parameters.is_trial = pass.lowest_scales != nullptr;
     launch(device_, blocks, parameters, pass);
     return counters_.read(0);
   }

@@ -70,6 +70,36 @@ struct BeamTurn {
   }
 };
 
+/// An IF branching that leaves the spectator in the plane of the old dipole, in units of Q2. The
+/// old emitter is a, and the old spectator b + mass a, with b massless.
+struct Tilt {
+  /// The new spectator is kept b + mass / kept a.
+  double kept = 0;
+  /// The new emitter less the emitted parton is transfer_a a + transfer_b b.
+  double transfer_a = 0, transfer_b = 0;
+  /// Of those two linear forms in a and b.
+  double determinant = 0;
+  /// In that plane, the new emitter is alpha a + beta b.
+  double alpha = 0, beta = 0;
+
+  /// False if there is no such branching.
+  WS_INLINE bool solve(physics::DipolePoint const& point, physics::DipoleMasses const& masses) {
+    double const mass = masses.spectator;
+    double const with_emitted = point.y / point.x, with_spectator = (1 - point.y) / point.x;
+    double const linear = 2 * mass - 1 + with_emitted - masses.emitted;
+    double const root = std::sqrt(square(linear) + 4 * mass * (1 - mass));
+    kept = linear < 0 ? (root - linear) / (2 * (1 - mass)) : 2 * mass / (root + linear);
+    if (!(kept > 0 && kept < 1)) return false;
+
+    transfer_a = 1 - mass + mass / kept;
+    transfer_b = kept - 1;
+    determinant = transfer_a * kept - transfer_b * mass / kept;
+    alpha = (with_spectator * transfer_a + with_emitted * mass / kept) / determinant;
+    beta = -(with_emitted * kept + with_spectator * transfer_b) / determinant;
+    return alpha > transfer_a && beta > 0;
+  }
+};
+
 /// Höche, Schumann and Siegert's (arXiv:0912.3501). In an IF dipole the incoming emitter takes the
 /// transverse recoil, with the same invariants. The event is then turned, about the other incoming
 /// parton, until the emitter is on the beam axis again. An emission for which that has no solution,
@@ -102,30 +132,17 @@ class GlobalRecoil {
   }
 
  private:
-  /// Solves for momenta with the spectator in the plane of the old dipole: `kept` b + mass / `kept`
-  /// a, where a is the old emitter and b is massless. All is in units of Q2.
   WS_INLINE static bool tilt(Dipole const& dipole, physics::DipolePoint const& point, double phi,
                              physics::BranchedDipole& tilted) {
-    double const mass = dipole.masses.spectator;
-    double const with_emitted = point.y / point.x, with_spectator = (1 - point.y) / point.x;
-    double const linear = 2 * mass - 1 + with_emitted - dipole.masses.emitted;
-    double const root = std::sqrt(square(linear) + 4 * mass * (1 - mass));
-    double const kept =
-        linear < 0 ? (root - linear) / (2 * (1 - mass)) : 2 * mass / (root + linear);
-    if (!(kept > 0 && kept < 1)) return false;
-
-    // The emitter less the emitted parton is transfer_a a + transfer_b b.
-    double const transfer_a = 1 - mass + mass / kept, transfer_b = kept - 1;
-    double const determinant = transfer_a * kept - transfer_b * mass / kept;
-    double const alpha = (with_spectator * transfer_a + with_emitted * mass / kept) / determinant;
-    double const beta = -(with_emitted * kept + with_spectator * transfer_b) / determinant;
-    if (!(alpha > transfer_a && beta > 0)) return false;
-
+    Tilt solution;
+    if (!solution.solve(point, dipole.masses)) return false;
+    double const mass = dipole.masses.spectator, alpha = solution.alpha, beta = solution.beta;
     physics::FourVector const a = dipole.emitter, b = made_massless(dipole.spectator - mass * a);
     physics::FourVector const kt =
         transverse_vector(a, b, dipole.q2, std::sqrt(alpha * beta * dipole.q2), phi);
-    tilted = {alpha * a + beta * b - kt, (alpha - transfer_a) * a + (beta - transfer_b) * b - kt,
-              kept * b + mass / kept * a};
+    tilted = {alpha * a + beta * b - kt,
+              (alpha - solution.transfer_a) * a + (beta - solution.transfer_b) * b - kt,
+              solution.kept * b + mass / solution.kept * a};
     return true;
   }
 

@@ -42,8 +42,8 @@ class Shower {
   /// follow. An event that cannot be finished is copied as it is, marked `failed` and counted.
   void run(physics::EventBatch const& hard, physics::EventBatch& showered);
 
-  /// Like `run`, up to the first emission, which is the one that `run` would make. Each event
-  /// stops at its entry in `lowest`, in GeV^2. Nothing is counted.
+  /// Like `run`, and with its random numbers, up to the first emission that is not in a decay. Each
+  /// event stops at its entry in `lowest`, in GeV^2. Nothing is counted.
   void run_trials(physics::EventBatch const& hard, Span<double const> lowest,
                   physics::EventBatch& showered);
   /// That variation then leaves emissions below `lowest`, in GeV^2, as they are.

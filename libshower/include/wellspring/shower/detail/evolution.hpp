@@ -129,7 +129,8 @@ class Evolution {
     mark_stale(spectator);
     mark_stale(record_.size - 1);
     floor_has_moved_ = trial.type != physics::DipoleType::ff;
-    at_.step = is_over() ? Step::finished : Step::renew;
+    bool const ends_trial = parameters_.is_trial && record_.slots[trial.emitter].parent == no_slot;
+    at_.step = ends_trial || is_over() ? Step::finished : Step::renew;
   }
 
  private:

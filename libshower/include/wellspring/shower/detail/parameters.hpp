@@ -36,6 +36,8 @@ struct Parameters {
   Scale cutoff;
   QuarkMasses masses;
   int max_emissions = 0;
+  /// A trial shower ends with the first emission that is not in a resonance's decay.
+  bool is_trial = false;
   std::uint64_t seed = 0;
   physics::Beams beams;
   /// For hadron beams, or for its coupling.
