@@ -24,7 +24,8 @@ std::string hash_line(std::uint64_t pdf_hash) {
   return fmt::format("# Hash of the PDF: {:016x}\n", pdf_hash);
 }
 
-void check_lines(std::vector<std::string> const& lines, std::vector<std::string>& warnings) {
+/// Returns whether any two differ in their jets alone.
+bool check_lines(std::vector<std::string> const& lines) {
   std::vector<ProcessNames> const names(lines.begin(), lines.end());
   bool have_unlike_jets = false;
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -37,7 +38,7 @@ void check_lines(std::vector<std::string> const& lines, std::vector<std::string>
           excerpt(lines[j]), excerpt(lines[i])));
     }
   }
-  if (have_unlike_jets) warnings.emplace_back(unmerged_warning);
+  return have_unlike_jets;
 }
 
 }  // namespace
@@ -79,18 +80,15 @@ HardProcess::HardProcess(Card card, Options const& options)
                  ? processes::make_process(*options.generated, card_.process, before_batch)
                  : processes::make_process(card_.process, before_batch);
     card_.process.scales = processes::complete_scales(card_.process);
+    if (card_.process.model.alpha_s && card_.process.variations.scales) {
+      card_warnings.emplace_back(
+          "model.alpha_s is fixed, so the weights do not vary with the renormalisation scale");
+    }
   }
   process_ = owned_.get();
   description_ = process_->description();
   std::ranges::copy(card_warnings, std::back_inserter(description_.warnings));
-  if (is_made_for_merging_) {
-    // The merging gives the weights their dependence on the renormalisation scale.
-    std::erase_if(description_.warnings, [](std::string const& warning) {
-      return warning.starts_with("model.alpha_s is fixed");
-    });
-  }
-  check_lines(is_made_for_merging_ ? merged_lines(card_) : card_.process.lines,
-              description_.warnings);
+  has_unlike_jets_ = check_lines(is_made_for_merging_ ? merged_lines(card_) : card_.process.lines);
 }
 
 /// The card goes into the files, and a later shower takes its PDF from there.

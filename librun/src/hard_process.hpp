@@ -23,6 +23,8 @@ class HardProcess {
   Card const& card() const { return card_; }
   /// Whether its multiplicities, cuts and scales follow from [merging].
   bool is_made_for_merging() const { return is_made_for_merging_; }
+  /// Whether its events have several multiplicities of one process.
+  bool has_unlike_jets() const { return has_unlike_jets_; }
 
   /// What a grid keeps of the run: the card, under a comment with the PDF's hash. For a
   /// process from MadGraph, the card has its identity and the values of its parameters.
@@ -39,7 +41,7 @@ class HardProcess {
   std::unique_ptr<processes::Process> owned_;
   processes::Process* process_;
   processes::Description description_;
-  bool is_made_for_merging_ = false;
+  bool is_made_for_merging_ = false, has_unlike_jets_ = false;
 };
 
 /// The process of a saved grid, for generation, with its PDF and its result checked.

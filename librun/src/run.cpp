@@ -6,7 +6,7 @@
 
 #include "bookkeeping.hpp"
 #include "chain/event_loop.hpp"
-#include "merging/merged_process.hpp"
+#include "merging/unmerged_mark.hpp"
 #include "run_traits.hpp"
 #include "sample_record.hpp"
 #include "source/hard_events.hpp"
@@ -43,10 +43,10 @@ HardProcess set_up(Make const& make, Options const& options, Summary& summary) {
   std::optional<HardProcess> hard;
   timed("setup", options, summary, [&] { hard = make(); });
   summary.card = to_toml(hard->card());
-  // Whether the events stay unmerged shows once their stages are known.
-  auto warnings = hard->description().warnings;
-  if (hard->card().merging.jets) std::erase(warnings, unmerged_warning);
-  warn(warnings, options, summary);
+  warn(hard->description().warnings, options, summary);
+  // With [merging], whether the events stay unmerged shows once their stages are known.
+  if (hard->has_unlike_jets() && !hard->card().merging.jets)
+    warn({unmerged_mark}, options, summary);
   return std::move(*hard);
 }
 

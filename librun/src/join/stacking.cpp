@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "bookkeeping.hpp"
+#include "merging/unmerged_mark.hpp"
 
 namespace wellspring::run {
 namespace {
@@ -43,13 +44,12 @@ std::optional<std::pair<Holder, Holder>> find_meeting(Holders const& left, Holde
 }
 
 std::string judge_unlike_jets(MergeInput const& a, MergeInput const& b, Options const& options) {
-  std::string const start =
-      fmt::format("'{}' and '{}' differ in their number of jets, and no merging scheme is applied",
-                  a.path, b.path);
-  if (!a.sample.is_showered()) return start + ": once showered, they count the same events twice";
-  return refuse_unless_forced(start + ", so their showers count the same events twice",
-                              "Use the sample with the fewest jets that your analysis needs",
-                              options);
+  if (!a.sample.is_showered()) return unmerged_mark;
+  return refuse_unless_forced(
+      fmt::format("'{}' and '{}' differ in their number of jets, and no merging scheme is applied, "
+                  "so their showers count the same events twice",
+                  a.path, b.path),
+      "Use the sample with the fewest jets that your analysis needs", options);
 }
 
 }  // namespace

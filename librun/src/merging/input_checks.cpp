@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
-#include <sstream>
 
+#include "bookkeeping.hpp"
 #include "join/merge_input.hpp"
+#include "madgraph_cuts.hpp"
 #include "merged_process.hpp"
 #include "sample_record.hpp"
 #include "wellspring/core/detail/text_input.hpp"
@@ -19,7 +19,6 @@ namespace {
 
 constexpr char const* jets_note = "merging_jets";
 constexpr char const* scale_note = "merging_scale";
-constexpr char const* cut_note = "tightest_jet_cut";
 /// Where so many events are expected, there are none once in 1e9 samples.
 constexpr double beyond_chance = 21;
 
@@ -59,76 +58,21 @@ void check_own_unmerged(Card const& card) {
   }
 }
 
-/// The numbers in MadGraph's run card, whose lines are "value = key ! comment".
-std::map<std::string, double> madgraph_settings(std::string const& header) {
-  std::map<std::string, double> settings;
-  std::istringstream lines{header};
-  for (std::string text; std::getline(lines, text);) {
-    std::string_view const line = std::string_view{text}.substr(0, text.find_first_of("!#"));
-    std::size_t const equals = line.find('=');
-    if (equals == std::string_view::npos) continue;
-    if (auto const value = parse_real(trimmed(line.substr(0, equals)))) {
-      settings[lower_case(trimmed(line.substr(equals + 1)))] = *value;
-    }
-  }
-  return settings;
-}
-
-/// A cut on jets, and the lowest merging scale above which it leaves no hole.
-struct JetCut {
-  double reach = 0;
-  std::string text;
-};
-
-/// Of a stack of files, or else of MadGraph's run card.
-JetCut tightest_jet_cut(physics::SampleInfo const& input) {
-  if (input.provenance && input.provenance->notes.contains(cut_note)) {
-    std::string_view note = input.provenance->notes.at(cut_note);
-    double const reach = parse_real(take_word(note)).value_or(0);
-    return {reach, std::string{trimmed(note)}};
-  }
-  auto settings = madgraph_settings(input.foreign->header);
-  bool const hadronic = input.beams.has_hadron();
-  double const any_scale = input.beams.sqrt_s();
-  JetCut tightest;
-  auto const offer = [&](char const* key, double reach) {
-    if (!(settings[key] > 0 && reach > tightest.reach)) return;
-    tightest = {reach, fmt::format("{} = {}", key, settings[key])};
-  };
-  for (char const* key : {"ptj", "ptj1min", "ptj2min", "ptj3min", "ptj4min", "htjmin"}) {
-    offer(key, hadronic ? settings[key] : any_scale);
-  }
-  for (char const* key : {"xqcut", "ktdurham", "mmjj"}) offer(key, settings[key]);
-  for (char const* key : {"ptlund", "drjl", "ptjmax"}) offer(key, any_scale);
-  if (hadronic) offer("dparameter", settings["ktdurham"] * settings["dparameter"]);
-  // So loose a cut only guards the integration: it needs a pT of 20 times the merging scale.
-  if (settings["drjj"] > 0.05) offer("drjj", any_scale);
-  offer("etaj", any_scale / 2 / std::cosh(settings["etaj"]));
-  return tightest;
-}
-
-std::vector<std::string> check_madgraph_cuts(physics::SampleInfo const& input, double scale) {
-  if (JetCut const cut = tightest_jet_cut(input); cut.reach > scale) {
+std::vector<std::string> check_madgraph_cuts(MadGraphCuts const& cuts, double scale,
+                                             Options const& options) {
+  if (cuts.reach > scale) {
     throw InputError(fmt::format(
         "the events' cut {} leaves a hole above the merging scale of {} GeV. Make them with "
-        "ktdurham at most that, dparameter = 1, and no other cut on jets",
-        cut.text, scale));
+        "ktdurham at most that, for light partons alone, dparameter = 1, and no other cut on jets",
+        cuts.jet_cut, scale));
   }
-  auto settings = madgraph_settings(input.foreign->header);
-  std::vector<std::string> warnings;
-  if (settings["maxjetflavor"] > 0 && settings["maxjetflavor"] < 5) {
-    warnings.emplace_back(
-        "the file's maxjetflavor is below 5: unless its matrix elements have b quarks, the merged "
-        "sample lacks those above the merging scale");
-  }
-  for (char const* key : {"ptl", "etal", "drll", "misset", "ptllmin"}) {
-    if (!(settings[key] > 0)) continue;
-    warnings.push_back(fmt::format(
-        "the file's cut {} = {} acted before the shower: an analysis of the merged events must cut "
-        "much harder",
-        key, settings[key]));
-  }
-  return warnings;
+  if (cuts.decay_cut.empty()) return {};
+  return {refuse_unless_forced(
+      fmt::format("the events' cut {} acted before the shower, so the merged sample lacks those "
+                  "that the shower would move across it",
+                  cuts.decay_cut),
+      "Make them without cuts on leptons and with cut_decays = False, and cut with analysis.select",
+      options)};
 }
 
 }  // namespace
@@ -139,7 +83,7 @@ void record_merging(MergingSettings const& merging, physics::SampleInfo& sample)
 }
 
 void judge_hard_stack(std::vector<MergeInput> const& inputs, physics::SampleInfo& stack) {
-  JetCut tightest;
+  MadGraphCuts cuts;
   for (MergeInput const& input : inputs) {
     if (is_made_for_merging(input.sample)) {
       throw InputError(fmt::format(
@@ -151,20 +95,22 @@ void judge_hard_stack(std::vector<MergeInput> const& inputs, physics::SampleInfo
     auto const has_jets = [&](physics::FinalState const& state) {
       return state.second > core_jets;
     };
-    if (!input.sample.foreign || std::ranges::none_of(input.final_states, has_jets)) continue;
-    if (JetCut const cut = tightest_jet_cut(input.sample); cut.reach > tightest.reach)
-      tightest = cut;
+    if (!input.sample.foreign) continue;
+    cuts.join(MadGraphCuts{input.sample}, std::ranges::any_of(input.final_states, has_jets));
   }
-  if (stack.foreign) {
-    stack.provenance->notes[cut_note] = fmt::format("{} {}", tightest.reach, tightest.text);
-  }
+  if (stack.foreign) cuts.record(stack);
 }
 
 bool is_made_for_merging(physics::SampleInfo const& sample) {
   return sample.provenance && sample.provenance->notes.contains(jets_note);
 }
 
-std::vector<std::string> check_merging_input(Card const& card, physics::SampleInfo const& input) {
+int flavours_of(Card const& card, physics::SampleInfo const& input) {
+  return input.foreign ? MadGraphCuts{input}.flavours : card.process.model.flavours;
+}
+
+std::vector<std::string> check_merging_input(Card const& card, physics::SampleInfo const& input,
+                                             Options const& options) {
   if (input.foreign) {
     if (!physics::is_tree_level(*input.foreign)) {
       throw InputError(fmt::format(
@@ -172,7 +118,7 @@ std::vector<std::string> check_merging_input(Card const& card, physics::SampleIn
           "set ickkw = 0 and cut with ktdurham",
           excerpt(input.foreign->matching)));
     }
-    return check_madgraph_cuts(input, *card.merging.scale);
+    return check_madgraph_cuts(MadGraphCuts{input}, *card.merging.scale, options);
   }
   if (is_made_for_merging(input)) {
     check_own_merged(card.merging, *input.provenance);
@@ -191,9 +137,15 @@ void check_merged_events(shower::MergingStatistics const& found, MergingSettings
                          bool covers_all) {
   if (found.unknown_processes > 0) {
     throw InputError(fmt::format(
-        "{} events cannot be merged: merging is there for a W, a Z or their leptons with light "
-        "jets, and for e+ e- > jets, each with a colour flow",
+        "{} events cannot be merged: merging is there for a W, a Z, their leptons or a top pair "
+        "with light jets, and for e+ e- > jets, each with a colour flow",
         found.unknown_processes));
+  }
+  if (found.heavy_quarks > 0) {
+    throw InputError(fmt::format(
+        "{} events have quarks beyond the sample's maxjetflavor or model.flavours, which merging "
+        "leaves to the shower. Make all the events with five flavours",
+        found.heavy_quarks));
   }
   if (found.unknown_scales > 0) {
     throw InputError(fmt::format(
@@ -204,7 +156,7 @@ void check_merged_events(shower::MergingStatistics const& found, MergingSettings
   for (int jets = 0; jets <= *merging.jets; ++jets) {
     if (!has_multiplicity(found, jets)) {
       throw InputError(fmt::format(
-          "for at least one boson or decay, no event has {} further jets above the merging scale "
+          "for at least one process or decay, no event has {} further jets above the merging scale "
           "of {} GeV, and merging.jets = {} needs every number from 0 to that. Give all the files "
           "in one command{}",
           jets, *merging.scale, *merging.jets, jets > 0 ? ", or lower merging.jets" : ""));

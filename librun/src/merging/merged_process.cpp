@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "card/process_names.hpp"
+#include "top_pair_scales.hpp"
 #include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/physics/detail/event_filter.hpp"
 #include "wellspring/physics/pdf.hpp"
@@ -22,6 +23,10 @@ using processes::BeamType;
 using processes::Order;
 
 bool has_lepton_beams(Card const& card) { return card.process.beams.type == BeamType::ee; }
+
+bool has_top_pair(std::string const& line) {
+  return std::ranges::count(ProcessNames{line}.outgoing, "t") > 0;
+}
 
 /// No history has a coupling much above the shower's at the merging scale. The margin is for the
 /// ratios of PDFs, and for branchings whose kT is below their jets' separation.
@@ -39,19 +44,22 @@ double hard_coupling(Card const& card) {
   return std::round(1000 * margin * alpha_s) / 1000;
 }
 
-/// A scale at which the PDF's coupling is merging.alpha_s for jets at the merging scale, and which
-/// rises with their mean pT. Following the pT in full would keep more events, but too many of them
-/// as overweights.
-processes::Scale running_scale(Card const& card) {
+/// Where the PDF's coupling is merging.alpha_s, in GeV.
+double scale_of_hard_coupling(Card const& card) {
   physics::Pdf const pdf{card.process.beams.pdf};
   double scale = pdf.q_min() * 1.01;
   while (scale < pdf.q_max() / 100 && pdf.view().alpha_s(square(scale)) > *card.merging.alpha_s) {
     scale *= 1.01;
   }
-  return {
-      .kind = processes::Scale::Kind::expression,
-      .expression = fmt::format("{:.4g} * exp(0.7 * sum(jets, log(pt / {})) / max(count(jets), 1))",
-                                scale, *card.merging.scale)};
+  return scale;
+}
+
+/// That scale for jets at the merging scale. It rises with their mean pT.
+processes::Scale running_scale(Card const& card) {
+  return {.kind = processes::Scale::Kind::expression,
+          .expression =
+              fmt::format("{:.4g} * exp({} * sum(jets, log(pt / {})) / max(count(jets), 1))",
+                          scale_of_hard_coupling(card), jet_scale_power, *card.merging.scale)};
 }
 
 /// Without the cuts that act after the shower.
@@ -81,7 +89,10 @@ processes::ProcessSettings tree_settings(Card const& card, std::vector<std::stri
   auto& scales = settings.scales;
   scales = {{{Kind::sqrt_shat}}, {{Kind::sqrt_shat}}, 1, scales.factorisation_factor};
   settings.model.alpha_s.reset();
-  if (jets > 0 && hadronic) {
+  if (std::ranges::any_of(settings.lines, has_top_pair)) {
+    settings.user_stages = {top_pair_scales(scale_of_hard_coupling(card), *card.merging.scale,
+                                            card.process.scales.renormalisation_factor)};
+  } else if (jets > 0 && hadronic) {
     scales = {running_scale(card), {{Kind::half_ht_prime}}, 1, 2 * scales.factorisation_factor};
   } else if (jets > 0) {
     settings.model.alpha_s = card.merging.alpha_s;
@@ -107,9 +118,9 @@ void warn_of_overridden(Card const& card, std::vector<std::string>& warnings) {
 
 void complete_merging_scale(Card& card, physics::Beams const& beams) {
   MergingSettings& merging = card.merging;
-  if (*merging.jets > shower::max_merged_jets) {
-    throw InputError(
-        fmt::format("merging.jets is {}; the limit is {}", *merging.jets, shower::max_merged_jets));
+  if (*merging.jets < 0 || *merging.jets > shower::max_merged_jets) {
+    throw InputError(fmt::format("merging.jets is {}; it must be from 0 to {}", *merging.jets,
+                                 shower::max_merged_jets));
   }
   // For lepton beams this is a Durham y of 10^-2.25, as is usual at LEP.
   if (!merging.scale) {
@@ -121,14 +132,6 @@ void complete_merging_scale(Card& card, physics::Beams const& beams) {
 }
 
 std::vector<std::string> core_lines(Card const& card) {
-  for (std::string const& line : card.process.lines) {
-    auto const is_top = [](std::string const& name) { return name == "t" || name == "t~"; };
-    if (card.process.beams.type == BeamType::ep ||
-        std::ranges::any_of(ProcessNames{line}.outgoing, is_top)) {
-      throw InputError(fmt::format("'{}' cannot be merged: merging takes no tops and no ep beams",
-                                   excerpt(line)));
-    }
-  }
   int const core_jets = has_lepton_beams(card) ? 2 : 0;
   auto const further_jets = [&](std::string const& line) {
     return std::ranges::count_if(ProcessNames{line}.outgoing, names_parton) - core_jets;
@@ -137,6 +140,19 @@ std::vector<std::string> core_lines(Card const& card) {
   std::erase_if(cores, [&](std::string const& line) { return further_jets(line) > 0; });
   for (std::string const& line : card.process.lines) {
     ProcessNames const names{line};
+    auto const is_one_flavour = [](std::string const& name) {
+      return names_parton(name) && name != "j";
+    };
+    if (card.process.beams.type == BeamType::ep || further_jets(line) < 0 ||
+        has_top_pair(line) != has_top_pair(card.process.lines.front()) ||
+        std::ranges::any_of(names.incoming, is_one_flavour) ||
+        std::ranges::any_of(names.outgoing, is_one_flavour)) {
+      throw InputError(fmt::format(
+          "'{}' cannot be merged: a merged run is of e+ e- > j j, of p p > t t~, or of p p > w+, "
+          "w-, z or their leptons. The shower makes partons of every flavour, so they must be p "
+          "and j",
+          excerpt(line)));
+    }
     auto const is_its_core = [&](std::string const& core) {
       return differ_in_jets_alone(names, ProcessNames{core});
     };
@@ -147,16 +163,6 @@ std::vector<std::string> core_lines(Card const& card) {
           "of the line, and give their number in merging.jets",
           excerpt(line)));
     }
-    auto const is_one_flavour = [](std::string const& name) {
-      return names_parton(name) && name != "j";
-    };
-    if (further_jets(line) < 0 || std::ranges::any_of(names.incoming, is_one_flavour) ||
-        std::ranges::any_of(names.outgoing, is_one_flavour)) {
-      throw InputError(fmt::format(
-          "'{}' cannot be merged: merging is there for e+ e- > j j, and for p p > w+, w-, z or "
-          "their leptons. The shower makes partons of every flavour, so they must be p and j",
-          excerpt(line)));
-    }
   }
   return cores;
 }
@@ -164,7 +170,12 @@ std::vector<std::string> core_lines(Card const& card) {
 std::vector<std::string> merged_lines(Card const& card) {
   std::vector<std::string> lines = core_lines(card);
   std::size_t const cores = lines.size();
-  for (std::size_t i = 0; i < cores * *card.merging.jets; ++i) lines.push_back(lines[i] + " j");
+  lines.reserve(cores * (1 + *card.merging.jets));
+  for (std::size_t i = 0; i < cores * *card.merging.jets; ++i) {
+    std::string line = lines[i];
+    line.insert(std::min(line.find(','), line.size()), " j");  // before any decays
+    lines.push_back(std::move(line));
+  }
   return lines;
 }
 
@@ -196,10 +207,10 @@ void require_no_holes(Card const& card) {
     refuse_if("require, with its jets or event shapes,",
               !physics::EventFilter::can_test(condition, "cuts.require"));
   }
-  if (card.process.model.flavours != 5) {
+  if ((cuts.mll_min || cuts.mll_max) && std::ranges::any_of(card.process.lines, has_top_pair)) {
     throw InputError(
-        "merging needs model.flavours = 5: the shower makes b quarks, and those above the merging "
-        "scale must come from the matrix elements");
+        "cuts.mll_min and cuts.mll_max would bias merged top pairs, as the shower changes that "
+        "mass. Write the cut in cuts.require, which acts after the shower");
   }
 }
 

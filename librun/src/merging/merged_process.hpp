@@ -11,11 +11,6 @@
 // The hard process that a card with [merging] stands for.
 namespace wellspring::run {
 
-/// For hard events of several multiplicities. Merging takes it off them.
-inline constexpr char const* unmerged_warning =
-    "the process lines differ in their number of jets and are not merged: their sum is no "
-    "physical cross section, and a shower must merge them";
-
 /// Fills in the merging scale of a card that has merging.jets, and checks both.
 void complete_merging_scale(Card& card, physics::Beams const& beams);
 
@@ -34,7 +29,7 @@ std::unique_ptr<processes::Process> make_merged_process(Card& card,
 /// The card's shower, whose coupling follows scales.renormalisation_factor.
 shower::Settings merged_shower(Card const& card);
 
-/// Refuses cuts on the jets of hard events that remove some above the merging scale.
+/// Refuses cuts that remove hard events which the merged sample needs.
 void require_no_holes(Card const& card);
 
 /// The cuts that would bias the hard events, as conditions for the showered ones.

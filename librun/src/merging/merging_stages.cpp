@@ -8,6 +8,7 @@
 #include "chain/shower_stage.hpp"
 #include "input_checks.hpp"
 #include "merged_process.hpp"
+#include "unmerged_mark.hpp"
 #include "weight_plan.hpp"
 #include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/physics/detail/event_filter.hpp"
@@ -31,10 +32,7 @@ class MergingStage final : public physics::EventStage {
 
   void describe(physics::SampleInfo& sample) const override {
     sample.variation_names = names_;
-    // Lists of process lines and stacks of files each have such a warning.
-    std::erase_if(sample.warnings, [](std::string const& warning) {
-      return warning.find("differ in their number of jets") != std::string::npos;
-    });
+    std::erase(sample.warnings, unmerged_mark);
     add_warnings(warnings_, sample.warnings);
     if (sample.foreign) sample.foreign->matching.clear();
   }
@@ -116,7 +114,7 @@ std::vector<std::shared_ptr<physics::EventStage>> make_merging_stages(Card card,
   }
   physics::SampleInfo const& hard = context.sample;
   complete_merging_scale(card, hard.beams);
-  auto warnings = check_merging_input(card, hard);
+  auto warnings = check_merging_input(card, hard, options);
 
   bool const is_nlo = card.process.order == processes::Order::nlo;
   shower::Settings settings = merged_shower(card);
@@ -131,7 +129,9 @@ std::vector<std::shared_ptr<physics::EventStage>> make_merging_stages(Card card,
       .jets = *card.merging.jets,
       .scale = *card.merging.scale,
       .born = processes::born_table(card.process.model, hard.beams.has_hadron()),
+      .renormalisation_factor = card.process.scales.renormalisation_factor,
       .factorisation_factor = card.process.scales.factorisation_factor,
+      .flavours = flavours_of(card, hard),
       .nlo_processes = is_nlo ? static_cast<int>(core_lines(card).size()) : 0,
       .weights = std::move(weights.weights)};
   auto const merging = std::make_shared<shower::Merging>(context.device, settings, hard.beams, pdf,

@@ -60,7 +60,7 @@ WeightPlan::WeightPlan(physics::SampleInfo const& hard, physics::Pdf const* pdf,
     if (auto const varied =
             variation_named(name, hard.pdf_id, hard.beams.has_hadron() ? pdf : nullptr)) {
       weights.push_back({is_nlo ? source : 0, coupling_for(varied->renormalisation),
-                         varied->factorisation, varied->member});
+                         varied->renormalisation, varied->factorisation, varied->member});
     } else if (kind == physics::WeightKind::scale || kind == physics::WeightKind::pdf) {
       dropped.push_back(name);
       continue;

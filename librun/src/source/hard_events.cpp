@@ -10,6 +10,7 @@
 #include "bookkeeping.hpp"
 #include "chain/survivors.hpp"
 #include "merging/input_checks.hpp"
+#include "merging/unmerged_mark.hpp"
 #include "wellspring/core/version.hpp"
 
 namespace wellspring::run {
@@ -67,6 +68,7 @@ physics::SampleInfo describe_hard_events(HardProcess const& hard, std::uint64_t 
                                                                .pdf_hash = description.pdf_hash},
                              .warnings = description.warnings};
   if (!description.slha.empty()) sample.provenance->notes["slha"] = description.slha;
+  if (hard.has_unlike_jets()) sample.warnings.emplace_back(unmerged_mark);
   if (hard.is_made_for_merging()) record_merging(hard.card().merging, sample);
   return sample;
 }

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "massive_clustering.hpp"
 #include "parton_state.hpp"
-#include "wellspring/physics/detail/dipole_clustering.hpp"
-#include "wellspring/physics/dipole_kernels.hpp"
 #include "wellspring/shower/recoil.hpp"
 
 // The steps of a history: each undoes one branching of the shower.
@@ -12,15 +11,12 @@ namespace wellspring::shower {
 struct Clustering {
   int emitted = no_parton, emitter = no_parton, spectator = no_parton;
 
-  /// Clusterings are numbered below this, with gaps.
-  static WS_INLINE int count(PartonState const& state) {
-    return 2 * state.size * (state.size - state.incoming);
-  }
+  Clustering() = default;
 
-  /// It does not `exist` if no branching gives those flavours and colour lines.
-  WS_INLINE Clustering(PartonState const& state, int number)
-      : emitted{state.incoming + number / (2 * state.size)}, emitter{number / 2 % state.size} {
-    int const variant = number % 2;
+  /// It does not `exist` if no branching gives those flavours and colour lines. Two partons have up
+  /// to two spectators, which are the variants 0 and 1.
+  WS_INLINE Clustering(PartonState const& state, int removed, int kept, int variant)
+      : emitted{removed}, emitter{kept} {
     auto const& own = state.partners[emitted];
     if (emitter == emitted) return;
     if (state.is_gluon(emitted)) {
@@ -61,6 +57,31 @@ struct Clustering {
   }
 };
 
+/// Goes through the clusterings of one state, of which there are fewer than 32. The shower emits
+/// no tops.
+class Clusterings {
+ public:
+  /// It does not `exist` once there is none left.
+  WS_INLINE Clustering next(PartonState const& state) {
+    for (; state.incoming + outgoing_ < state.size; ++outgoing_, tried_ = 0) {
+      int const emitted = state.incoming + outgoing_;
+      bool const is_gluon = state.is_gluon(emitted);
+      int const candidates = is_gluon ? 2 : is_top(state.flavours[emitted]) ? 0 : 2 * state.size;
+      while (tried_ < candidates) {
+        int const variant = tried_ % 2;
+        int const emitter = is_gluon ? int{state.partners[emitted][variant]} : tried_ / 2;
+        ++tried_;
+        Clustering const found{state, emitted, emitter, variant};
+        if (found.exists()) return found;
+      }
+    }
+    return {};
+  }
+
+ private:
+  int outgoing_ = 0, tried_ = 0;
+};
+
 struct ClusteredStep {
   /// The branching's value of the ordering variable, in GeV^2; 0 if it cannot be undone.
   double t = 0;
@@ -73,19 +94,26 @@ struct Clusterer {
   physics::Beams beams;
   RecoilScheme recoil;
 
+  /// A branching at or below `lowest`, in GeV^2, is not undone.
   WS_HOST_DEVICE ClusteredStep operator()(PartonState const& after, Clustering const& clustering,
-                                          PartonState& before) const {
-    using Kernels = physics::CataniSeymourKernels;
-    auto const [j, i, k] = clustering;
+                                          PartonState& before, double lowest = 0) const {
+    using Kernels = physics::MassiveKernels;
+    int const j = clustering.emitted, i = clustering.emitter, k = clustering.spectator;
     auto const type = physics::dipole_type(after.is_incoming(i), after.is_incoming(k));
     physics::BranchedDipole const branched{after.momenta[i], after.momenta[j], after.momenta[k]};
-    physics::ClusteredDipole const dipole = cluster_dipole(type, branched);
-    if (!(dipole.point.x > 0 && dipole.point.kt2 > 0)) return {};
+    double const emitter_mass2 = after.mass2_of(i), spectator_mass2 = after.mass2_of(k);
+    bool const is_massive = emitter_mass2 + spectator_mass2 > 0;
+    MassiveClustering const undone =
+        is_massive ? cluster_massive(type, branched, emitter_mass2, spectator_mass2)
+                   : MassiveClustering{cluster_dipole(type, branched), {}, {}};
+    physics::ClusteredDipole const& dipole = undone.dipole;
+    double const t = dipole.point.kt2 * dipole.q2;
+    if (!(dipole.point.x > 0 && t > lowest)) return {};
 
     before = after;
-    if (type == physics::DipoleType::if_ && recoil == RecoilScheme::global &&
-        dipole.point.y < dipole.point.x) {
-      if (!undo_global_recoil(clustering, dipole.point, before)) return {};
+    if (Tilt tilt; type == physics::DipoleType::if_ && recoil == RecoilScheme::global &&
+                   tilt.solve(dipole.point, undone.masses)) {
+      if (!undo_global_recoil(clustering, tilt, before)) return {};
     } else {
       if (type == physics::DipoleType::ii)
         move_outgoing(inverse(recoil_of(dipole, branched)), before);
@@ -95,37 +123,39 @@ struct Clusterer {
     physics::Splitting const splitting = clustering.splitting(after);
     reconnect(clustering, splitting, before);
 
+    double const kernel = is_massive ? Kernels::value(type, splitting, undone.point)
+                                     : Kernels::value(type, splitting, dipole.point);
     double const flavours =
         splitting == physics::Splitting::gluon_to_quarks ? Kernels::flavours : 1;
-    double const pole = dipole_q2(branched.emitter, branched.emitted) * dipole.point.x;
-    return {dipole.point.kt2 * dipole.q2,
-            8 * pi * Kernels::value(type, splitting, dipole.point) / (flavours * pole)};
+    double const pole =
+        dipole_q2(branched.emitter, branched.emitted, emitter_mass2, 0) * dipole.point.x;
+    return {t, 8 * pi * kernel / (flavours * pole)};
   }
 
  private:
   template <class Transformation>
   static WS_INLINE void move_outgoing(Transformation const& move, PartonState& state) {
     for (int i = int{state.incoming}; i < state.size; ++i) {
-      state.momenta[i] = made_massless(move(state.momenta[i]));
+      state.momenta[i] = put_on_shell(move(state.momenta[i]), state.mass2_of(i));
     }
     for (auto& particle : state.colourless) particle = move(particle);
   }
 
-  /// GlobalRecoil only shortens the spectator, by 1 - u / x, and keeps the local map for u > x.
-  /// False if the earlier parton would have more than the beam's energy.
-  WS_INLINE bool undo_global_recoil(Clustering const& clustering, physics::DipolePoint const& point,
+  /// The earlier dipole lies in the plane of the spectator and of the momentum that it got. False
+  /// if the earlier incoming parton would have more than the beam's energy.
+  WS_INLINE bool undo_global_recoil(Clustering const& clustering, Tilt const& tilt,
                                     PartonState& state) const {
     physics::FourVector &emitter = state.momenta[clustering.emitter],
                         &spectator = state.momenta[clustering.spectator];
-    double const regained = point.y / (point.x - point.y);
+    physics::FourVector const transfer = emitter - state.momenta[clustering.emitted];
     physics::FourVector const tilted =
-        emitter - state.momenta[clustering.emitted] + regained * spectator;
+        (1 / tilt.determinant) * (tilt.kept * transfer - tilt.transfer_b * spectator);
     BeamTurn turn{emitter.z > 0 ? 1.0 : -1.0};
     double const energy = turn.forward(tilted) / 2;
     if (!(energy > 0 && energy < beams.energy[emitter.z > 0 ? 0 : 1])) return false;
     turn.aim_at(tilted);
     emitter = {energy, 0, 0, turn.direction * energy};
-    spectator = (1 + regained) * spectator;
+    spectator += tilted - transfer;
     move_outgoing(turn, state);
     return true;
   }

@@ -21,6 +21,13 @@ class HistoryWeight {
     return product;
   }
 
+  /// The PDF's coupling, for each power that the Born process has. The factor is on its scale.
+  WS_INLINE double born_couplings(physics::PdfView const& pdf,
+                                  double renormalisation_factor) const {
+    if (history_.core().born_order() == 0) return 1;
+    return square(pdf.alpha_s(square(renormalisation_factor) * history_.scales[history_.steps]));
+  }
+
   /// In GeV^2.
   WS_INLINE double coupling_scale(int jet) const {
     int const step = smaller(jet, history_.steps);

@@ -18,10 +18,7 @@ void validate(MergingPlan const& plan, Settings const& settings, physics::Beams 
   if (beams.is_hadron(0) != beams.is_hadron(1)) {
     throw InputError("merging needs two hadron beams or two lepton beams");
   }
-  if (plan.jets < 0 || plan.jets > max_merged_jets) {
-    throw InputError(
-        fmt::format("merging.jets is {}; it must be from 0 to {}", plan.jets, max_merged_jets));
-  }
+  WS_EXPECT(plan.jets >= 0 && plan.jets <= max_merged_jets);
   // Closer to the cutoff, the shower leaves part of the region below the merging scale empty.
   double const lowest = 2 * std::sqrt(settings.cutoff);
   if (!(plan.scale >= lowest)) {
@@ -51,6 +48,9 @@ struct Merging::Implementation {
     if (std::ranges::max(plan.weights, {}, &MergedWeight::member).member >= 0) {
       members.emplace(on, *pdf);
     }
+    // About as many as a multiprocessor holds at once.
+    constexpr std::size_t walks_a_processor = 384;
+    walked_states.resize(walks_a_processor * device.concurrency() * plan.jets);
     bool const hadronic = beams.has_hadron();
     double const born_start = plan.nlo_processes > 0 && hadronic ? beams.s() : 0;
     view = {shower.parameters(),
@@ -58,7 +58,9 @@ struct Merging::Implementation {
             plan.jets,
             square(plan.scale),
             hadronic ? square(pdf->q_min()) : 0,
+            plan.renormalisation_factor,
             plan.factorisation_factor,
+            plan.flavours,
             plan.nlo_processes,
             weights.span(),
             members ? members->views().data() : nullptr};
@@ -69,13 +71,17 @@ struct Merging::Implementation {
     selected.resize(hard.size(), hard.pool.size(), weights.size());
     keys.resize(hard.size());
     showers.resize(hard.size());
+    tickets.resize(hard.size());
     counters.assign({{statistics}});
     classify(device, view, hard.view(), selection(selected), keys.span(), statistics);
     by_jets.group(keys.span(), view.jets + 1);
 
     make_room_for_trials(hard.pool.size());
     for (int jets = 0; jets <= view.jets; ++jets) {
-      weigh_histories(device, view, selection(selected), by_jets.slots(jets), jets, states.span());
+      Histories const histories{by_jets.slots(jets), jets, states.span(), tickets.data(),
+                                walked_states.span()};
+      draw_histories(device, view, std::as_const(selected).view(), histories);
+      weigh_histories(device, view, selection(selected), histories);
     }
     SelectionCounters const ordered = counters.read(0);
     trials.resize(ordered.trials, ordered.trial_lines, 1);
@@ -112,7 +118,8 @@ struct Merging::Implementation {
 
   Buffer<std::uint32_t> keys{device};
   Partition by_jets{device};
-  Buffer<PartonState> states{device};
+  Buffer<PartonState> states{device}, walked_states{device};
+  Buffer<Ticket> tickets{device};
   Buffer<TrialShowers> showers{device};
   Buffer<double> lowest_scales{device}, folded{device};
   Buffer<SelectionCounters> counters{device};
@@ -149,7 +156,7 @@ void Merging::visit_totals(TotalsVisitor const& visit) {
   MergingStatistics& own = implementation_->statistics;
   for (auto& of_core : own.candidates) visit(of_core, Combine::add);
   wellspring::visit_totals(
-      {&own.overweights, &own.excess, &own.unknown_processes, &own.unknown_scales}, Combine::add,
+      {&own.overweights, &own.excess, &own.unknown_processes, &own.heavy_quarks, &own.unknown_scales}, Combine::add,
       visit);
   visit(own.lowest_separation, Combine::maximum);
 }

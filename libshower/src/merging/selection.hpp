@@ -1,9 +1,10 @@
 #pragma once
 
 #include "history.hpp"
+#include "wellspring/core/random.hpp"
 #include "wellspring/shower/detail/parameters.hpp"
 
-// The kernels of merging, in their order. The trial showers run between the second and the third.
+// The kernels of merging, in their order. The trial showers run before apply_vetoes.
 namespace wellspring::shower {
 
 /// What all events of a merged run share.
@@ -13,11 +14,31 @@ struct MergingView {
   int jets;
   /// The merging scale, and the lowest that the PDF has, in GeV^2.
   double scale2, lowest_pdf_scale;
-  double factorisation_factor;
-  int nlo_processes;
+  double renormalisation_factor, factorisation_factor;
+  int flavours, nlo_processes;
   Span<MergedWeight const> weights;
   /// The PDF set's, if a weight names one.
   physics::PdfView const* members;
+
+  /// Whether a parton is a quark that the matrix elements lack.
+  WS_INLINE bool is_left_to_shower(int id) const {
+    return physics::pdg::magnitude(id) > flavours && physics::pdg::magnitude(id) < physics::pdg::top;
+  }
+};
+
+/// What an event draws before its trial showers.
+struct HistoryNumbers {
+  /// It is kept if its merging weight is above this.
+  double acceptance;
+  /// For its tickets.
+  std::uint64_t key;
+
+  WS_INLINE HistoryNumbers(std::uint64_t seed, physics::EventHeader const& header) {
+    // The shower's trials have the sub-indices from 1 on.
+    Rng rng{seed, Stage::shower, header.random_key(), 0};
+    acceptance = rng.uniform();
+    key = to_bits(rng.uniform());
+  }
 };
 
 /// An event's trial showers. Any emission vetoes it, but for one in the last if `has_own`: that is
@@ -52,10 +73,29 @@ void classify(Device const& device, MergingView const& merging,
               physics::ConstEventsView const& hard, Selection const& selection,
               Span<std::uint32_t> keys, MergingStatistics const& earlier);
 
-/// For the events in `slots`, which have so many further `jets`. `states` has room for one more
-/// than that for each.
+/// The events with one number of further jets, and the memory for their histories.
+struct Histories {
+  Span<std::uint32_t const> slots;
+  int jets;
+  /// For each event, one more than `jets`: the event, and then the states of its history.
+  Span<PartonState> states;
+  /// One an event.
+  Ticket* tickets;
+  /// For each thread that walks histories, `jets` states.
+  Span<PartonState> room;
+
+  WS_INLINE Span<PartonState> states_of(std::size_t index) const {
+    return states.subspan(index * (jets + 1), jets + 1);
+  }
+};
+
+/// Fills in each event's first state and its winning ticket.
+void draw_histories(Device const& device, MergingView const& merging,
+                    physics::ConstEventsView const& events, Histories const& histories);
+
+/// Vetoes or reweights each event by its history, and orders its trial showers.
 void weigh_histories(Device const& device, MergingView const& merging, Selection const& selection,
-                     Span<std::uint32_t const> slots, int jets, Span<PartonState> states);
+                     Histories const& histories);
 
 void apply_vetoes(Device const& device, MergingView const& merging, Selection const& selection,
                   physics::ConstEventsView const& showered_trials);

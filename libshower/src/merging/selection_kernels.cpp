@@ -12,10 +12,6 @@ using physics::EventHeader;
 using physics::Particle;
 using physics::Status;
 
-WS_INLINE bool is_parton(Particle const& line) {
-  return line.status != Status::resonance && physics::pdg::is_parton(line.id);
-}
-
 /// The daughters of a resonance would start to shower at its mass, and not at the history's scale.
 WS_INLINE void drop_resonances(EventHeader& header, Span<Particle> lines) {
   std::uint32_t kept = 2;
@@ -28,9 +24,25 @@ WS_INLINE void drop_resonances(EventHeader& header, Span<Particle> lines) {
   header.particle_count = kept;
 }
 
-/// Below MergingStatistics::cores.
-WS_INLINE int core_of(PartonState const& state) {
+/// Below MergingStatistics::top_decays, for the top or the antitop.
+WS_INLINE int decay_of(Span<Particle const> lines, int id) {
   namespace pdg = physics::pdg;
+  int top = 2;
+  while (lines[top].id != id) ++top;
+  for (int i = top + 1; i < static_cast<int>(lines.size()); ++i) {
+    if (pdg::is_charged_lepton(lines[i].id) && descends_from(lines.data(), i, top))
+      return (pdg::magnitude(lines[i].id) - pdg::electron) / 2;
+  }
+  return lines[top].status == Status::resonance ? 3 : 4;
+}
+
+/// Below MergingStatistics::cores.
+WS_INLINE int core_of(PartonState const& state, Span<Particle const> lines) {
+  namespace pdg = physics::pdg;
+  if (state.has_tops()) {
+    return MergingStatistics::boson_cores +
+           MergingStatistics::top_decays * decay_of(lines, pdg::top) + decay_of(lines, -pdg::top);
+  }
   int const first = state.colourless_ids[0];
   int const charge = (pdg::three_charge(first) + pdg::three_charge(state.colourless_ids[1])) / 3;
   int const kind = charge > 0 ? 0 : charge < 0 ? 1 : pdg::is_neutrino(first) ? 2 : 3;
@@ -58,38 +70,44 @@ struct Classify {
     auto const lines = hard.particles(event);
     bool const hadronic = merging.shower.beams.has_hadron();
     bool const is_nlo = header.process <= merging.nlo_processes;
-    int jets = -2;
-    for (Particle const& line : lines) jets += is_parton(line) ? 1 : 0;
+    auto const refuse = [](std::uint64_t& counter) {
+      atomic_add(&counter, 1);
+      return false;
+    };
+    // The checks take time in proportion to the square of the size.
+    if (lines.size() > 4 * PartonState::capacity || !has_valid_structure(lines))
+      return refuse(statistics.unknown_processes);
+    int jets = hadronic ? 0 : -2;
+    for (int i = 2; i < static_cast<int>(lines.size()); ++i) jets += is_jet(lines, i) ? 1 : 0;
     if (jets > merging.jets) return is_nlo;
 
     PartonState state;
-    // The checks take time in proportion to the square of the size.
-    if (lines.size() > 4 * PartonState::capacity || !has_valid_structure(lines) ||
-        !has_valid_colour_flow(lines) || !state.load(lines, hadronic)) {
-      atomic_add(&statistics.unknown_processes, 1);
-      return false;
+    if (!has_valid_colour_flow(lines) || !state.load(lines, hadronic))
+      return refuse(statistics.unknown_processes);
+    for (int i = 0; i < state.size; ++i) {
+      if (merging.is_left_to_shower(state.flavours[i])) return refuse(statistics.heavy_quarks);
     }
     if (jets > 0) {
       double const separation2 = state.separation2();
       if (is_nlo) return !(separation2 > merging.scale2);
       if (std::uint64_t const bits = ~to_bits(separation2);
-          bits > earlier.lowest_separation[jets]) {
+          bits > earlier_separations[jets]) {
         atomic_max(&statistics.lowest_separation[jets], bits);
       }
       if (!(separation2 > merging.scale2)) return false;
     }
-    if ((jets > 0 && !(header.alpha_qcd > 0)) || (hadronic && !(header.factorisation_scale > 0))) {
-      atomic_add(&statistics.unknown_scales, 1);
-      return false;
+    if ((jets + state.born_order() > 0 && !(header.alpha_qcd > 0)) ||
+        (hadronic && !(header.factorisation_scale > 0))) {
+      return refuse(statistics.unknown_scales);
     }
     if (!hadronic) drop_resonances(header, selection.events.particles(event));
-    atomic_add(&statistics.candidates[core_of(state)][jets], 1);
+    atomic_add(&statistics.candidates[core_of(state, lines)][jets], 1);
     keys[event] = jets;
     return true;
   }
 
-  /// Its lowest separations spare most of the atomics.
-  MergingStatistics earlier;
+  /// The lowest of the batches before, which spare most of the atomics.
+  std::uint64_t earlier_separations[max_merged_jets + 1];
 };
 
 struct WeighHistories {
@@ -97,21 +115,14 @@ struct WeighHistories {
 
   MergingView merging;
   Selection selection;
-  Span<std::uint32_t const> slots;
-  int jets;
-  Span<PartonState> all_states;
+  Histories histories;
 
   WS_HOST_DEVICE void operator()(std::size_t index) const {
-    std::size_t const event = slots[index];
+    std::size_t const event = histories.slots[index];
     EventHeader& header = selection.events.headers[event];
-    Span<Particle> const lines = selection.events.particles(event);
-    Span<PartonState> const states = all_states.subspan(index * (jets + 1), jets + 1);
-    states[0].load({lines.data(), lines.size()}, merging.shower.beams.has_hadron());
-
-    // The shower's trials have the sub-indices from 1 on.
-    Rng rng{merging.shower.seed, Stage::shower, header.random_key(), 0};
-    double const acceptance = rng.uniform();
-    History const history = merging.find_history(states, rng);
+    double const acceptance = HistoryNumbers{merging.shower.seed, header}.acceptance;
+    History const history =
+        merging.find_history.replay(histories.states_of(index), histories.tickets[index]);
     bool const is_nlo = header.process <= merging.nlo_processes;
     header.vetoed =
         is_made_by_shower(history) || (!is_nlo && !reweight(event, history, acceptance));
@@ -132,11 +143,13 @@ struct WeighHistories {
     Parameters const& shower = merging.shower;
     HistoryWeight const factors{shower, merging.lowest_pdf_scale, history};
     double const couplings = factors.couplings(shower.alpha_s);
+    double const born = factors.born_couplings(shower.pdf, merging.renormalisation_factor);
     double const densities = factors.densities(shower.pdf, merging.factorisation_factor);
-    double const before = std::pow(header.alpha_qcd, jets) *
+    int const order = histories.jets + history.core().born_order();
+    double const before = std::pow(header.alpha_qcd, order) *
                           factors.luminosity(shower.pdf, 0, square(header.factorisation_scale));
-    double weight = before != 0 ? couplings * densities / before : 0;
-    // A Born event at the boson's mass must not get a weight from rounding.
+    double weight = before != 0 ? couplings * born * densities / before : 0;
+    // A Born event at the core's scale must not get a weight from rounding.
     if (std::abs(weight - 1) < rounding) weight = 1;
     if (!(std::abs(weight) > acceptance)) return false;
 
@@ -149,10 +162,15 @@ struct WeighHistories {
       if (varied.coupling >= 0) {
         weights[i] *= factors.couplings(shower.variations[varied.coupling]) / couplings;
       }
+      physics::PdfView const& pdf =
+          varied.member >= 0 ? merging.members[varied.member] : shower.pdf;
+      weights[i] *=
+          factors.born_couplings(pdf,
+                                 merging.renormalisation_factor * varied.renormalisation_factor) /
+          born;
       if (varied.member >= 0 || varied.factorisation_factor != 1) {
         weights[i] *=
-            factors.densities(varied.member >= 0 ? merging.members[varied.member] : shower.pdf,
-                              merging.factorisation_factor * varied.factorisation_factor) /
+            factors.densities(pdf, merging.factorisation_factor * varied.factorisation_factor) /
             densities;
       }
     }
@@ -163,11 +181,13 @@ struct WeighHistories {
     set(header.scale, std::sqrt(history.scales[0]));
     set(header.factorisation_scale,
         merging.factorisation_factor * std::sqrt(history.scales[history.steps]));
-    if (jets > 0) {
-      double product = 1;
-      for (int i = 0; i < jets; ++i) product *= factors.coupling_scale(i);
-      header.renormalisation_scale = std::pow(product, 0.5 / jets);
-      header.alpha_qcd = std::pow(couplings, 1.0 / jets);
+    if (order > 0) {
+      double product =
+          std::pow(square(merging.renormalisation_factor) * history.scales[history.steps],
+                   history.core().born_order());
+      for (int i = 0; i < histories.jets; ++i) product *= factors.coupling_scale(i);
+      set(header.renormalisation_scale, std::pow(product, 0.5 / order));
+      set(header.alpha_qcd, std::pow(couplings * born, 1.0 / order));
     }
     return true;
   }
@@ -183,7 +203,7 @@ struct WeighHistories {
     EventHeader const& header = selection.events.headers[event];
     TrialShowers& showers = selection.showers[event];
     auto const has_room = [&](int i) { return start_of(history, i) > history.scales[i - 1]; };
-    showers.has_own = jets < merging.jets;
+    showers.has_own = histories.jets < merging.jets;
     std::uint32_t count = showers.has_own ? 1 : 0;
     std::uint32_t lines = showers.has_own ? header.particle_count : 0;
     for (int i = 1; i <= history.steps; ++i) {
@@ -208,9 +228,8 @@ struct WeighHistories {
     };
     for (int i = 1; i <= history.steps; ++i) {
       if (!has_room(i)) continue;
-      constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
       EventHeader const own{.number = header.number,
-                            .salt = header.salt ^ (i * golden_ratio),
+                            .salt = header.salt ^ (i * Ticket::golden_ratio),
                             .scale = std::sqrt(start_of(history, i))};
       history.states[i].store(add(own, history.states[i].line_count(), history.scales[i - 1]));
     }
@@ -234,9 +253,11 @@ struct ApplyVetoes {
     for (int i = 0; i < showers.count; ++i) {
       std::size_t const trial = showers.first + i;
       bool const is_own = showers.has_own && i == showers.count - 1;
-      bool const emits =
-          showered.headers[trial].particle_count > selection.trials.headers[trial].particle_count;
-      if (emits && (!is_own || is_above_scale(showered.particles(trial)))) {
+      Span<Particle const> const lines = showered.particles(trial);
+      // Decays may have radiated too, but then not last.
+      bool const emits = lines.size() > selection.trials.headers[trial].particle_count &&
+                         parent_resonance(lines[lines.size() - 1]) < 0;
+      if (emits && (!is_own || has_matrix_element(lines))) {
         header.vetoed = true;
         return;
       }
@@ -255,11 +276,14 @@ struct ApplyVetoes {
     }
   }
 
-  WS_INLINE bool is_above_scale(Span<Particle const> lines) const {
+  /// Whether hard events cover the state after a first emission.
+  WS_INLINE bool has_matrix_element(Span<Particle const> lines) const {
     physics::FourVector partons[PartonState::capacity];
     int count = 0;
-    for (std::size_t i = 2; i < lines.size(); ++i) {
-      if (is_parton(lines[i])) partons[count++] = lines[i].momentum;
+    for (int i = 2; i < static_cast<int>(lines.size()); ++i) {
+      if (!is_jet(lines, i)) continue;
+      if (merging.is_left_to_shower(lines[i].id)) return false;
+      partons[count++] = lines[i].momentum;
     }
     return separation2(partons, count, merging.shower.beams.has_hadron()) > merging.scale2;
   }
@@ -285,12 +309,16 @@ struct FoldVariations {
 void classify(Device const& device, MergingView const& merging,
               physics::ConstEventsView const& hard, Selection const& selection,
               Span<std::uint32_t> keys, MergingStatistics const& earlier) {
-  launch(device, hard.size(), Classify{merging, hard, selection, keys, earlier});
+  Classify kernel{merging, hard, selection, keys, {}};
+  for (int jets = 0; jets <= max_merged_jets; ++jets) {
+    kernel.earlier_separations[jets] = earlier.lowest_separation[jets];
+  }
+  launch(device, hard.size(), kernel);
 }
 
 void weigh_histories(Device const& device, MergingView const& merging, Selection const& selection,
-                     Span<std::uint32_t const> slots, int jets, Span<PartonState> states) {
-  launch(device, slots.size(), WeighHistories{merging, selection, slots, jets, states});
+                     Histories const& histories) {
+  launch(device, histories.slots.size(), WeighHistories{merging, selection, histories});
 }
 
 void apply_vetoes(Device const& device, MergingView const& merging, Selection const& selection,

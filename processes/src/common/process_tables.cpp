@@ -65,10 +65,6 @@ void add_variations(ProcessTables& tables, VariationSettings const& wanted) {
          {HardScales{1, 1}, {0.5, 0.5}, {0.5, 1}, {1, 0.5}, {1, 2}, {2, 1}, {2, 2}}) {
       add({factors});
     }
-    if (tables.view.fixed_alpha_s > 0) {
-      tables.description.warnings.emplace_back(
-          "model.alpha_s is fixed, so the weights do not vary with the renormalisation scale");
-    }
   }
   if (!wanted.pdf) return;
   if (!tables.view.beams.has_hadron()) throw InputError("variations.pdf needs hadron beams");

@@ -17,19 +17,23 @@ struct MergedWeight {
   int source = 0;
   /// Which of the shower's variations gives the coupling; -1 for the nominal one.
   int coupling = -1;
-  /// On the factorisation scale.
-  double factorisation_factor = 1;
+  /// On the scales of the Born process's own coupling and PDFs.
+  double renormalisation_factor = 1, factorisation_factor = 1;
   /// Of the PDF set; -1 for the nominal one.
   int member = -1;
 };
 
 struct MergingPlan {
-  /// The most further jets that come from matrix elements. Events with more are vetoed.
+  /// The most further jets that come from matrix elements, up to `max_merged_jets`. Events with
+  /// more are vetoed.
   int jets = 0;
   /// In GeV.
   double scale = 0;
   physics::BornTable born;
-  double factorisation_factor = 1;
+  /// On the scales of the Born process's own coupling and PDFs.
+  double renormalisation_factor = 1, factorisation_factor = 1;
+  /// The light quarks of the matrix elements. The shower makes heavier ones at every scale.
+  int flavours = 5;
   /// The events of so many process lines, the first ones, are S and H events of NLO matching.
   int nlo_processes = 0;
   /// The nominal one first.
@@ -38,15 +42,19 @@ struct MergingPlan {
 
 /// Counts over all batches.
 struct MergingStatistics {
-  /// A charge and a kind of decay, for each of three families of leptons and for a stable boson.
-  static constexpr int cores = 16;
+  /// A boson has one of four charges and kinds of decay, with one of three families of leptons or
+  /// stable. Each top is stable, or decays to one of those families or to none.
+  static constexpr int boson_cores = 16, top_decays = 5;
+  static constexpr int cores = boson_cores + top_decays * top_decays;
   /// The tree-level and S events above the merging scale, by their core and their further jets.
   std::uint64_t candidates[cores][max_merged_jets + 1] = {};
   /// Survivors whose merging weight was above 1, and the sum of its excess in `excess_unit`.
   std::uint64_t overweights = 0, excess = 0;
   static constexpr double excess_unit = 0x1p-20;
-  /// Events that are no W, Z or e+e- process with light partons and a valid colour flow.
+  /// Events that are no W, Z, top pair or e+e- process with light partons and a valid colour flow.
   std::uint64_t unknown_processes = 0;
+  /// Events with a quark, other than a top, that is beyond the plan's flavours.
+  std::uint64_t heavy_quarks = 0;
   /// Events with jets that lack their coupling or their factorisation scale.
   std::uint64_t unknown_scales = 0;
   /// By further jets, the complement of the bits of the lowest squared jet separation, so that it
