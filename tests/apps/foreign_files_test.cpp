@@ -74,6 +74,22 @@ TEST_F(ProgramsOnToys, ShowerAndAnalyseDecayedTops) {
   EXPECT_EQ(analysis::read_yoda(folder / "a.yoda").results->events, stored("top_pair.lhe").size());
 }
 
+TEST_F(ProgramsOnToys, HadroniseDecayedTops) {
+  auto const hadronise = [&](std::string const& name) {
+    must(fmt::format("shower {} --set level=hadrons -o tops.h5 && wellspring check tops.h5", name));
+    auto const events = stored("tops.h5");
+    EXPECT_EQ(events.size(), stored(name).size());
+    for (physics::Particle const& particle : events.pool) {
+      ASSERT_FALSE(particle.status == physics::Status::outgoing &&
+                   physics::pdg::is_parton(particle.id))
+          << name;
+    }
+  };
+  hadronise("top_pair.lhe");
+  if (!link_real("pythia6_ttbar_decayed.lhe")) GTEST_SKIP() << "the shared folder is absent";
+  hadronise("pythia6_ttbar_decayed.lhe");
+}
+
 TEST_F(ProgramsOnToys, CheckAndConvertExoticEvents) {
   for (std::string const name :
        {"dark_photon.lhe", "energy_spread.lhe", "junction.lhe", "sextet.lhe", "lifetimes.lhe"}) {

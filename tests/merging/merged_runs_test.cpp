@@ -25,8 +25,17 @@ using testing::HasSubstr;
 using Lines = Span<physics::Particle const>;
 
 constexpr char const* w = "p p > e+ ve";
+constexpr char const* tops = "p p > t t~";
+constexpr char const* decayed_tops = "p p > t t~, (t > w+ b, w+ > e+ ve), (t~ > w- b~, w- > d u~)";
 
-bool has_hard_boson(Lines lines) { return test::boson_pt(lines) > 30; }
+/// Whether the boson or the top pair has a high pT.
+bool has_hard_recoil(Lines lines) {
+  physics::FourVector pair{};
+  for (auto const& line : lines) {
+    if (std::abs(line.id) == physics::pdg::top) pair += line.momentum;
+  }
+  return pair.e > 0 ? pt(pair) > 80 : test::boson_pt(lines) > 30;
+}
 
 Changes with(Changes changes, Changes const& more) {
   changes.insert(changes.end(), more.begin(), more.end());
@@ -36,7 +45,7 @@ Changes with(Changes changes, Changes const& more) {
 /// The total and the tail, by the events themselves.
 void expect_alike(Sample const& a, std::size_t weight, Sample const& b) {
   EXPECT_NEAR(pull(a.cross_section(weight), b.cross_section()), 0, 4);
-  EXPECT_NEAR(pull(a.cross_section(weight, has_hard_boson), b.cross_section(0, has_hard_boson)), 0,
+  EXPECT_NEAR(pull(a.cross_section(weight, has_hard_recoil), b.cross_section(0, has_hard_recoil)), 0,
               4);
 }
 
@@ -47,6 +56,65 @@ TEST(Merging, OfNoJetsIsThePlainShowerBitForBit) {
                                generate(quick_card(line, scales), 500).events),
               "");
   }
+}
+
+TEST(MergedTops, WithNoJetsAreThePlainRunWithEveryWeight) {
+  Changes const changes{"variations.scales=true", "scales.renormalisation_factor=0.5"};
+  Sample const plain = generate(quick_card(tops, changes), 300);
+  Sample const merged = generate(quick_card(tops, with(changes, {"merging.jets=0"})), 300);
+  ASSERT_EQ(merged.events.weights.size(), plain.events.weights.size());
+  for (std::size_t i = 0; i < plain.events.weights.size(); ++i) {
+    ASSERT_NEAR(merged.events.weights[i] / plain.events.weights[i], 1, 1e-6) << i;
+  }
+}
+
+TEST(MergedTops, DependLittleOnTheMergingScaleAndNotOnTheHardCoupling) {
+  auto const run = [](char const* change, std::uint64_t seed) {
+    return generate(quick_card(tops, {"merging.jets=1", change}), statistics(4000), seed);
+  };
+  Sample const usual = run("merging.scale=20", 1), higher = run("merging.scale=40", 2);
+  expect_alike(usual, 0, run("merging.alpha_s=0.12", 3));
+  auto const expect_near = [](bases::Estimate a, bases::Estimate b) {
+    test::report(fmt::format("merged tops: {:.1f} pb at 20 GeV, {:.1f} at 40", a.value, b.value));
+    // CKKW-L is not unitary, so the scale leaves terms of higher order.
+    EXPECT_NEAR(a.value, b.value, 0.05 * a.value + 3 * std::hypot(a.error, b.error));
+  };
+  expect_near(usual.cross_section(), higher.cross_section());
+  expect_near(usual.cross_section(0, has_hard_recoil), higher.cross_section(0, has_hard_recoil));
+}
+
+TEST(MergedTops, AreVetoedAlikeWhetherOrNotTheyDecay) {
+  Changes const merged{"merging.jets=1", "shower.preset=tuned", "integration.precision=0.02"};
+  Sample const stable = generate(quick_card(tops, merged), 10);
+  Sample const decayed = generate(quick_card(decayed_tops, with(merged, {"level=hadrons"})), 50);
+  EXPECT_EQ(decayed.summary.sample->failed_events, 0);
+  double const branching = generate(quick_card(decayed_tops), 1).summary.cross_section->value /
+                           generate(quick_card(tops), 1).summary.cross_section->value;
+  ASSERT_EQ(decayed.summary.parts.size(), 2);
+  for (std::size_t jets = 0; jets < 2; ++jets) {
+    bases::Estimate const of_stable = stable.summary.parts[jets].cross_section;
+    bases::Estimate const expected{branching * of_stable.value,
+                                   branching * std::hypot(of_stable.error, 0.01 * of_stable.value)};
+    EXPECT_NEAR(pull(decayed.summary.parts[jets].cross_section, expected), 0, 4) << jets;
+  }
+}
+
+TEST(Merging, LeavesTheQuarksThatItsMatrixElementsLackToTheShower) {
+  auto const has_hard_bottom_pair = [](Lines lines) {
+    return std::ranges::count_if(lines, [](physics::Particle const& line) {
+             return std::abs(line.id) == physics::pdg::bottom && line.momentum.e > 5;
+           }) >= 2;
+  };
+  // Without the b quarks of the Born process, all others come from gluons.
+  auto const card = [](Changes const& changes) {
+    return quick_card("e+ e- > j j", with({"model.flavours=4"}, changes));
+  };
+  Sample const plain = generate(card({}), statistics(40'000));
+  Sample const merged = generate(card({"merging.jets=2", "merging.scale=3"}), statistics(40'000), 2);
+  bases::Estimate const found = merged.cross_section(0, has_hard_bottom_pair);
+  bases::Estimate const expected = plain.cross_section(0, has_hard_bottom_pair);
+  test::report(fmt::format("b pairs: {:.0f} pb merged, {:.0f} plain", found.value, expected.value));
+  EXPECT_NEAR(found.value / expected.value, 1, 0.25);
 }
 
 TEST(Merging, GivesAsManyValidUnweightedEventsAsAskedForWithAnyShower) {
@@ -252,10 +320,32 @@ TEST_F(HardFiles, OfMadGraphAreMergedUnlessTheyHaveHoles) {
 
   for (auto const& [from, to, message] : {std::tuple{"0.01 = drjj", "0.4 = drjj", "drjj = 0.4"},
                                           {"-1  = etaj ", "5 = etaj ", "etaj = 5"},
+                                          {"0  = ptl ", "10 = ptl ", "ptl = 10"},
                                           {"0        = ickkw", "1 = ickkw", "MLM"}}) {
     test::write_file(folder / "changed.lhe", test::replaced(test::read_file(*path), from, to));
     EXPECT_INPUT_ERROR(shower(folder / "changed.lhe", merging), message);
   }
+}
+
+TEST_F(HardFiles, OfAnotherGeneratorsTopPairsAreMergedUnlessTheirTopsAreCut) {
+  Changes const list{R"(process=["p p > t t~", "p p > t t~ j"])", "cuts.jet_pt=15",
+                     "shower.enabled=false"};
+  run_chain(quick_card(tops, list), {6000}, {folder / "own.lhe"}, options);
+  std::string const own = test::read_file(folder / "own.lhe");
+  auto const with_cards = [&](std::string const& run_card) {
+    std::string const header = "<header>\n<MG5ProcCard>\ngenerate p p > t t~ @0\n</MG5ProcCard>\n"
+                               "<MGRunCard>\n15 = ktdurham\n1 = dparameter\n10 = ptl\n" +
+                               run_card + "\n</MGRunCard>\n</header>\n";
+    test::write_file(folder / "other.lhe", "<LesHouchesEvents version=\"3.0\">\n" + header +
+                                               own.substr(own.find("<init>")));
+    return shower(folder / "other.lhe", {"merging.jets=1", "shower.preset=gaps"});
+  };
+  EXPECT_NEAR(pull(*with_cards("21, 1, 2, 3, 4, 5 = pdgs_for_merging_cut").cross_section,
+                   *generate(quick_card(tops, {"merging.jets=1"}), 10).summary.cross_section),
+              0, 4);
+  EXPECT_INPUT_ERROR(with_cards("1, 2, 3, 4, 5, 6, 21 = pdgs_for_merging_cut"), "the top's 6");
+  EXPECT_INPUT_ERROR(with_cards("True = cut_decays"), "ptl = 10");
+  EXPECT_INPUT_ERROR(with_cards("4 = maxjetflavor"), "maxjetflavor");
 }
 
 TEST(Merging, RefusesWhatItWouldGetWrong) {
@@ -270,8 +360,9 @@ TEST(Merging, RefusesWhatItWouldGetWrong) {
   for (char const* line : {"u d~ > e+ ve", "e+ e- > b b~", "e+ e- > mu+ mu-"}) {
     EXPECT_INPUT_ERROR(start(line, {}), "cannot be merged");
   }
-  EXPECT_INPUT_ERROR(start(w, {"model.flavours=4"}), "model.flavours = 5");
-  EXPECT_INPUT_ERROR(start(w, {"merging.jets=9"}), "the limit is");
+  EXPECT_INPUT_ERROR(start(w, {R"(process=["p p > e+ ve", "p p > t t~"])"}), "cannot be merged");
+  EXPECT_INPUT_ERROR(start(decayed_tops, {"cuts.mll_min=20"}), "cuts.require");
+  EXPECT_INPUT_ERROR(start(w, {"merging.jets=9"}), "from 0 to 5");
   EXPECT_INPUT_ERROR(start(w, {"merging.scale=1"}), "merging.scale");
   EXPECT_INPUT_ERROR(start(w, {"merging.jets=default", "merging.scale=20"}), "merging.jets");
   EXPECT_INPUT_ERROR(start("p p > e+ e-", {"cuts.mll_min=default"}), "cuts.mll_min");

@@ -118,8 +118,7 @@ TEST(WrongResults, WhatRoundingWouldSpoilIsRefused) {
   EXPECT_LT(std::abs(test::pull(times_width(1e-7, "1e-7"), times_width(1e-2, "1e-2"))), 4);
 }
 
-TEST(WrongResults, TopsAndDisAreNotMerged) {
-  EXPECT_INPUT_ERROR(integrate("p p > t t~", {"merging.jets=1"}), "cannot be merged");
+TEST(WrongResults, DisIsNotMerged) {
   EXPECT_INPUT_ERROR(
       integrate("e- p > ve j", {"merging.jets=1", "beams.type=ep", "beams.sqrt_s=318"}),
       "cannot be merged");

@@ -65,12 +65,16 @@ struct OneDipole {
   /// Whether the integral knows of the masses.
   bool is_massive = true;
 
+  /// Then only the first radiates, from their mother's mass, and the collision does not.
+  bool is_decay() const { return parent_resonance(lines[first]) >= 0; }
+
   IntegratedEnd end(physics::Pdf const& pdf, int emitter, int spectator) const {
     IntegratedEnd result{.type = {emitter < 2 ? 'I' : 'F', spectator < 2 ? 'I' : 'F'},
                          .count = lines[emitter].id == 21 ? 2 : 1,
                          .emitter_is_first = emitter == first,
                          .emitter = lines[emitter].id,
-                         .alpha_s = alpha_s};
+                         .alpha_s = alpha_s,
+                         .is_decay = is_decay()};
     if (is_massive) {
       result.emitter_mass = lines[emitter].mass;
       result.spectator_mass = lines[spectator].mass;
@@ -113,13 +117,12 @@ struct OneDipole {
   void check() const {
     physics::Pdf const pdf{"cteq6l1"};
     std::size_t const count = statistics(1e4);
-    FirstEmission const integral{{end(pdf, first, second), end(pdf, second, first)},
-                                 q2(),
-                                 start,
-                                 lowest,
+    std::vector ends{end(pdf, first, second)};
+    if (!is_decay()) ends.push_back(end(pdf, second, first));
+    FirstEmission const integral{ends, q2(), start, lowest,
                                  std::clamp<std::size_t>(count, 50'000, 1'000'000)};
     physics::EventBatch hard{device()}, showered{device()};
-    hard.assign(copies(lines, std::sqrt(start), count));
+    hard.assign(copies(lines, std::sqrt(is_decay() ? lowest / 2 : start), count));
     for (int const edge : {100, 160, 240, 340, FirstEmission::steps}) {
       double const cutoff = integral.edge(edge);
       shower::Settings own = settings;
@@ -217,6 +220,36 @@ TEST(FirstEmission, AGluonBetweenMassiveQuarks) {
     EXPECT_EQ(shower.statistics().bound_violations + shower.statistics().failed_events(), 0U);
     expect_counts("a gluon between top quarks", counts_by_kind(shower.statistics()),
                   integral.above_edge(edge).by_kind, count);
+  }
+}
+
+TEST(FirstEmission, InATopsDecay) {
+  constexpr double top_mass = 173, w_mass = 80.4, energy = 250;
+  double const across = std::sqrt(square(energy) - square(top_mass));
+  FourVector const top{energy, across, 0, 0};
+  for (shower::Settings const& settings : {shower::Settings{}, heavy}) {
+    double const b_mass = settings.massive_bottom ? settings.bottom_mass : 0;
+    double const b_energy = (square(top_mass) + square(b_mass) - square(w_mass)) / (2 * top_mass);
+    double const b_momentum = std::sqrt(square(b_energy) - square(b_mass));
+    FourVector const b =
+        boost_from_rest(FourVector{b_energy, 0.6 * b_momentum, 0.8 * b_momentum, 0}, top, top_mass);
+    Lines lines{incoming(11, energy),
+                incoming(-11, -energy),
+                outgoing(6, top, 501, 0, top_mass),
+                outgoing(-6, {energy, -across, 0, 0}, 0, 501, top_mass),
+                outgoing(5, b, 501, 0, b_mass),
+                outgoing(24, top - b, 0, 0, w_mass)};
+    lines[2].status = physics::Status::resonance;
+    lines[4].mother1 = lines[4].mother2 = lines[5].mother1 = lines[5].mother2 = 3;
+    OneDipole{fmt::format("a top's decay to a b of {} GeV", b_mass),
+              {{11, -11}, {energy, energy}},
+              lines,
+              4,
+              5,
+              square(top_mass),
+              1,
+              settings}
+        .check();
   }
 }
 

@@ -109,6 +109,7 @@ void FirstEmission::add_massive_final(IntegratedEnd const& end, double y, double
   if (!(z > z_low && z < z_high)) return;
 
   double kernel = cf * (2 * soft - v_tilde / v * (1 + z + mi * mi / pipj));
+  if (end.is_decay) kernel -= cf * s * pipj / std::pow(pipj + with_spectator * q2_ / 2, 2);
   if (end.emitter == gluon) kernel = ca / 2 * (2 * soft + (z * (1 - z) - z_low * z_high - 2) / v);
   if (pair != 0) kernel = tr / 4 * (1 - 2 * (z_high - z) * (z - z_low));
   add(end,

@@ -29,6 +29,8 @@ struct IntegratedEnd {
   /// In GeV: of the two partons, and of outgoing quarks by flavour.
   double emitter_mass = 0, spectator_mass = 0;
   std::map<int, double> quark_masses = {};
+  /// Whether the two are all that a coloured particle has decayed to, with a colourless spectator.
+  bool is_decay = false;
 
   bool has_masses() const { return emitter_mass + spectator_mass > 0 || !quark_masses.empty(); }
 };
