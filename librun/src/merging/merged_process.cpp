@@ -7,7 +7,6 @@
 #include <optional>
 
 #include "card/process_names.hpp"
-#include "top_pair_scales.hpp"
 #include "wellspring/core/detail/text_input.hpp"
 #include "wellspring/physics/detail/event_filter.hpp"
 #include "wellspring/physics/pdf.hpp"
@@ -59,7 +58,7 @@ processes::Scale running_scale(Card const& card) {
   return {.kind = processes::Scale::Kind::expression,
           .expression =
               fmt::format("{:.4g} * exp({} * sum(jets, log(pt / {})) / max(count(jets), 1))",
-                          scale_of_hard_coupling(card), jet_scale_power, *card.merging.scale)};
+                          scale_of_hard_coupling(card), processes::jet_scale_power, *card.merging.scale)};
 }
 
 /// Without the cuts that act after the shower.
@@ -90,7 +89,7 @@ processes::ProcessSettings tree_settings(Card const& card, std::vector<std::stri
   scales = {{{Kind::sqrt_shat}}, {{Kind::sqrt_shat}}, 1, scales.factorisation_factor};
   settings.model.alpha_s.reset();
   if (std::ranges::any_of(settings.lines, has_top_pair)) {
-    settings.user_stages = {top_pair_scales(scale_of_hard_coupling(card), *card.merging.scale,
+    settings.user_stages = {processes::top_pair_scales(scale_of_hard_coupling(card), *card.merging.scale,
                                             card.process.scales.renormalisation_factor)};
   } else if (jets > 0 && hadronic) {
     scales = {running_scale(card), {{Kind::half_ht_prime}}, 1, 2 * scales.factorisation_factor};
