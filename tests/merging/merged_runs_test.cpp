@@ -59,7 +59,9 @@ TEST(Merging, OfNoJetsIsThePlainShowerBitForBit) {
 }
 
 TEST(MergedTops, WithNoJetsAreThePlainRunWithEveryWeight) {
-  Changes const changes{"variations.scales=true", "scales.renormalisation_factor=0.5"};
+  // A merged run's MUR weights would vary the shower's emissions too.
+  Changes const changes{"variations.scales=true", "scales.renormalisation_factor=0.5",
+                        "shower.max_emissions=0"};
   Sample const plain = generate(quick_card(tops, changes), 300);
   Sample const merged = generate(quick_card(tops, with(changes, {"merging.jets=0"})), 300);
   ASSERT_EQ(merged.events.weights.size(), plain.events.weights.size());
@@ -332,12 +334,15 @@ TEST_F(HardFiles, OfAnotherGeneratorsTopPairsAreMergedUnlessTheirTopsAreCut) {
                      "shower.enabled=false"};
   run_chain(quick_card(tops, list), {6000}, {folder / "own.lhe"}, options);
   std::string const own = test::read_file(folder / "own.lhe");
+  std::size_t const first = own.find("<init>");
+  std::string const body =
+      own.substr(first, own.rfind("</event>") - first) + "</event>\n</LesHouchesEvents>\n";
   auto const with_cards = [&](std::string const& run_card) {
     std::string const header = "<header>\n<MG5ProcCard>\ngenerate p p > t t~ @0\n</MG5ProcCard>\n"
                                "<MGRunCard>\n15 = ktdurham\n1 = dparameter\n10 = ptl\n" +
                                run_card + "\n</MGRunCard>\n</header>\n";
     test::write_file(folder / "other.lhe", "<LesHouchesEvents version=\"3.0\">\n" + header +
-                                               own.substr(own.find("<init>")));
+                                               body);
     return shower(folder / "other.lhe", {"merging.jets=1", "shower.preset=gaps"});
   };
   EXPECT_NEAR(pull(*with_cards("21, 1, 2, 3, 4, 5 = pdgs_for_merging_cut").cross_section,
