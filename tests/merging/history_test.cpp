@@ -30,7 +30,9 @@ constexpr char const* decayed_tops =
 /// Born events, with all that is needed to shower them.
 struct Born {
   Born(std::string const& line, std::uint64_t count)
-      : card{test::quick_card(line, {"shower.enabled=false", line.starts_with(tops) ? "scales.factorisation=HT/2" : "scales.factorisation=sqrt_shat"})},
+      : card{test::quick_card(line, {"shower.enabled=false",
+                                     line.starts_with(tops) ? "scales.factorisation=HT/2"
+                                                            : "scales.factorisation=sqrt_shat"})},
         events{test::generate(card, count).events},
         hadronic{line.starts_with('p')},
         beams{{hadronic ? 2212 : -11, hadronic ? 2212 : 11},
@@ -54,7 +56,8 @@ struct Born {
   }
 
   HistoryFinder finder(RecoilScheme recoil = RecoilScheme::local) const {
-    return {{beams, recoil}, processes::born_table(card.process.model, hadronic), Settings{}.cutoff, 0};
+    return {
+        {beams, recoil}, processes::born_table(card.process.model, hadronic), Settings{}.cutoff, 0};
   }
 
   PartonState state(Lines lines) const {
@@ -87,7 +90,8 @@ bool are_alike(PartonState const& a, PartonState const& b) {
   return near(a.colourless[0], b.colourless[0]) && near(a.colourless[1], b.colourless[1]);
 }
 
-bool is_one_step_from(PartonState const& truth, PartonState const& after, Clusterer const& cluster) {
+bool is_one_step_from(PartonState const& truth, PartonState const& after,
+                      Clusterer const& cluster) {
   Clusterings all;
   for (auto each = all.next(after); each.exists(); each = all.next(after)) {
     PartonState before{};
@@ -255,7 +259,8 @@ class ShowerAmplitude {
       Record record{{.slow = slots_.data()}, {.slow = rates_.data()}, legs_.data(), capacity};
       HardEvent{header, lines}.load(born_.beams, {}, false, record);
       double t = square(header.scale), weight = 1.0 / attempts;
-      for (int i = 0; i < jets && weight > 0; ++i) weight *= header.alpha_qcd * emit(record, t, header.scale);
+      for (int i = 0; i < jets && weight > 0; ++i)
+        weight *= header.alpha_qcd * emit(record, t, header.scale);
       // Most attempts weigh next to nothing.
       if (weight < light) weight = rng_.uniform() * light < weight ? light : 0;
       if (weight == 0) continue;

@@ -45,8 +45,8 @@ Changes with(Changes changes, Changes const& more) {
 /// The total and the tail, by the events themselves.
 void expect_alike(Sample const& a, std::size_t weight, Sample const& b) {
   EXPECT_NEAR(pull(a.cross_section(weight), b.cross_section()), 0, 4);
-  EXPECT_NEAR(pull(a.cross_section(weight, has_hard_recoil), b.cross_section(0, has_hard_recoil)), 0,
-              4);
+  EXPECT_NEAR(pull(a.cross_section(weight, has_hard_recoil), b.cross_section(0, has_hard_recoil)),
+              0, 4);
 }
 
 TEST(Merging, OfNoJetsIsThePlainShowerBitForBit) {
@@ -112,7 +112,8 @@ TEST(Merging, LeavesTheQuarksThatItsMatrixElementsLackToTheShower) {
     return quick_card("e+ e- > j j", with({"model.flavours=4"}, changes));
   };
   Sample const plain = generate(card({}), statistics(40'000));
-  Sample const merged = generate(card({"merging.jets=2", "merging.scale=3"}), statistics(40'000), 2);
+  Sample const merged =
+      generate(card({"merging.jets=2", "merging.scale=3"}), statistics(40'000), 2);
   bases::Estimate const found = merged.cross_section(0, has_hard_bottom_pair);
   bases::Estimate const expected = plain.cross_section(0, has_hard_bottom_pair);
   test::report(fmt::format("b pairs: {:.0f} pb merged, {:.0f} plain", found.value, expected.value));
@@ -338,11 +339,11 @@ TEST_F(HardFiles, OfAnotherGeneratorsTopPairsAreMergedUnlessTheirTopsAreCut) {
   std::string const body =
       own.substr(first, own.rfind("</event>") - first) + "</event>\n</LesHouchesEvents>\n";
   auto const with_cards = [&](std::string const& run_card) {
-    std::string const header = "<header>\n<MG5ProcCard>\ngenerate p p > t t~ @0\n</MG5ProcCard>\n"
-                               "<MGRunCard>\n15 = ktdurham\n1 = dparameter\n10 = ptl\n" +
-                               run_card + "\n</MGRunCard>\n</header>\n";
-    test::write_file(folder / "other.lhe", "<LesHouchesEvents version=\"3.0\">\n" + header +
-                                               body);
+    std::string const header =
+        "<header>\n<MG5ProcCard>\ngenerate p p > t t~ @0\n</MG5ProcCard>\n"
+        "<MGRunCard>\n15 = ktdurham\n1 = dparameter\n10 = ptl\n" +
+        run_card + "\n</MGRunCard>\n</header>\n";
+    test::write_file(folder / "other.lhe", "<LesHouchesEvents version=\"3.0\">\n" + header + body);
     return shower(folder / "other.lhe", {"merging.jets=1", "shower.preset=gaps"});
   };
   EXPECT_NEAR(pull(*with_cards("21, 1, 2, 3, 4, 5 = pdgs_for_merging_cut").cross_section,

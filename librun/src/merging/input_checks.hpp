@@ -25,7 +25,7 @@ int flavours_of(Card const& card, physics::SampleInfo const& input);
 
 /// By the sample's description. Throws InputError, or returns warnings.
 std::vector<std::string> check_merging_input(Card const& card, physics::SampleInfo const& input,
- Options const& options);
+                                             Options const& options);
 
 /// By a survey of its events. `covers_all` spares the checks that our own merged process needs not.
 void check_merged_events(shower::MergingStatistics const& found, MergingSettings const& merging,

@@ -56,9 +56,9 @@ double scale_of_hard_coupling(Card const& card) {
 /// That scale for jets at the merging scale. It rises with their mean pT.
 processes::Scale running_scale(Card const& card) {
   return {.kind = processes::Scale::Kind::expression,
-          .expression =
-              fmt::format("{:.4g} * exp({} * sum(jets, log(pt / {})) / max(count(jets), 1))",
-                          scale_of_hard_coupling(card), processes::jet_scale_power, *card.merging.scale)};
+          .expression = fmt::format(
+              "{:.4g} * exp({} * sum(jets, log(pt / {})) / max(count(jets), 1))",
+              scale_of_hard_coupling(card), processes::jet_scale_power, *card.merging.scale)};
 }
 
 /// Without the cuts that act after the shower.
@@ -89,8 +89,9 @@ processes::ProcessSettings tree_settings(Card const& card, std::vector<std::stri
   scales = {{{Kind::sqrt_shat}}, {{Kind::sqrt_shat}}, 1, scales.factorisation_factor};
   settings.model.alpha_s.reset();
   if (std::ranges::any_of(settings.lines, has_top_pair)) {
-    settings.user_stages = {processes::top_pair_scales(scale_of_hard_coupling(card), *card.merging.scale,
-                                            card.process.scales.renormalisation_factor)};
+    settings.user_stages = {processes::top_pair_scales(scale_of_hard_coupling(card),
+                                                       *card.merging.scale,
+                                                       card.process.scales.renormalisation_factor)};
   } else if (jets > 0 && hadronic) {
     scales = {running_scale(card), {{Kind::half_ht_prime}}, 1, 2 * scales.factorisation_factor};
   } else if (jets > 0) {

@@ -87,7 +87,8 @@ struct HistorySearch {
 
   WS_INLINE std::uint32_t parts() const { return 1U << (bits_a_step * split_steps); }
   WS_INLINE bool takes(int step, std::uint32_t place) const {
-    return step >= split_steps || ((part >> (bits_a_step * step)) ^ place) % (1U << bits_a_step) == 0;
+    return step >= split_steps ||
+           ((part >> (bits_a_step * step)) ^ place) % (1U << bits_a_step) == 0;
   }
 };
 

@@ -155,9 +155,9 @@ MergingStatistics const& Merging::statistics() const { return implementation_->s
 void Merging::visit_totals(TotalsVisitor const& visit) {
   MergingStatistics& own = implementation_->statistics;
   for (auto& of_core : own.candidates) visit(of_core, Combine::add);
-  wellspring::visit_totals(
-      {&own.overweights, &own.excess, &own.unknown_processes, &own.heavy_quarks, &own.unknown_scales}, Combine::add,
-      visit);
+  wellspring::visit_totals({&own.overweights, &own.excess, &own.unknown_processes,
+                            &own.heavy_quarks, &own.unknown_scales},
+                           Combine::add, visit);
   visit(own.lowest_separation, Combine::maximum);
 }
 

@@ -22,7 +22,8 @@ struct MergingView {
 
   /// Whether a parton is a quark that the matrix elements lack.
   WS_INLINE bool is_left_to_shower(int id) const {
-    return physics::pdg::magnitude(id) > flavours && physics::pdg::magnitude(id) < physics::pdg::top;
+    return physics::pdg::magnitude(id) > flavours &&
+           physics::pdg::magnitude(id) < physics::pdg::top;
   }
 };
 

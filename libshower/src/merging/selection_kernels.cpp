@@ -90,8 +90,7 @@ struct Classify {
     if (jets > 0) {
       double const separation2 = state.separation2();
       if (is_nlo) return !(separation2 > merging.scale2);
-      if (std::uint64_t const bits = ~to_bits(separation2);
-          bits > earlier_separations[jets]) {
+      if (std::uint64_t const bits = ~to_bits(separation2); bits > earlier_separations[jets]) {
         atomic_max(&statistics.lowest_separation[jets], bits);
       }
       if (!(separation2 > merging.scale2)) return false;
@@ -164,10 +163,9 @@ struct WeighHistories {
       }
       physics::PdfView const& pdf =
           varied.member >= 0 ? merging.members[varied.member] : shower.pdf;
-      weights[i] *=
-          factors.born_couplings(pdf,
-                                 merging.renormalisation_factor * varied.renormalisation_factor) /
-          born;
+      weights[i] *= factors.born_couplings(
+                        pdf, merging.renormalisation_factor * varied.renormalisation_factor) /
+                    born;
       if (varied.member >= 0 || varied.factorisation_factor != 1) {
         weights[i] *=
             factors.densities(pdf, merging.factorisation_factor * varied.factorisation_factor) /

@@ -31,7 +31,7 @@ struct TopPairScales {
 }  // namespace
 
 std::shared_ptr<UserStage const> top_pair_scales(double jet_scale, double merging_scale,
-                                                            double renormalisation_factor) {
+                                                 double renormalisation_factor) {
   return user_scales(TopPairScales{jet_scale, merging_scale, renormalisation_factor});
 }
 
