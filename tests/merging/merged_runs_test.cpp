@@ -160,7 +160,9 @@ TEST(Merging, DoesNotDependOnTheHardEventsCouplingOrOnABias) {
 TEST(Merging, TakesTheCouplingOfIncomingPartonsAtTheirOwnScale) {
   // The first jet of a W always comes from an incoming parton.
   auto const one_jet = [](std::string const& change) {
-    return generate(quick_card(w, {"merging.jets=1", change}), 10).summary.parts[1].cross_section;
+    return generate(quick_card(w, {"merging.jets=1", "integration.precision=0.004", change}), 10)
+        .summary.parts[1]
+        .cross_section;
   };
   auto const initial = one_jet("shower.initial_scale_factor=4");
   EXPECT_NEAR(pull(initial, one_jet("shower.scale_factor=4")), 0, 4);
