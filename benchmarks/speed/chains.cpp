@@ -88,6 +88,34 @@ Json measure_lep_hadrons(Setup const& setup) {
   return rows;
 }
 
+Json measure_hadron_analysis(Setup const& setup) {
+  Device const device{setup.device};
+  double const events = (device.is_gpu() ? 1e6 : 1e4) * setup.size;
+  Json rows;
+  for (Job const& job : {Job{"pp_z1j", events, 1e-2, {"level=hadrons", "analysis.preset=lhc_jets"}},
+                         Job{"ee_2j", events, 1e-2, {"level=hadrons"}}}) {
+    rows.push_back(describe(job, job.median(device, 1)));
+  }
+  return rows;
+}
+
+Json measure_weights(Setup const& setup) {
+  Device const device{setup.device};
+  Job const plain{"pp_wp1j", 1e7 * setup.size};
+  Job varied = plain;
+  varied.changes = {"variations.scales=true", "shower.scale_variations=[0.5, 2]",
+                    "shower.alpha_s_mz_variations=[0.116, 0.12, 0.124]"};
+  Json rows;
+  for (Job const& job : {plain, varied}) {
+    auto const summary = job.median(device, 1);
+    Json row = describe(job, summary);
+    row["weights"] = summary.sample->weight_count();
+    row["chain_seconds"] = chain_seconds(summary);
+    rows.push_back(row);
+  }
+  return rows;
+}
+
 Json measure_small_chain(Setup const& setup) {
   Job const job{"ee_2j", 1e4 * setup.size, 1e-3, {"shower.preset=gaps"}};
   auto const summary = job.median(Device{setup.device}, 21);

@@ -23,6 +23,8 @@ int main(int count, char** words) try {
       {"threads", measure_threads},
       {"unweighting", measure_unweighting},
       {"writing", measure_writing},
+      {"weights", measure_weights},
+      {"hadron_analysis", measure_hadron_analysis},
       {"merging", measure_merging},
       {"lep_hadrons", measure_lep_hadrons},
       {"file_commands", measure_file_commands},

@@ -25,6 +25,8 @@ struct Setup {
 
 Json measure_chains(Setup const& setup);
 Json measure_lep_hadrons(Setup const& setup);
+Json measure_hadron_analysis(Setup const& setup);
+Json measure_weights(Setup const& setup);
 Json measure_small_chain(Setup const& setup);
 Json measure_unweighting(Setup const& setup);
 Json measure_scaling(Setup const& setup);

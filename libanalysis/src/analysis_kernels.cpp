@@ -15,11 +15,12 @@ using physics::Vocabulary;
 template <Vocabulary vocabulary>
 struct ObserveByThread {
   CardObservables observables;
+  FillListView list;
 
   WS_INLINE void operator()(ObservedEvent const& event) const {
     physics::evaluate<vocabulary>(observables.program,
                                   {observables.objects, event.entries, event.clusters},
-                                  FillOutputs{event, observables.first_profile});
+                                  FillOutputs{event, observables.first_profile, list});
   }
 };
 
@@ -30,12 +31,14 @@ struct Analysis::Resident {
       : plan{std::move(given)},
         program{device, plan.program.instructions},
         histograms{device, plan.specs, std::move(weight_names)},
-        large_events{device} {}
+        large_events{device},
+ fills{device} {}
 
   Plan plan;
   Buffer<physics::Instruction> program;
   EventHistograms histograms;
   LargeEvents large_events;
+  FillList fills;
 };
 
 Analysis::Analysis(Device const& device, physics::Beams const& beams,
@@ -54,15 +57,18 @@ Analysis& Analysis::operator=(Analysis&&) noexcept = default;
 Analysis::~Analysis() = default;
 
 void Analysis::fill(physics::EventBatch const& events) {
-  auto& [plan, program, histograms, large_events] = *resident_;
+  auto& [plan, program, histograms, large_events, fills] = *resident_;
   CardObservables const observables{plan.objects, program.span(), plan.first_profile};
   auto const batch = histograms.prepare(events, plan.program.clusters_a_particle(), true);
   large_events.fill(batch, observables);
+  if (batch.order.empty()) return;
+  FillListView const list = fills.begin(events, batch.histograms);
   if (plan.program.has_shapes) {
-    histograms.fill(batch, ObserveByThread<Vocabulary::all>{observables});
+    histograms.fill(batch, ObserveByThread<Vocabulary::all>{observables, list});
   } else {
-    histograms.fill(batch, ObserveByThread<Vocabulary::jets>{observables});
+    histograms.fill(batch, ObserveByThread<Vocabulary::jets>{observables, list});
   }
+  fills.add_up(events, batch.histograms);
 }
 
 Results Analysis::results() const {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "fill_list.hpp"
 #include "wellspring/analysis/observed_event.hpp"
 #include "wellspring/physics/detail/instruction.hpp"
 
@@ -18,6 +19,9 @@ struct CardObservables {
 struct FillOutputs {
   ObservedEvent const& event;
   std::size_t first_profile;
+  /// It takes the event's fills while it has room.
+  FillListView list = {};
+  mutable std::uint32_t listed = 0;
 
   WS_INLINE void operator()(std::size_t histogram, double value, double weight,
                             double averaged) const {
@@ -27,7 +31,14 @@ struct FillOutputs {
     // A profile's second histogram has the bins of the first, and the moments of the average.
     std::size_t const last = histogram + (is_profile ? 1 : 0);
     for (double moment = value; histogram <= last; ++histogram, moment = averaged) {
-      event.fill_cell(event.histograms.locate(histogram, value), moment, weight);
+      std::size_t const cell = event.histograms.locate(histogram, value);
+      if (listed == list.places) {
+        event.fill_cell(cell, moment, weight);
+      } else {
+        std::size_t const place = event.index * list.places + listed++;
+        list.fills[place] = {moment, weight};
+        list.cells[place] = cell;
+      }
     }
   }
 };

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "cell_sums.hpp"
+
 namespace wellspring::analysis {
 namespace {
 
@@ -10,10 +12,34 @@ namespace {
 // sum of each weight times that one; for the nominal weight it is the sign, which gives sum |w|.
 constexpr std::size_t analysed_cell = 1, failed_cell = 2;
 
-struct PrepareExecutor {
+/// A thread takes one weight of every `runs`-th event.
+struct AddTotals {
   physics::ConstEventsView events;
   HistogramSetView totals;
   CountArrayView trials;
+  std::size_t runs;
+
+  WS_HOST_DEVICE void operator()(std::size_t item) const {
+    std::size_t const layer = item % events.weight_count;
+    CellSums analysed{totals, analysed_cell, layer};
+    std::uint64_t own_trials = 0;
+    for (std::size_t event = item / events.weight_count; event < events.size(); event += runs) {
+      auto const weights = events.weights(event);
+      double const x = layer == 0 ? std::copysign(1.0, weights[0]) : weights[0];
+      own_trials += events.headers[event].trials;
+      if (events.headers[event].failed) {
+        totals.fill_cell(failed_cell, x, weights[layer], layer);
+      } else {
+        analysed.fill(x, weights[layer]);
+      }
+    }
+    analysed.hand_in();
+    if (layer == 0) trials.add(0, own_trials);
+  }
+};
+
+struct PrepareExecutor {
+  physics::ConstEventsView events;
   Span<std::uint32_t> size_keys;
   std::uint32_t *pool_size, *most_entries;
   Span<std::uint32_t> first_in_pool;
@@ -22,13 +48,6 @@ struct PrepareExecutor {
 
   WS_HOST_DEVICE void operator()(std::size_t event) const {
     physics::EventHeader const& header = events.headers[event];
-    auto const weights = events.weights(event);
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-      double const x = i == 0 ? std::copysign(1.0, weights[0]) : weights[0];
-      totals.fill_cell(header.failed ? failed_cell : analysed_cell, x, weights[i], i);
-    }
-    trials.add(0, header.trials);
-
     if (sets_large_apart && header.particle_count >= detail::large_event && !header.failed) {
       constexpr std::uint32_t entries_a_group = 128, last = detail::large_groups - 1;
       size_keys[event] =
@@ -102,9 +121,13 @@ detail::ObservedBatch EventHistograms::prepare(physics::EventBatch const& events
   }
   size_keys_.resize(events.size());
   first_in_pool_.resize(events.size());
+  constexpr std::size_t events_a_run = 16;
+  std::size_t const runs = divide_up(events.size(), events_a_run);
+  launch(device_, runs * events.weight_count,
+         AddTotals{events.view(), totals_.view(events.size()), trials_.view(), runs});
   needs_.zero();
   launch(device_, events.size(),
-         PrepareExecutor{events.view(), totals_.view(events.size()), trials_.view(),
+         PrepareExecutor{events.view(),
                          size_keys_.span(), needs_.data(), needs_.data() + 1, first_in_pool_.span(),
                          clusters_a_particle, sets_large_apart});
   by_size_.group(size_keys_.span(), detail::size_groups + detail::large_groups);

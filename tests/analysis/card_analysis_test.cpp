@@ -134,6 +134,50 @@ TEST(CardAnalysis, LargeEventsHaveTheValuesThatOneThreadGives) {
   }
 }
 
+TEST(CardAnalysis, FurtherWeightsChangeNoBitOfTheNominalHistograms) {
+  Settings const settings{
+      .histograms = {{.name = "lead", .value = "pt(jet1)", .edges = {0, 40, 100}},
+                     {.name = "each", .value = "pt", .edges = {0, 40, 100}, .each = "jets"},
+                     {.name = "mean", .value = "1", .edges = {0, 2}, .profile = "ht(jets)"}}};
+  std::mt19937_64 random{4};
+  std::normal_distribution<> normal;
+  physics::HostEvents events;
+  std::vector<double> pairs;
+  for (int i = 0; i < 1000; ++i) {
+    std::vector<double> pts(i % 6);
+    for (double& pt : pts) pt = 40 * std::exp(normal(random));
+    auto const entries = z_with_jets(pts).entries;
+    events.headers.push_back({.first_particle = static_cast<std::uint32_t>(events.pool.size()),
+                              .particle_count = static_cast<std::uint32_t>(entries.size())});
+    events.pool.insert(events.pool.end(), entries.begin(), entries.end());
+    // Huge weights that cancel leave what any rounding would lose.
+    double const huge = std::exp(std::min(i, 999 - i) % 97) * (i < 500 ? 1 : -1);
+    events.weights.push_back(i % 3 == 0 ? huge : normal(random));
+    pairs.insert(pairs.end(), {events.weights.back(), 1});
+  }
+  auto const nominal = [&](std::vector<std::string> const& names) {
+    physics::EventBatch batch{test::device()};
+    batch.assign(events);
+    Analysis analysis{batch.pool.device(), pp, names, settings};
+    analysis.fill(batch);
+    auto const results = analysis.results().weights[0];
+    std::vector<double> numbers;
+    for (auto const& histogram : results.histograms) {
+      for (auto const& cell : histogram.cells) {
+        numbers.insert(numbers.end(), {cell.sum_w, cell.sum_w2, cell.sum_wx, cell.sum_wx2,
+                                       static_cast<double>(cell.entries)});
+      }
+    }
+    numbers.push_back(results.profiles[0].x.cell(1).sum_w);
+    return numbers;
+  };
+  auto const alone = nominal({"NOMINAL"});
+  events.weights = pairs;
+  events.weight_count = 2;
+  EXPECT_EQ(nominal({"NOMINAL", "flat"}), alone);
+  EXPECT_LT(std::abs(alone.back()), 200);
+}
+
 TEST(CardAnalysis, AProfileHasItsMeansAndIsReadBack) {
   Results const results =
       analyse({.name = "own",

@@ -81,7 +81,8 @@ struct ObserveExecutor {
                             .particles = lines.subspan(lines.size() - count, count),
                             .weights = batch.events.weights(event),
                             .clusters = {clusters, count * batch.clusters_a_particle},
-                            .histograms = batch.histograms});
+                            .histograms = batch.histograms,
+ .index = event});
     }
   }
 };

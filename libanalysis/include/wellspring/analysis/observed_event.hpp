@@ -23,6 +23,8 @@ struct ObservedEvent {
   /// Working space, with a place for each of `particles`, or as many as the analysis asks for.
   Span<physics::Cluster> clusters;
   HistogramSetView const& histograms;
+  /// Its place in the batch.
+  std::size_t index = 0;
 
   /// Copies the outgoing partons' momenta into the working space, replacing what was there.
   WS_INLINE Span<physics::Cluster> load_partons() const {
