@@ -109,7 +109,6 @@ Json measure_weights(Setup const& setup) {
   for (Job const& job : {plain, varied}) {
     auto const summary = job.median(device, 1);
     Json row = describe(job, summary);
-    row["weights"] = summary.sample->weight_count();
     row["chain_seconds"] = chain_seconds(summary);
     rows.push_back(row);
   }
