@@ -32,7 +32,7 @@ struct Analysis::Resident {
         program{device, plan.program.instructions},
         histograms{device, plan.specs, std::move(weight_names)},
         large_events{device},
- fills{device} {}
+        fills{device} {}
 
   Plan plan;
   Buffer<physics::Instruction> program;

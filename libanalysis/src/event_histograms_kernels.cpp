@@ -127,9 +127,8 @@ detail::ObservedBatch EventHistograms::prepare(physics::EventBatch const& events
          AddTotals{events.view(), totals_.view(events.size()), trials_.view(), runs});
   needs_.zero();
   launch(device_, events.size(),
-         PrepareExecutor{events.view(),
-                         size_keys_.span(), needs_.data(), needs_.data() + 1, first_in_pool_.span(),
-                         clusters_a_particle, sets_large_apart});
+         PrepareExecutor{events.view(), size_keys_.span(), needs_.data(), needs_.data() + 1,
+                         first_in_pool_.span(), clusters_a_particle, sets_large_apart});
   by_size_.group(size_keys_.span(), detail::size_groups + detail::large_groups);
   if (by_size_.offsets()[detail::pooled_groups] > 0) {
     // The need varies from batch to batch, and allocating is slow on a GPU.

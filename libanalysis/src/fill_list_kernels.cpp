@@ -58,10 +58,8 @@ void FillList::add_up(physics::EventBatch const& events, HistogramSetView const&
   if (places_ == 0) return;
   by_cell_.group(cells_.span(), histograms.cells_a_layer);
   launch(device_, divide_up(by_cell_.slots().size(), fills_a_run) * events.weight_count,
-         AddUpFills{{fills_.data(), cells_.data(), places_},
-                    by_cell_.slots(),
-                    events.view(),
-                    histograms});
+         AddUpFills{
+             {fills_.data(), cells_.data(), places_}, by_cell_.slots(), events.view(), histograms});
 }
 
 }  // namespace wellspring::analysis

@@ -1,7 +1,5 @@
 #include "large_events.hpp"
 
-#include <cstdlib>
-
 #include "wellspring/physics/detail/evaluator.hpp"
 
 namespace wellspring::analysis {
@@ -9,9 +7,8 @@ namespace {
 
 using physics::detail::SiteColumns;
 
-template <int blocks>
 struct ObserveByWarps {
-  static constexpr int max_threads = 128, min_blocks = blocks;
+  static constexpr int max_threads = 128, min_blocks = 6;
 
   detail::ObservedBatch batch;
   CardObservables observables;
@@ -52,31 +49,23 @@ void LargeEvents::fill(detail::ObservedBatch const& batch, CardObservables const
   // Allocating is slow on a GPU, so the room grows in steps.
   while (capacity_ <= batch.most_entries) capacity_ += larger<std::size_t>(capacity_ / 64, 2) * 32;
 
-  auto const run = [&]<int resident>() {
-    using Kernel = ObserveByWarps<resident>;
-    // Very large events get fewer warps, which keeps the memory under about 1 GiB.
-    std::size_t const most_entries =
-        (std::size_t{1} << 30) / (64 + batch.clusters_a_particle * sizeof(physics::Cluster));
-    std::size_t const warps_a_block = device_.is_gpu() ? Kernel::max_threads / Warp::gpu_size : 1;
-    std::size_t const blocks = smaller(
-        std::size_t{device_.is_gpu() ? Kernel::min_blocks : 1U} * device_.concurrency(),
-        divide_up(smaller(batch.large.size(), most_entries / capacity_ + 1), warps_a_block));
-    std::size_t const entries = blocks * warps_a_block * capacity_;
-    clusters_.resize(entries * batch.clusters_a_particle);
-    notes_.resize(entries);
-    reals_.resize(entries * SiteColumns::reals_a_site);
-    integers_.resize(entries * SiteColumns::integers_a_site);
-    next_event_.zero();
-    launch_blocks(device_, {blocks, Kernel::max_threads},
-                  Kernel{batch, observables, next_event_.data(), capacity_, clusters_.data(),
-                         notes_.data(), reals_.data(), integers_.data()});
-  };
-#ifdef __CUDACC__
-  char const* const trial = std::getenv("WS_TRY_BLOCKS");
-  if (trial != nullptr && trial[0] == '4') return run.template operator()<4>();
-  if (trial != nullptr && trial[0] == '8') return run.template operator()<8>();
-#endif
-  run.template operator()<6>();
+  using Kernel = ObserveByWarps;
+  // Very large events get fewer warps, which keeps the memory under about 1 GiB.
+  std::size_t const most_entries =
+      (std::size_t{1} << 30) / (64 + batch.clusters_a_particle * sizeof(physics::Cluster));
+  std::size_t const warps_a_block = device_.is_gpu() ? Kernel::max_threads / Warp::gpu_size : 1;
+  std::size_t const blocks =
+      smaller(std::size_t{device_.is_gpu() ? Kernel::min_blocks : 1U} * device_.concurrency(),
+              divide_up(smaller(batch.large.size(), most_entries / capacity_ + 1), warps_a_block));
+  std::size_t const entries = blocks * warps_a_block * capacity_;
+  clusters_.resize(entries * batch.clusters_a_particle);
+  notes_.resize(entries);
+  reals_.resize(entries * SiteColumns::reals_a_site);
+  integers_.resize(entries * SiteColumns::integers_a_site);
+  next_event_.zero();
+  launch_blocks(device_, {blocks, Kernel::max_threads},
+                Kernel{batch, observables, next_event_.data(), capacity_, clusters_.data(),
+                       notes_.data(), reals_.data(), integers_.data()});
 }
 
 }  // namespace wellspring::analysis

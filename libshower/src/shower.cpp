@@ -12,6 +12,7 @@
 #include "built_in_models.hpp"
 #include "inspect_events.hpp"
 #include "wellspring/core/detail/device_limits.hpp"
+#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/physics/pdf.hpp"
 #include "wellspring/shower/detail/pass.hpp"
 #include "wellspring/shower/detail/variation_weights.hpp"
@@ -201,7 +202,7 @@ class Shower::Implementation {
   std::size_t block_count(std::size_t tasks, int capacity, Pass const& pass, int resident) const {
     if (!device_.is_gpu()) return std::min<std::size_t>(device_.concurrency(), tasks);
     std::size_t const all = device_.concurrency() * resident;
-    std::size_t const affordable = all * Settings{}.record_size / capacity;
+    std::size_t const affordable = all * std::clamp(settings_.record_size, 64, 128) / capacity;
     return std::min(
         {all, std::max<std::size_t>(affordable, 1), divide_up(tasks, pass.block_threads)});
   }
@@ -219,8 +220,7 @@ class Shower::Implementation {
   }
 
   Counters run_pass(Model::Launch launch, Pass pass, int capacity, Counters counters) {
-    int const threads = launch == model_.plain ? Pass::plain_threads : Pass::extended_threads;
-    int resident = threads / 128, places = 240, percent = 94, slots = 0;
+    int resident = 1, places = 640, percent = 94, slots = 0;
     if (char const* text = std::getenv("WS_TRY_SHOWER")) {
       std::sscanf(text, "%d,%d,%d,%d,%d", &pass.block_threads, &resident, &places, &percent,
                   &slots);
@@ -249,6 +249,14 @@ class Shower::Implementation {
     pass.counters = counters_.data();
     Parameters parameters = parameters_;
     parameters.is_trial = pass.lowest_scales != nullptr;
+    if (std::getenv("WS_TRY_PASSES") != nullptr) {
+      device_.synchronize();
+      Stopwatch const watch;
+      launch(device_, blocks, parameters, pass);
+      device_.synchronize();
+      std::fprintf(stderr, "pass:%zu:%.2f ", pass.task_count, 1e3 * watch.seconds());
+      return counters_.read(0);
+    }
     launch(device_, blocks, parameters, pass);
     return counters_.read(0);
   }

@@ -82,7 +82,7 @@ struct ObserveExecutor {
                             .weights = batch.events.weights(event),
                             .clusters = {clusters, count * batch.clusters_a_particle},
                             .histograms = batch.histograms,
- .index = event});
+                            .index = event});
     }
   }
 };

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "wellspring/core/detail/device_limits.hpp"
 #include "wellspring/core/error.hpp"
@@ -52,15 +51,13 @@ AmplitudeSet::AmplitudeSet(Device const& device, std::vector<AmplitudeSpec> cons
     : device_{device},
       arithmetic_{model.arithmetic},
       first_spec_{specs.at(0)},
+      plans_{plan_all(device, specs, model, tuning.pass_slots)},
       leaves_{device},
       steps_{device},
       nodes_{device},
       terms_{device},
       colour_matrices_{device},
       views_{device} {
-  if (char const* text = std::getenv("WS_TRY_SLOTS")) tuning.pass_slots = std::atoi(text);
-  if (char const* text = std::getenv("WS_TRY_KB")) tuning.shared_bytes = std::atoi(text) * 1024;
-  plans_ = plan_all(device, specs, model, tuning.pass_slots);
   constexpr int most_lane_bits = 7;
   std::size_t const budget = smaller(tuning.shared_bytes, shared_bytes_limit(device));
   std::size_t const real = arithmetic_ == Arithmetic::mixed ? sizeof(float) : sizeof(double);

@@ -44,7 +44,7 @@ WS_INLINE void apply_branching(Record& record, QuarkMasses const& masses, Trial 
                                double phi) {
   Slot& emitter = record.slots[trial.emitter];
   Slot& spectator = record.slots[emitter.partner[trial.side]];
-  int const leg = trial.emitter & 1;
+  int const leg = trial.emitter & 1, parent = emitter.parent;
   Dipole const dipole{
       trial.type,
       emitter.momentum,
@@ -74,11 +74,9 @@ WS_INLINE void apply_branching(Record& record, QuarkMasses const& masses, Trial 
   spectator.momentum = after.spectator;
 
   int const emitted = record.size++;
-  record.slots[emitted] = {.momentum = after.emitted,
-                           .parent = emitter.parent,
-                           .is_awake = true,
-                           .dipole = trial.type,
-                           .splitting = trial.splitting};
+  Slot& added = record.slots[emitted];
+  added.reset(after.emitted, parent, physics::pdg::gluon, true);
+  added.dipole = trial.type, added.splitting = trial.splitting;
   record.rates[emitted] = {};
   connect_emission(record, trial, emitted);
 }

@@ -46,11 +46,10 @@ class Evolution {
     Lanes const lanes{};
     if (floor_has_moved_) renew_floor();
     lanes.rejoin();
-    while (first_stale_ != no_slot) {
-      int const line = first_stale_;
-      first_stale_ = record_.slots[line].next_stale;
+    for (; stale_ != 0; stale_ &= stale_ - 1) {
       Lanes const renewing{};
-      renew_line(line);
+      for (int line = floor_log2(stale_ & -stale_); line < record_.size; line += 64)
+        renew_line(line);
       renewing.rejoin();
     }
     lanes.rejoin();
@@ -106,7 +105,7 @@ class Evolution {
     if (!is_accepted) return;
     at_.step = Step::branch;
     at_.type = trial.type;
-    accepted_ = trial;
+    trial.copy_to(accepted_, Model::has_masses);
   }
 
   WS_INLINE void branch() {
@@ -114,7 +113,8 @@ class Evolution {
       at_.step = Step::out_of_room;
       return;
     }
-    Trial trial = accepted_;
+    Trial trial;
+    accepted_.copy_to(trial, Model::has_masses);
     Rng rng{parameters_.seed, Stage::shower, at_.random_key, at_.trials};
     rng.skip_blocks(1);
     double const phi = 2 * pi * rng.uniform();
@@ -181,35 +181,31 @@ class Evolution {
 
   /// Marks both colour lines of a parton.
   WS_INLINE void mark_stale(int slot) {
-    for (int side = 0; side < 2; ++side) {
-      int const partner = record_.slots[slot].partner[side];
-      if (partner == no_slot) continue;
-      int const line = side == 0 ? slot : partner;
-      Slot& keeper = record_.slots[line];
-      if (keeper.is_stale) continue;
-      keeper.is_stale = true;
-      keeper.next_stale = static_cast<std::int16_t>(first_stale_);
-      first_stale_ = line;
-    }
+    int const before = record_.slots[slot].partner[1];
+    if (record_.slots[slot].partner[0] != no_slot) stale_ |= std::uint64_t{1} << slot % 64;
+    if (before != no_slot) stale_ |= std::uint64_t{1} << before % 64;
   }
 
-  WS_INLINE void renew_line(int line) {
-    Slot& keeper = record_.slots[line];
-    keeper.is_stale = false;
-    if (!keeper.is_awake) return;
+  /// All is read before anything is written, as each read after a write would wait for memory.
+  WS_INLINE void renew_line(int slot) {
+    Slot& keeper = record_.slots[slot];
     int const partner = keeper.partner[0];
-    // The lines of incoming partons are renewed at every floor, so theirs need reach no lower.
-    double const lowest_t = line < 2 || partner < 2 ? at_.floor.t : parameters_.cutoff.t;
-    physics::FourVector const &p = keeper.momentum, &n = record_.slots[partner].momentum;
-    auto const mass2 = [&](int slot) { return square(record_.mass(slot, parameters_.masses)); };
-    keeper.q2 = Model::has_masses ? dipole_q2(p, n, mass2(line), mass2(partner)) : dipole_q2(p, n);
-    double const lowest_kt2 = Model::Ordering::is_kt2 ? lowest_t : parameters_.cutoff.t;
-    keeper.regulator = round_down(lowest_kt2 / keeper.q2);
-    keeper.soft_integral = round_up(Overestimate::soft_integral(keeper.regulator));
+    physics::FourVector const p = keeper.momentum;
+    if (!keeper.is_awake || partner == no_slot) return;
+    physics::FourVector const n = record_.slots[partner].momentum;
     TrialMaker<Model> const maker{parameters_, record_};
-    float const own = maker.rate(line, partner, 0, lowest_t);
-    record_.rates[partner].side[1] = maker.rate(partner, line, 1, lowest_t);
-    record_.rates[line].side[0] = own;
+    DipoleEnd::Parton const first = maker.parton(slot), second = maker.parton(partner);
+    // The lines of incoming partons are renewed at every floor, so theirs need reach no lower.
+    double const lowest_t = slot < 2 || partner < 2 ? at_.floor.t : parameters_.cutoff.t;
+    double const lowest_kt2 = Model::Ordering::is_kt2 ? lowest_t : parameters_.cutoff.t;
+    ColourLine line;
+    line.q2 = Model::has_masses ? dipole_q2(p, n, first.mass2, second.mass2) : dipole_q2(p, n);
+    line.regulator = round_down(lowest_kt2 / line.q2);
+    line.soft_integral = round_up(Overestimate::soft_integral(line.regulator));
+    float const own = maker.rate(first, second, line, lowest_t);
+    record_.rates[partner].side[1] = maker.rate(second, first, line, lowest_t);
+    record_.rates[slot].side[0] = own;
+    static_cast<ColourLine&>(keeper) = line;
   }
 
   Parameters const& parameters_;
@@ -219,7 +215,8 @@ class Evolution {
   VariationWeights variations_;
   /// Only a branching can leave it where it was.
   bool floor_has_moved_ = true;
-  int first_stale_ = no_slot;
+  /// Bit i stands for the lines of the slots i, i + 64 and so on, whose rates may be out of date.
+  std::uint64_t stale_ = 0;
 };
 
 }  // namespace wellspring::shower

@@ -24,10 +24,8 @@ class HardEvent {
     record.hard_lines = lines_.data();
     for (int i = 0; i < size(); ++i) {
       physics::Particle const& line = lines_[i];
-      record.slots[i] = {
-          .momentum = line.momentum,
-          .parent = static_cast<std::int16_t>(parent_resonance(line)),
-          .flavour = static_cast<std::int8_t>(physics::pdg::is_parton(line.id) ? line.id : 0)};
+      record.slots[i].reset(line.momentum, parent_resonance(line),
+                            physics::pdg::is_parton(line.id) ? line.id : 0, false);
       record.rates[i] = {};
     }
     if (needs_mending && !rebalance(lines_, record.slots, masses, beams.has_hadron())) {

@@ -34,7 +34,8 @@ class Overestimate {
   }
 
   /// An incoming emitter has z > eta.
-  WS_INLINE Overestimate(physics::DipoleType type, Slot const& line, double eta, double log_eta)
+  WS_INLINE Overestimate(physics::DipoleType type, ColourLine const& line, double eta,
+                         double log_eta)
       : regulator_{line.regulator},
         soft_{line.soft_integral},
         zbar_max_{has_incoming_emitter(type) ? 1 - eta : 1},
@@ -67,7 +68,7 @@ class Overestimate {
   }
 
   WS_INLINE double density(physics::KernelBound const& bound, double zbar) const {
-    double sum = bound.soft * zbar / (zbar * zbar + regulator_);
+    double sum = bound.soft * (zbar / (zbar * zbar + regulator_));
     if (bound.flat > 0) sum += has_root_ ? bound.flat / std::sqrt(zbar) : bound.flat;
     if (bound.small_z > 0) sum += bound.small_z / (1 - zbar);
     return sum;

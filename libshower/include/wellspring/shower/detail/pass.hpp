@@ -64,8 +64,8 @@ struct FastMemory {
 /// must have a record for each of its places.
 struct Pass {
   /// On the GPU.
-  static constexpr int plain_threads = 512, extended_threads = 384;
-  int block_threads = 128;
+  static constexpr int most_threads = 384;
+  int block_threads = 384;
 
   physics::ConstEventsView hard;
   /// One an event of the batch.

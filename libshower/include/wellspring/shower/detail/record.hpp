@@ -18,32 +18,42 @@ WS_INLINE Scale higher(Scale a, Scale b) { return a.log_t < b.log_t ? b : a; }
 
 inline constexpr std::int16_t no_slot = -1;
 
-/// A particle of the event that is being showered, in the place that it has in the output.
-///
-/// With incoming partons crossed, side 0 is the colour and side 1 the anticolour. A colour line
-/// is a dipole with two ends; its data are kept by the parton that has it on side 0.
-struct alignas(16) Slot {
-  physics::FourVector momentum{};
+/// The data of a colour line.
+struct alignas(16) ColourLine {
   /// Twice the product of the line's momenta.
   double q2 = 0;
   /// At most the lowest t / q2 that the line's overestimate has to cover.
   float regulator = 0;
   /// At least the integral of the overestimate's soft term.
   float soft_integral = 0;
+};
+
+/// A particle of the event that is being showered, in the place that it has in the output.
+///
+/// With incoming partons crossed, side 0 is the colour and side 1 the anticolour. A colour line
+/// is a dipole with two ends; its data are kept by the parton that has it on side 0.
+struct Slot : ColourLine {
   /// The parton at the other end of each side's line.
   std::int16_t partner[2] = {no_slot, no_slot};
   /// The resonance that it comes from, if any.
   std::int16_t parent = no_slot;
-  /// Lines whose rates are out of date form a list.
-  std::int16_t next_stale = no_slot;
-  bool is_stale = false;
-  /// Whether the evolution has come down to the starting scale of its system.
-  bool is_awake = false;
   /// The PDG id of a parton, and 0 for any other particle.
   std::int8_t flavour = 0;
+  /// Whether the evolution has come down to the starting scale of its system.
+  bool is_awake = false;
   /// How an emitted parton was made.
   physics::DipoleType dipole = physics::DipoleType::ff;
   physics::Splitting splitting = physics::Splitting::quark_emits_gluon;
+  physics::FourVector momentum{};
+
+  /// Makes it a particle without colour lines. Given a whole Slot, nvcc would store byte by byte.
+  WS_INLINE void reset(physics::FourVector const& p, int its_parent, int its_flavour, bool awake) {
+    momentum = p;
+    partner[0] = partner[1] = no_slot;
+    parent = static_cast<std::int16_t>(its_parent);
+    flavour = static_cast<std::int8_t>(its_flavour);
+    is_awake = awake;
+  }
 };
 static_assert(sizeof(Slot) == 64);
 
@@ -103,19 +113,28 @@ struct SplitArray {
 
 /// A proposed branching.
 struct alignas(16) Trial {
-  int emitter = no_slot, side = 0;
+  std::int16_t emitter = no_slot, side = 0;
   /// With a PDF ratio: the flavour that the incoming parton has after the branching.
-  int incoming_flavour = 0;
+  std::int16_t incoming_flavour = 0;
   /// In the extended kernel: the flavour of a quark pair.
-  int pair_flavour = 0;
+  std::int16_t pair_flavour = 0;
+  physics::DipoleType type = physics::DipoleType::ff;
+  physics::Splitting splitting = physics::Splitting::quark_emits_gluon;
+  bool violates_bound = false;
   physics::DipolePoint point;
   /// In the extended kernel.
   physics::DipoleMasses masses;
   /// The true rate over the overestimate. Work on it stops once it is known to be too low.
   double weight = 0;
-  physics::DipoleType type = physics::DipoleType::ff;
-  physics::Splitting splitting = physics::Splitting::quark_emits_gluon;
-  bool violates_bound = false;
+
+  /// Copies what a branching needs.
+  WS_INLINE void copy_to(Trial& other, bool with_masses) const {
+    other.emitter = emitter, other.side = side;
+    other.incoming_flavour = incoming_flavour, other.pair_flavour = pair_flavour;
+    other.type = type, other.splitting = splitting;
+    other.point = point;
+    if (with_masses) other.masses = masses;
+  }
 };
 
 /// What is to be done next with an event.

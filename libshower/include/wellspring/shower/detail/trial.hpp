@@ -18,10 +18,18 @@ class TrialMaker {
   WS_INLINE TrialMaker(Parameters const& parameters, Record const& record)
       : parameters_{parameters}, record_{record} {}
 
+  WS_INLINE DipoleEnd::Parton parton(int slot) const {
+    int const flavour = int{record_.slots[slot].flavour};
+    bool const is_massless = !Model::has_masses || slot < 2;
+    return {slot, flavour,
+            is_massless ? 0 : square(record_.mass(slot, flavour, parameters_.masses))};
+  }
+
   /// The overestimate of one end, integrated over z, for scales down to `lowest_t`.
-  WS_INLINE float rate(int slot, int partner, int side, double lowest_t) const {
-    if (Model::has_masses && record_.slots[slot].flavour == 0) return 0;  // a top's recoiler
-    DipoleEnd const end = with_masses({record_, slot, partner, side});
+  WS_INLINE float rate(DipoleEnd::Parton const& own, DipoleEnd::Parton const& partner,
+                       ColourLine const& line, double lowest_t) const {
+    if (Model::has_masses && own.flavour == 0) return 0;  // a top's recoiler
+    DipoleEnd const end = with_masses({record_, own, partner, line});
     if (!(reach(end) > lowest_t)) return 0;
     Overestimate const shapes = end.overestimate();
     auto const emission = end.gluon_emission<Kernels>();
@@ -38,7 +46,9 @@ class TrialMaker {
     choose_end(choice, trial);
     choosing.rejoin();
     if (trial.emitter == no_slot) return trial;
-    DipoleEnd const end = with_masses({record_, trial.emitter, trial.side});
+    int const partner = record_.slots[trial.emitter].partner[trial.side];
+    DipoleEnd const end = with_masses({record_, parton(trial.emitter), parton(partner),
+                                       record_.slots[trial.side == 0 ? trial.emitter : partner]});
     Overestimate const shapes = end.overestimate();
 
     auto const emission = end.gluon_emission<Kernels>();
@@ -90,9 +100,8 @@ class TrialMaker {
 
   WS_INLINE DipoleEnd with_masses(DipoleEnd end) const {
     if constexpr (Model::has_masses) {
-      if (end.type == physics::DipoleType::ff) {
-        end.leg.bound.same_flavour =
-            round_up(Ordering::enhancement(end.type, end.masses(record_, parameters_.masses)));
+      if (end.type == physics::DipoleType::ff && end.is_massive()) {
+        end.leg.bound.same_flavour = round_up(Ordering::enhancement(end.type, end.masses()));
       }
     }
     return end;
@@ -100,19 +109,18 @@ class TrialMaker {
 
   WS_INLINE double reach(DipoleEnd const& end) const {
     if constexpr (Model::has_masses) {
-      return Ordering::reach(end.type, end.line->q2, end.leg.eta,
-                             end.masses(record_, parameters_.masses));
-    } else {
-      return Ordering::reach(end.type, end.line->q2, end.leg.eta);
+      if (end.is_massive())
+        return Ordering::reach(end.type, end.line.q2, end.leg.eta, end.masses());
     }
+    return Ordering::reach(end.type, end.line.q2, end.leg.eta);
   }
 
   /// Sets the trial's point, and returns J V.
   WS_INLINE double kernel(DipoleEnd const& end, Scale scale, double zbar, Trial& trial) const {
-    double const r = scale.t / end.line->q2;
+    double const r = scale.t / end.line.q2;
     auto const weigh = [&](auto const& point) {
       bool const is_resolved =
-          Ordering::is_kt2 || trial.point.kt2 * end.line->q2 > parameters_.cutoff.t;
+          Ordering::is_kt2 || trial.point.kt2 * end.line.q2 > parameters_.cutoff.t;
       if (!(trial.point.jacobian > 0 && is_resolved)) return 0.0;
       return trial.point.jacobian * Kernels::value(end.type, trial.splitting, point);
     };
@@ -120,7 +128,7 @@ class TrialMaker {
       trial.masses = masses_of(end, trial);
       if (trial.masses.any()) {
         auto massive = Ordering::point(end.type, r, zbar, end.leg.eta, trial.masses);
-        if (record_.slots[end.spectator].flavour == 0) massive.make_decay(trial.masses);
+        if (end.spectator_flavour == 0) massive.make_decay(trial.masses);
         trial.point = massive.point;
         return weigh(massive);
       }
@@ -131,14 +139,13 @@ class TrialMaker {
 
   WS_INLINE physics::DipoleMasses masses_of(DipoleEnd const& end, Trial const& trial) const {
     using enum physics::Splitting;
-    physics::DipoleMasses masses = end.masses(record_, parameters_.masses);
+    physics::DipoleMasses masses = end.masses();
     auto const of = [&](int flavour) {
-      return square(parameters_.masses.of_flavour(flavour)) / end.line->q2;
+      return end.in_units(square(parameters_.masses.of_flavour(flavour)));
     };
     if (trial.splitting == gluon_to_quarks)
       masses.emitter = masses.emitted = of(trial.pair_flavour);
-    if (trial.splitting == quark_from_gluon)
-      masses.emitted = of(record_.slots[end.emitter].flavour);
+    if (trial.splitting == quark_from_gluon) masses.emitted = of(end.flavour);
     if (trial.splitting == gluon_from_quark) masses.emitted = of(trial.incoming_flavour);
     return masses;
   }
@@ -176,9 +183,8 @@ class TrialMaker {
     trial.pair_flavour =
         1 + smaller(static_cast<int>(uniform * Kernels::flavours), Kernels::flavours - 1);
     if (end.type == physics::DipoleType::ff) return bound;
-    trial.incoming_flavour = trial.splitting == quark_from_gluon
-                                 ? physics::pdg::gluon
-                                 : int{record_.slots[end.leg_slot()].flavour};
+    trial.incoming_flavour =
+        trial.splitting == quark_from_gluon ? physics::pdg::gluon : end.leg_flavour();
     if (trial.splitting != gluon_from_quark) return bound;
 
     float const* const bounds =
@@ -194,8 +200,7 @@ class TrialMaker {
 
   WS_INLINE void weigh_with_pdf(DipoleEnd const& end, Scale scale, double bound,
                                 Trial& trial) const {
-    int const old_flavour =
-        parameters_.beams.flavour_in_proton(end.leg.beam, record_.slots[end.leg_slot()].flavour);
+    int const old_flavour = parameters_.beams.flavour_in_proton(end.leg.beam, end.leg_flavour());
     int const new_flavour =
         parameters_.beams.flavour_in_proton(end.leg.beam, trial.incoming_flavour);
     physics::PdfView const& pdf = parameters_.pdf;

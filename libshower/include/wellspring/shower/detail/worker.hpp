@@ -247,8 +247,7 @@ class Worker {
 
 template <class Model>
 struct ShowerKernel {
-  static constexpr int max_threads =
-      Model::is_extended ? Pass::extended_threads : Pass::plain_threads;
+  static constexpr int max_threads = Pass::most_threads;
   static constexpr int tally_size = FastMemory::tally_size;
 
   Parameters parameters;
