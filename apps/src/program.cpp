@@ -72,7 +72,8 @@ std::string defaults_text(std::string const& text, run::Card const& card) {
   std::vector<std::string> kept;
   for (auto const& [name, value] : run::settings_of(run::parse_card(text))) {
     auto const found = std::ranges::find(own, name, &run::Setting::name);
-    if (name == "beams.energies" && value == found->value) {
+    bool const has_sqrt_s = text.find("\nsqrt_s =") != std::string::npos;
+    if (name == "beams.energies" && has_sqrt_s && value == found->value) {
       kept.push_back(fmt::format("beams.sqrt_s = {}", 2 * card.process.beams.energies[0]));
     }
     bool const is_named =
