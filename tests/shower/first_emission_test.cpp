@@ -12,6 +12,7 @@
 #include "hard_events.hpp"
 #include "sudakov_integral.hpp"
 #include "support/environment.hpp"
+#include "wellspring/physics/event_check.hpp"
 
 namespace wellspring::test {
 namespace {
