@@ -153,7 +153,11 @@ class BlockEvaluator {
         combine_swapped_flows(amplitudes);
         block_.sync();
       }
-      sum_colours(amplitudes);
+      if (plan_.shape.colour_swaps > 0 && plan_.shape.states % 2 == 0) {
+        sum_colours<2>(amplitudes);
+      } else {
+        sum_colours<1>(amplitudes);
+      }
       block_.sync();
     }
   }
@@ -173,7 +177,7 @@ class BlockEvaluator {
       int const index = item >> lane_bits_;
       int const lane = lane_of(item);
       Node const node = plan_.nodes[step.first_node + index];
-      Term const* const terms = plan_.terms + node.first_term;
+      Terms const terms{plan_.terms + node.first_term};
       AmplitudePlaces const places{index, static_cast<int>(step.node_count), plan_.shape.states};
       if (node.kind == Node::Kind::amplitude) {
         store_amplitudes(work_, lane, node, terms, places);
@@ -214,21 +218,32 @@ class BlockEvaluator {
     }
   }
 
+  /// A thread takes a flow for several helicities, which then share the reading of the matrix.
+  template <int helicities>
   WS_INLINE void sum_colours(int amplitudes) const {
     int const flows = plan_.shape.flow_count, block_flows = plan_.shape.block_flows;
-    for (int item = block_.rank(); item < amplitudes << lane_bits_; item += block_.size()) {
+    int const stride = amplitudes / helicities;
+    for (int item = block_.rank(); item < stride << lane_bits_; item += block_.size()) {
       int const index = item >> lane_bits_;
       int const lane = lane_of(item);
       int const flow = index % flows;
       int const in_block = block_flows == flows ? flow : flow % block_flows;
-      Pair<Real> sum{};
+      Pair<Real> sums[helicities] = {};
       for (int other = block_flows - 1; other >= in_block; --other) {
         auto const factor = static_cast<Scalar<Real>>(plan_.colour_matrix[other * flows + flow]);
-        Pair<Real> const amplitude = work_.amplitude(index - in_block + other, lane);
-        sum = {sum.first + factor * amplitude.first, sum.second + factor * amplitude.second};
+        WS_UNROLL
+        for (int i = 0; i < helicities; ++i) {
+          Pair<Real> const amplitude = work_.amplitude(i * stride + index - in_block + other, lane);
+          sums[i] = {sums[i].first + factor * amplitude.first,
+                     sums[i].second + factor * amplitude.second};
+        }
       }
-      Pair<Real> const own = work_.amplitude(index, lane);
-      work_.square(index, lane) += own.first * sum.first + own.second * sum.second;
+      WS_UNROLL
+      for (int i = 0; i < helicities; ++i) {
+        Pair<Real> const own = work_.amplitude(i * stride + index, lane);
+        work_.square(i * stride + index, lane) +=
+            own.first * sums[i].first + own.second * sums[i].second;
+      }
     }
   }
 

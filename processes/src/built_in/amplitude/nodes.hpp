@@ -5,9 +5,15 @@
 // The kinds of node, each computed for one lane from the slots of earlier steps.
 namespace wellspring::processes {
 
+/// Those of one node.
+struct Terms {
+  Term const* first;
+
+  WS_INLINE Term operator[](int i) const { return first[i * term_stride]; }
+};
+
 template <class Real>
-WS_INLINE Quad<Real> vector_node(Workspace<Real> const& work, int lane, Node node,
-                                 Term const* terms) {
+WS_INLINE Quad<Real> vector_node(Workspace<Real> const& work, int lane, Node node, Terms terms) {
   Quad<Real> sum{};
   for (int i = 0; i < node.term_count; ++i) {
     Term const term = terms[i];
@@ -41,8 +47,7 @@ WS_INLINE void add_quark_gluon(Quad<Real>& sum, Workspace<Real> const& work, int
 /// A vertex slashes its vector as t -+ sigma.v for a right- or left-handed line, and the
 /// propagator with the other sign. A barred spinor takes the transpose, which flips sigma_y.
 template <class Real>
-WS_INLINE Quad<Real> spinor_node(Workspace<Real> const& work, int lane, Node node,
-                                 Term const* terms) {
+WS_INLINE Quad<Real> spinor_node(Workspace<Real> const& work, int lane, Node node, Terms terms) {
   bool const right = node.kind == Node::Kind::right || node.kind == Node::Kind::barred_right;
   Scalar<Real> const sign = right ? -1 : 1;
   Scalar<Real> const sign_y = node.kind >= Node::Kind::barred_left ? -sign : sign;
@@ -65,7 +70,7 @@ template <class Real>
 struct AmputatedAntitop {
   Quad<Real> left{}, right{};
 
-  WS_INLINE AmputatedAntitop(Workspace<Real> const& work, int lane, Node node, Term const* terms) {
+  WS_INLINE AmputatedAntitop(Workspace<Real> const& work, int lane, Node node, Terms terms) {
     for (int i = 0; i < node.term_count; ++i) {
       Term const term = terms[i];
       Quad<Real> v = work.load(term.b, lane);
@@ -90,8 +95,8 @@ WS_INLINE Quad<Real> propagated_half(Quad<Real> const& p, Quad<Real> const& mass
 }
 
 template <class Real>
-WS_INLINE void store_antitop_node(Workspace<Real> const& work, int lane, Node node,
-                                  Term const* terms, int slot) {
+WS_INLINE void store_antitop_node(Workspace<Real> const& work, int lane, Node node, Terms terms,
+                                  int slot) {
   AmputatedAntitop<Real> const sum{work, lane, node, terms};
   Quad<Real> const p = work.load(node.propagator_slot, lane);
   Quad<Real> const mass = work.load(terms[0].c, lane);
@@ -114,8 +119,8 @@ struct AmplitudePlaces {
 };
 
 template <class Real>
-WS_INLINE void store_top_amplitudes(Workspace<Real> const& work, int lane, Node node,
-                                    Term const* terms, AmplitudePlaces places) {
+WS_INLINE void store_top_amplitudes(Workspace<Real> const& work, int lane, Node node, Terms terms,
+                                    AmplitudePlaces places) {
   AmputatedAntitop<Real> const sum{work, lane, node, terms};
   int const top = node.term_count > 0 ? terms[0].c : 0;
   for (int state = 0; state < places.states; ++state) {
@@ -128,7 +133,7 @@ WS_INLINE void store_top_amplitudes(Workspace<Real> const& work, int lane, Node 
 
 template <class Real>
 WS_INLINE Pair<Real> quark_amplitude_node(Workspace<Real> const& work, int lane, Node node,
-                                          Term const* terms) {
+                                          Terms terms) {
   Pair<Real> amplitude{};
   if (node.term_count == 0) return amplitude;
   Scalar<Real> const sign = terms[0].right != 0 ? -1 : 1;
@@ -151,7 +156,7 @@ WS_INLINE void store_gluon_amplitudes(Workspace<Real> const& work, int lane, Ter
 }
 
 template <class Real>
-WS_INLINE void store_amplitudes(Workspace<Real> const& work, int lane, Node node, Term const* terms,
+WS_INLINE void store_amplitudes(Workspace<Real> const& work, int lane, Node node, Terms terms,
                                 AmplitudePlaces places) {
   if (node.term_count == 0) {
     for (int state = 0; state < places.states; ++state)
