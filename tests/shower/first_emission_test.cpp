@@ -247,7 +247,7 @@ TEST(FirstEmission, InATopsDecay) {
               lines,
               4,
               5,
-              square(top_mass),
+              square(top_mass - w_mass) / 4,  // no emission can be above it
               1,
               settings}
         .check();
