@@ -222,8 +222,8 @@ class Shower::Implementation {
   Counters run_pass(Model::Launch launch, Pass pass, int capacity, Counters counters) {
     int resident = 1, places = 640, percent = 94, slots = 0;
     if (char const* text = std::getenv("WS_TRY_SHOWER")) {
-      std::sscanf(text, "%d,%d,%d,%d,%d", &pass.block_threads, &resident, &places, &percent,
-                  &slots);
+      std::sscanf(text, "%d,%d,%d,%d,%d,%d,%d", &pass.block_threads, &resident, &places, &percent,
+                  &slots, &pass.spare_trials, &pass.own_trials);
     }
     pass.fast = fast_memory(
         capacity, places, static_cast<int>(shared_bytes_limit(device_) / 100 * percent / resident),

@@ -65,7 +65,7 @@ struct FastMemory {
 struct Pass {
   /// On the GPU.
   static constexpr int most_threads = 384;
-  int block_threads = 384;
+  int block_threads = 384, spare_trials = 3, own_trials = 1;
 
   physics::ConstEventsView hard;
   /// One an event of the batch.

@@ -12,11 +12,22 @@ namespace wellspring::shower {
 /// rejections in a row gets a whole warp for its trials.
 enum class Queue { change, initial_branching, final_branching, renewal, trial, many_trials };
 
+/// What a thread does in a turn.
+struct Turn {
+  static constexpr int none = -1;
+
+  int place = none;
+  /// Whether its whole warp has that place.
+  bool by_warp = false;
+  /// The most trials that it makes.
+  int trials = 1;
+};
+
 /// Sorts a block's places, which each hold an event, by what they wait for. The block has more
 /// places than threads, so in each turn nearly all threads get the same kind of work.
 class Queues {
  public:
-  static constexpr int count = 6, none = -1;
+  static constexpr int count = 6;
 
   /// Of the block's memory, as a multiple of 16.
   static WS_INLINE int bytes(int places) { return (32 + count * places * 2 + 15) / 16 * 16; }
@@ -31,9 +42,8 @@ class Queues {
     for (int i = block.rank(); i < places; i += block.size()) entries_[i] = places - 1 - i;
   }
 
-  /// All threads call this. Gives each a place, or `none`; false if no place waits. With
-  /// `by_warp`, the thread's whole warp has that place.
-  WS_INLINE bool take(int& place, bool& by_warp) const {
+  /// All threads call this. False if no place waits.
+  WS_INLINE bool take(Turn& turn, int spare_trials, int own_trials) const {
     block_.sync();
     int sizes[count];
     WS_UNROLL
@@ -43,18 +53,27 @@ class Queues {
     int const warps = smaller(sizes[many], block_.size() / Warp{}.size());
     int given = warps * Warp{}.size();
     sizes[many] -= warps;
-    by_warp = block_.rank() < given;
-    place = by_warp ? entries_[many * places_ + sizes[many] + block_.rank() / Warp{}.size()] : none;
+    turn = Turn{};
+    turn.by_warp = block_.rank() < given;
+    if (turn.by_warp) {
+      turn.place = entries_[many * places_ + sizes[many] + block_.rank() / Warp{}.size()];
+    }
     // Threads that would be idle take cheaper work, which holds up no other.
     WS_UNROLL
     for (int i = 0; i < many; ++i) {
       auto const queue = static_cast<Queue>(i);
       bool const is_left_out =
           queue < first || (first == Queue::change && queue != first && queue < Queue::renewal);
+      if (queue == Queue::trial) {
+        // Warps with trials alone have time for several while the others branch.
+        given = (given + Warp{}.size() - 1) / Warp{}.size() * Warp{}.size();
+        if (block_.rank() >= given)
+          turn.trials = first < Queue::renewal ? spare_trials : own_trials;
+      }
       int const taken = is_left_out ? 0 : smaller(sizes[i], block_.size() - given);
       int const own = block_.rank() - given;
       sizes[i] -= taken;
-      if (own >= 0 && own < taken) place = entries_[i * places_ + sizes[i] + own];
+      if (own >= 0 && own < taken) turn.place = entries_[i * places_ + sizes[i] + own];
       given += taken;
     }
     block_.sync();

@@ -27,14 +27,15 @@ class Worker {
       progress() = Progress{.step = Step::no_event};
     }
     Queues const queues{block_, FastMemory::tally_bytes, pass_.fast.places};
-    for (bool by_warp = false; queues.take(place_, by_warp);) {
-      if (place_ != Queues::none) take_turn(queues, by_warp);
+    for (Turn turn; queues.take(turn, pass_.spare_trials, pass_.own_trials);) {
+      place_ = turn.place;
+      if (place_ != Turn::none) take_turn(queues, turn.by_warp, turn.trials);
     }
     count(statistics().trials, trials_);
   }
 
  private:
-  WS_INLINE void take_turn(Queues const& queues, bool by_warp) {
+  WS_INLINE void take_turn(Queues const& queues, bool by_warp, int trials) {
     Lanes const lanes{};
     Progress& at = progress();
     Record record = own_record();
@@ -50,8 +51,10 @@ class Worker {
     if (!by_warp) at.size = static_cast<std::int16_t>(record.size);
     if (at.step == Step::renew) evolution.renew();
     lanes.rejoin();
-    if (at.step == Step::try_emission) evolution.try_emission(by_warp);
-    lanes.rejoin();
+    for (; trials > 0; --trials) {
+      if (at.step == Step::try_emission) evolution.try_emission(by_warp);
+      lanes.rejoin();
+    }
     if (by_warp) Warp{}.sync();
     if (!retires && (!by_warp || Warp{}.rank() == 0)) queues.add(queue_for(at), place_);
   }
@@ -241,7 +244,7 @@ class Worker {
   Block const& block_;
   std::size_t task_ = 0;
   int tasks_held_ = 0;
-  int place_ = Queues::none;
+  int place_ = Turn::none;
   std::uint64_t trials_ = 0;
 };
 
