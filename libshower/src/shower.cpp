@@ -58,7 +58,7 @@ CouplingBound bound_coupling(Settings const& settings, physics::Beams const& bea
       settings.alpha_s_from_pdf ? std::max(std::log(beams.s()) - log_cutoff, 0.0) + 2 : 100;
   auto const fit = [&](Settings const& own) {
     Coupling const coupling = make_coupling(own);
-    double const shift = beams.has_hadron() ? 2 * std::log(own.initial_scale_factor) : 0;
+    double const shift = beams.are_hadrons() ? 2 * std::log(own.initial_scale_factor) : 0;
     auto const alpha_s = [&](double log_t) {
       return std::max(coupling(log_t, of_pdf), coupling(log_t + shift, of_pdf));
     };

@@ -158,7 +158,7 @@ TEST(Merging, DoesNotDependOnTheHardEventsCouplingOrOnABias) {
 }
 
 TEST(Merging, TakesTheCouplingOfIncomingPartonsAtTheirOwnScale) {
-  // The first jet of a W always comes from an incoming parton.
+  // The first jet of a W always comes from the dipole of the incoming partons.
   auto const one_jet = [](std::string const& change) {
     return generate(quick_card(w, {"merging.jets=1", "integration.precision=0.004", change}), 10)
         .summary.parts[1]

@@ -83,7 +83,7 @@ struct OneDipole {
       if (settings.massive_bottom) result.quark_masses[5] = settings.bottom_mass;
     }
     if (result.type == "FF") return result;
-    if (emitter < 2) {
+    if (result.type == "II") {
       result.alpha_s = [this](double t) {
         return alpha_s(square(settings.initial_scale_factor) * t);
       };
@@ -293,12 +293,9 @@ TEST(FirstEmission, WithEachCoupling) {
         [&](double t) { return pdf.view().alpha_s(t); });
 }
 
-TEST(FirstEmission, OfIncomingPartonsAloneHasTheInitialScaleFactor) {
-  for (double const factor : {0.4, 3.0}) {
-    shower::Settings const settings{.initial_scale_factor = factor};
-    OneDipole{"IF and FI quarks", unequal_ppbar, scattering(2, 30), 1, 3, 4000, 2, settings}
-        .check();
-  }
+TEST(FirstEmission, HasTheInitialScaleFactorBetweenIncomingPartonsOnly) {
+  OneDipole{"II", lhc, z_production(2, 1), 0, 1, 4000, 2, {.initial_scale_factor = 0.4}}.check();
+  OneDipole{"IF and FI", unequal_ppbar, scattering(2, 30), 1, 3, 4000, 2, {.initial_scale_factor = 3}}.check();
 }
 
 TEST(FirstEmission, HasAFlatAzimuth) {

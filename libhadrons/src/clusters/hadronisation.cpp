@@ -62,7 +62,7 @@ class HadronisationStage final : public physics::EventStage {
     }
   }
 
-  std::size_t bytes_per_event() const override { return beams_.has_hadron() ? 40'000 : 5'000; }
+  std::size_t bytes_per_event() const override { return bytes_for(beams_, 4'000, 28'000); }
   void visit_totals(TotalsVisitor const& visit) override { counters_.visit_totals(visit); }
 
   physics::StageReport report() const override {

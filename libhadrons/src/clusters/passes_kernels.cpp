@@ -4,6 +4,7 @@
 #include "clusters/reconnection.hpp"
 #include "probe.hpp"
 #include "wellspring/core/detail/partition.hpp"
+#include "wellspring/core/detail/sector_store.hpp"
 #include "wellspring/core/launch.hpp"
 
 namespace wellspring::hadrons {
@@ -118,7 +119,7 @@ struct Fragment {
           line.momentum = frame(hadrons[i].momentum);
           line.mass = hadrons[i].mass;
           line.id = hadrons[i].id;
-          target[count + i] = line;
+          store_by_sectors(target[count + i], line);
         }
       }
       count += piece.hadron_count();
@@ -173,7 +174,7 @@ struct CopyPartons {
       renumber(line.mother1);
       renumber(line.mother2);
       int const place = new_lines[i] = is_parton ? ++last_parton : ++last_other;
-      target[place - 1] = line;
+      store_by_sectors(target[place - 1], line);
     }
     std::uint64_t const end = event + 1 < out.size() ? view.lines[event + 1] : out.pool.size();
     header.first_particle = static_cast<std::uint32_t>(view.lines[event]);

@@ -6,6 +6,7 @@
 #include "decays/generation.hpp"
 #include "decays/record_writing.hpp"
 #include "probe.hpp"
+#include "room.hpp"
 #include "wellspring/core/algorithms.hpp"
 #include "wellspring/core/launch.hpp"
 #include "wellspring/hadrons/detail/decays.hpp"
@@ -48,7 +49,7 @@ class DecayStage final : public physics::EventStage {
         clusters_{device, clusters_in_decays(), table},
         tree_{.table = clusters_.view().table, .stable_ctau_mm = stable_ctau_mm, .seed = seed},
         table_hash_{table.hash()},
-        has_hadron_beam_{beams.has_hadron()} {}
+        bytes_per_event_{bytes_for(beams, 16'000, 90'000)} {}
 
   std::string name() const override { return decays_name; }
   Effect effect() const override { return Effect::transforms; }
@@ -67,7 +68,7 @@ class DecayStage final : public physics::EventStage {
     probe(device_, "d_write");
   }
 
-  std::size_t bytes_per_event() const override { return has_hadron_beam_ ? 200'000 : 24'000; }
+  std::size_t bytes_per_event() const override { return bytes_per_event_; }
   void visit_totals(TotalsVisitor const& visit) override {
     wellspring::visit_totals(failed_events_, visit);
   }
@@ -177,7 +178,7 @@ class DecayStage final : public physics::EventStage {
   ClusterModel clusters_;
   DecayTreeView tree_;
   std::uint64_t table_hash_;
-  bool has_hadron_beam_;
+  std::size_t bytes_per_event_;
   /// The first node of each generation, and last the number of all nodes.
   std::vector<std::uint32_t> generations_;
   Buffer<std::uint32_t> first_nodes_{device_}, kinds_{device_};

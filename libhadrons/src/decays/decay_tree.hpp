@@ -5,6 +5,7 @@
 #include "decays/phase_space.hpp"
 #include "wellspring/core/detail/hash.hpp"
 #include "wellspring/core/detail/partition.hpp"
+#include "wellspring/core/detail/sector_store.hpp"
 #include "wellspring/physics/event.hpp"
 
 // The decays of a batch grow a generation at a time, with a thread a particle. Those of one kind

@@ -24,7 +24,7 @@ struct StartTrees {
     int const species = may_decay ? tree.table.find(line.id) : -1;
     kinds[index] =
         species < 0 ? Partition::dropped : tree.choose_decay(node, species, line.id, line.mass);
-    tree.nodes[index] = node;
+    store_by_sectors(tree.nodes[index], node);
   }
 };
 
@@ -104,7 +104,7 @@ struct DecayParticles {
     auto const offset = static_cast<std::uint32_t>(index * Decays::max_products);
     node.first_daughter = first_daughter + offset;
     node.daughters = static_cast<std::uint8_t>(size);
-    tree.nodes[place] = node;
+    store_by_sectors(tree.nodes[place], node);
     for (int i = 0; i < Decays::max_products; ++i) {
       DecayNode daughter;
       std::uint32_t kind = Partition::dropped;
@@ -119,7 +119,7 @@ struct DecayParticles {
         daughter.event = node.event;
         kind = tree.choose_decay(daughter, product.species, product.id, product.mass);
       }
-      tree.nodes[node.first_daughter + i] = daughter;
+      store_by_sectors(tree.nodes[node.first_daughter + i], daughter);
       kinds[offset + i] = kind;
     }
   }

@@ -63,6 +63,7 @@ struct WriteLines {
     DecayNode const node = tree.nodes[place];
     if (node.event == DecayNode::unused) return;
     physics::EventHeader const& header = output.headers[node.event];
+    physics::Particle* const lines = output.pool.data() + header.first_particle;
     std::uint32_t line = node.line, first_daughter_line = node.first_daughter_line;
     physics::Particle particle;
     if (place < tree.input_lines) {
@@ -80,19 +81,20 @@ struct WriteLines {
                   .mother1 = mother,
                   .mother2 = mother};
     }
-    if (node.daughters > 0 && !header.failed) {
-      particle.status = physics::Status::resonance;
-      particle.lifetime = node.lifetime;
+    bool const decays = node.daughters > 0 && !header.failed;
+    if (decays) particle.status = physics::Status::resonance, particle.lifetime = node.lifetime;
+    store_by_sectors(lines[line], particle);
+    if (decays) {
       std::uint32_t next = first_daughter_line + node.daughters;
       for (int i = 0; i < node.daughters; ++i) {
-        DecayNode& daughter = tree.nodes[node.first_daughter + i];
+        DecayNode daughter = tree.nodes[node.first_daughter + i];
         daughter.line = static_cast<std::uint16_t>(first_daughter_line + i);
         daughter.mother_line = static_cast<std::uint16_t>(line);
         daughter.first_daughter_line = static_cast<std::uint16_t>(next);
         next += daughter.descendants;
+        store_by_sectors(tree.nodes[node.first_daughter + i], daughter);
       }
     }
-    output.particles(node.event)[line] = particle;
   }
 };
 

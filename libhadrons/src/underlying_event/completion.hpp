@@ -15,15 +15,17 @@ struct CompletionModel {
 struct CompletionRoom {
   /// An event needs a slot for each further scatter, and this many more.
   static constexpr std::size_t further_slots = 3;
+  /// Each beam has one; the rest keeps their hash table sparse.
+  static constexpr std::size_t links_a_slot = 4;
 
-  /// One for each slot. The others have two, for the two beams.
+  /// One for each slot. The next two have one for each beam.
   Span<System*> systems;
   Span<Remnant::Parton> partons;
   Span<TagPair> octets, links;
 
   WS_INLINE CompletionRoom part(std::size_t first, std::size_t slots) const {
     return {systems.subspan(first, slots), partons.subspan(2 * first, 2 * slots),
-            octets.subspan(2 * first, 2 * slots), links.subspan(2 * first, 2 * slots)};
+            octets.subspan(2 * first, 2 * slots), links.subspan(links_a_slot * first, links_a_slot * slots)};
   }
   WS_INLINE Remnant remnant(int side) const {
     std::size_t const slots = systems.size();
@@ -57,7 +59,7 @@ class Completion {
   /// Writes the beams and the remnants, and gives each system that is kept its `target`. Returns
   /// the number of lines; 0 if the beams have no room for their remnants.
   WS_INLINE int write(physics::Particle* lines, Rng& rng) {
-    constexpr int tries_with_scatters = 10, tries_alone = 200;
+    constexpr int tries_with_scatters = 3, tries_alone = 200;
     if (!is_supported()) return 0;
     drop_scatters_without_room();
     number_tags();

@@ -19,7 +19,7 @@ struct TransverseVector {
   }
 };
 
-struct TagPair {
+struct alignas(8) TagPair {
   std::int32_t colour, anticolour;
 };
 
@@ -27,26 +27,40 @@ struct TagPair {
 /// hadron, is the anticolour of the next in the hadron's chain.
 class ColourLinks {
  public:
+  /// `room` becomes an open hash table, and must be larger than the number of links.
   WS_INLINE explicit ColourLinks(Span<TagPair> room) : links_{room} {}
 
-  WS_INLINE void clear() { size_ = 0; }
+  WS_INLINE void clear() {
+    for (TagPair& link : links_) link = {0, 0};
+    size_ = 0;
+  }
   WS_INLINE void add(std::int32_t colour, std::int32_t anticolour) {
-    links_[size_++] = {colour, anticolour};
+    find(colour) = {colour, anticolour};
+    ++size_;
   }
 
   /// The anticolour tag at which the line of an outgoing colour ends.
   WS_INLINE std::int32_t follow(std::int32_t colour) const {
     // A line that two incoming partons share leads on into the other hadron.
     for (int step = 0; step < size_ && colour != 0; ++step) {
-      int i = 0;
-      while (i < size_ && links_[i].colour != colour) ++i;
-      if (i == size_) break;
-      colour = links_[i].anticolour;
+      TagPair const link = find(colour);
+      if (link.colour == 0) break;
+      colour = link.anticolour;
     }
     return colour;
   }
 
  private:
+  /// The link of that colour, or the empty place for it.
+  WS_INLINE TagPair& find(std::int32_t colour) const {
+    std::uint32_t const hash = static_cast<std::uint32_t>(colour) * 0x9E3779B1U;
+    std::size_t place = hash * links_.size() >> 32;
+    while (links_[place].colour != colour && links_[place].colour != 0) {
+      if (++place == links_.size()) place = 0;
+    }
+    return links_[place];
+  }
+
   Span<TagPair> links_;
   int size_ = 0;
 };

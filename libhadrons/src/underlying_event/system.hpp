@@ -1,6 +1,7 @@
 #pragma once
 
 #include "underlying_event/remnant.hpp"
+#include "wellspring/core/detail/sector_store.hpp"
 #include "wellspring/physics/event_check.hpp"
 
 // The parts of a complete event that have two incoming partons of their own. A thread takes one, so
@@ -23,7 +24,7 @@ WS_INLINE physics::FourVector tilt(physics::FourVector const& p, int side, Trans
 }
 
 /// The hard process or a scatter, with its shower.
-struct System {
+struct alignas(32) System {
   /// What it takes from one beam.
   struct Leg {
     double fraction = 0, valence_probability = 0;
@@ -90,7 +91,7 @@ struct System {
                     : line.colour == legs[1].colour ? legs[1].joined_colour
                                                     : tag(line.colour);
       line.anticolour = tag(line.anticolour);
-      target[i - 2] = line;
+      store_by_sectors(target[i - 2], line);
     }
   }
 

@@ -5,6 +5,7 @@
 #include "probe.hpp"
 #include "room.hpp"
 #include "underlying_event/completion.hpp"
+#include "underlying_event/scatter_shower.hpp"
 #include "underlying_event/scatter_trials.hpp"
 #include "wellspring/core/algorithms.hpp"
 #include "wellspring/core/detail/count_array.hpp"
@@ -42,7 +43,7 @@ struct ReadSystems {
   Span<System> systems;
 
   WS_HOST_DEVICE void operator()(std::size_t i) const {
-    systems[i] = System{events.particles(i), events.headers[i].scale, model};
+    store_by_sectors(systems[i], System{events.particles(i), events.headers[i].scale, model});
   }
 };
 
@@ -137,7 +138,10 @@ class UnderlyingEventStage final : public physics::EventStage {
       bound_.assign(bound);
       shower.scale_variations.clear();
       shower.alpha_s_mz_variations.clear();
-      shower_.emplace(device, shower, beams, &host_pdf_, mix_bits(seed + 1));
+      shower.recoil = shower::RecoilScheme::local;
+      bool const is_light = std::getenv("WS_MASSIVE") == nullptr;  // NOLINT
+      if (is_light) shower.massive_charm = shower.massive_bottom = false;
+      shower_.emplace(device, shower, beams, &host_pdf_, mix_bits(seed + 1), is_light ? scatter_shower() : shower::Model{});
     }
     model_.scatters.pdf = pdf_.view();
   }
@@ -189,7 +193,7 @@ class UnderlyingEventStage final : public physics::EventStage {
  private:
   CompletionRoom room_for(std::size_t slots) {
     return {room_in(by_pt_, slots), room_in(partons_, 2 * slots), room_in(octets_, 2 * slots),
-            room_in(links_, 2 * slots)};
+            room_in(links_, CompletionRoom::links_a_slot * slots)};
   }
 
   /// Returns the number of trials.

@@ -24,7 +24,7 @@ struct History {
   Kind kind = Kind::ordered;
   /// Where the shower of each state starts, in GeV^2. None is below the one before it.
   double scales[max_merged_jets + 1] = {};
-  /// Whether an incoming parton emits in the step after each state, or in a core with jets.
+  /// Whether the dipole of the two incoming partons emits in the step after each state.
   bool is_initial[max_merged_jets + 1] = {};
 
   WS_INLINE PartonState const& core() const { return states[steps]; }
@@ -160,10 +160,9 @@ struct HistoryFinder {
       Clusterings clusterings;
       for (int place = 0; place < ticket.place(i); ++place) clusterings.next(states[i]);
       Clustering const clustering = clusterings.next(states[i]);
-      history.is_initial[i] = states[i].is_incoming(clustering.emitter);
+      history.is_initial[i] = states[i].is_incoming(clustering.emitter) && states[i].is_incoming(clustering.spectator);
       history.scales[i] = scale = larger(scale, cluster(states[i], clustering, states[i + 1]).t);
     }
-    history.is_initial[history.steps] = history.steps < jets && states[0].incoming > 0;
     history.scales[history.steps] =
         larger(scale, core_scale2(history.core(), mass2(states[0].boson())));
     return history;

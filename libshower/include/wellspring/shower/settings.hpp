@@ -32,7 +32,7 @@ struct Settings {
   bool cmw = false;
   /// The coupling is taken at this multiple of kT.
   double scale_factor = 1;
-  /// A further factor on that scale, if the emitter is an incoming parton.
+  /// A further factor on that scale, for dipoles between the two incoming partons.
   double initial_scale_factor = 1;
 
   /// Whether outgoing quarks of that flavour have the mass below. Top quarks always keep theirs.

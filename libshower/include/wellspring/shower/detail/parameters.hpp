@@ -48,7 +48,7 @@ struct Parameters {
 
   /// What `alpha_s` and the variations take as ln(t / GeV^2), for a branching at `log_t`.
   WS_INLINE double coupling_argument(double log_t, physics::DipoleType type) const {
-    return has_incoming_emitter(type) ? log_t + log_initial_factor : log_t;
+    return type == physics::DipoleType::ii ? log_t + log_initial_factor : log_t;
   }
 };
 
