@@ -295,7 +295,9 @@ TEST(FirstEmission, WithEachCoupling) {
 
 TEST(FirstEmission, HasTheInitialScaleFactorBetweenIncomingPartonsOnly) {
   OneDipole{"II", lhc, z_production(2, 1), 0, 1, 4000, 2, {.initial_scale_factor = 0.4}}.check();
-  OneDipole{"IF and FI", unequal_ppbar, scattering(2, 30), 1, 3, 4000, 2, {.initial_scale_factor = 3}}.check();
+  OneDipole{
+      "IF and FI", unequal_ppbar, scattering(2, 30), 1, 3, 4000, 2, {.initial_scale_factor = 3}}
+      .check();
 }
 
 TEST(FirstEmission, HasAFlatAzimuth) {

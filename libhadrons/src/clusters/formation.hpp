@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clusters/cluster.hpp"
-#include "clusters/lane_group.hpp"
+#include "clusters/event_threads.hpp"
 #include "clusters/model_view.hpp"
 #include "wellspring/physics/event.hpp"
 
@@ -26,8 +26,8 @@ class Singlet {
   /// Each line of the event has so many blocks of the random stream.
   static constexpr std::uint32_t blocks_a_line = 2;
 
-  WS_INLINE Singlet(ClusterModelView const& model, LaneGroup const& group, Cluster* slots, int size,
-                    bool is_ring)
+  WS_INLINE Singlet(ClusterModelView const& model, EventThreads const& group, Cluster* slots,
+                    int size, bool is_ring)
       : model_{model}, group_{group}, slots_{slots}, size_{size}, is_ring_{is_ring} {
     for (int i = group_.rank(); i < size_; i += group_.size()) total_ += slots_[i].momentum;
     total_ = sum_over_group(total_);
@@ -111,11 +111,12 @@ class Singlet {
       if (std::abs(excess) < 1e-8 * mass_) break;  // The step just taken has squared that error.
     }
     physics::FourVector sum{};
-    LaneGroup::Found hardest{0, 0};
+    EventThreads::Found hardest{infinity, 0};
     for (int i = group_.rank(); i < size_; i += group_.size()) {
       physics::FourVector const p = on_shell(scale * slots_[i].momentum, constituent_mass(i));
       sum += slots_[i].momentum = boost_from_rest(p, total_, mass_);
-      if (-slots_[i].momentum.e < hardest.value) hardest = {-slots_[i].momentum.e, i};
+      double const softness = 1 / slots_[i].momentum.e;
+      if (softness < hardest.value) hardest = {softness, i};
     }
     physics::FourVector const rounding = total_ - sum_over_group(sum);  // Of large boosts.
     hardest = group_.minimum(hardest);
@@ -157,7 +158,7 @@ class Singlet {
   }
 
   ClusterModelView const& model_;
-  LaneGroup const& group_;
+  EventThreads const& group_;
   Cluster* slots_;
   int size_;
   bool is_ring_;
@@ -169,7 +170,7 @@ class Singlet {
 /// twice.
 class ClusterFormation {
  public:
-  WS_INLINE ClusterFormation(LaneGroup const& group, Span<physics::Particle const> lines,
+  WS_INLINE ClusterFormation(EventThreads const& group, Span<physics::Particle const> lines,
                              Cluster* slots, std::int32_t* scratch)
       : group_{group},
         lines_{lines},
@@ -210,20 +211,18 @@ class ClusterFormation {
   static constexpr int chain_end = -1, taken = -2;
 
   WS_INLINE Failure find_partons() {
-    int fault = failure_count, partons = 0;
+    int partons = 0;
     for (int i = group_.rank(); i < size_; i += group_.size()) {
       bool const is_parton = is_final_parton(lines_[i]);
       anticolours_[i] = is_parton ? lines_[i].anticolour : 0;
       next_[i] = is_parton ? chain_end : taken;
-      if (!is_parton) continue;
-      ++partons;
-      Failure const own = check(lines_[i]);
-      if (own != Failure::none) fault = smaller(fault, static_cast<int>(own));
+      partons += is_parton ? 1 : 0;
     }
     partons_ = group_.sum(partons);
-    fault = group_.minimum(fault);
     group_.sync();
-    return fault == failure_count ? Failure::none : static_cast<Failure>(fault);
+    int const faulty = group_.find(
+        0, size_, [&](int i) { return next_[i] != taken && check(lines_[i]) != Failure::none; });
+    return faulty < size_ ? check(lines_[faulty]) : Failure::none;
   }
 
   WS_INLINE void link_partons() {
@@ -278,7 +277,7 @@ class ClusterFormation {
     return partons;
   }
 
-  LaneGroup const& group_;
+  EventThreads const& group_;
   Span<physics::Particle const> lines_;
   int size_;
   Cluster* slots_;

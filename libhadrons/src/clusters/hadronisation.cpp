@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <utility>
 
 #include "clusters/model.hpp"
@@ -40,8 +39,7 @@ class HadronisationStage final : public physics::EventStage {
       order = by_size_.slots();
     }
     // Lepton beams give too few partons to share.
-    int lanes = device_.is_gpu() && beams_.has_hadron() ? LaneGroup::max_size : 1;
-    if (char const* const trial = std::getenv("WS_LANES")) lanes = std::atoi(trial);  // NOLINT
+    int const lanes = device_.is_gpu() && beams_.has_hadron() ? Warp::gpu_size : 1;
     probe(device_, "h_sort");
     form_clusters(device_, view, order, lanes, keys);
     probe(device_, "h_form");

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "clusters/event_threads.hpp"
 #include "clusters/fragmentation.hpp"
-#include "clusters/lane_group.hpp"
 
 namespace wellspring::hadrons {
 
@@ -20,7 +20,7 @@ WS_INLINE void trade_momentum(Cluster& light, double new_mass, Cluster& partner)
 
 /// Makes one hadron of each cluster that is too light for two, with momentum from the cluster that
 /// gives the smallest sufficient joint mass. False if one finds none.
-WS_INLINE bool settle_light_clusters(ClusterModelView const& model, LaneGroup const& group,
+WS_INLINE bool settle_light_clusters(ClusterModelView const& model, EventThreads const& group,
                                      Span<Cluster> clusters, Rng& rng) {
   int const count = static_cast<int>(clusters.size());
   auto const pair_of = [&](int i) -> FlavourPair const& {
@@ -30,7 +30,7 @@ WS_INLINE bool settle_light_clusters(ClusterModelView const& model, LaneGroup co
   for (int i = group.find(0, count, is_light); i < count; i = group.find(i + 1, count, is_light)) {
     Cluster& light = clusters[i];
     SingleHadron const single = draw_single_hadron(model, pair_of(i), light.mass, rng);
-    LaneGroup::Found best;
+    EventThreads::Found best;
     for (int j = group.rank(); j < count && single.id != 0; j += group.size()) {
       double const joint2 = mass2(light.momentum + clusters[j].momentum);
       if (j != i && joint2 < best.value && joint2 > square(single.mass + clusters[j].mass)) {

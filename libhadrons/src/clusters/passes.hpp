@@ -40,8 +40,8 @@ inline constexpr std::uint32_t size_classes = 512, mass_classes = 32;
 
 /// For each event a key below `size_classes`, which falls with the length of its record.
 void classify_by_size(Device const& device, physics::ConstEventsView events, std::uint32_t* keys);
-/// Forms and reconnects the clusters, and settles the light ones, with `lanes` threads an event.
-/// The events are taken in the given order, unless that is empty. Each slot gets a key for a
+/// Forms and reconnects the clusters, and settles the light ones, with 1 or a Warp's `lanes` an
+/// event. The events are taken in the given order, unless that is empty. Each slot gets a key for a
 /// Partition. On a GPU it falls with the cluster's mass, so that a warp's clusters have like work.
 void form_clusters(Device const& device, HadronisationView const& view,
                    Span<std::uint32_t const> order, int lanes, Span<std::uint32_t> keys);

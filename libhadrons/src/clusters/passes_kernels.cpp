@@ -39,7 +39,7 @@ struct FormClusters {
   Span<std::uint32_t> keys;
 
   WS_HOST_DEVICE void operator()(std::size_t thread) const {
-    LaneGroup const group{lanes};
+    EventThreads const group{lanes > 1};
     std::size_t const event = order.empty() ? thread / lanes : order[thread / lanes];
     physics::EventHeader const& header = view.partons.headers[event];
     std::size_t const first = header.first_particle;

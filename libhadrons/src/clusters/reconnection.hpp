@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clusters/cluster.hpp"
-#include "clusters/lane_group.hpp"
+#include "clusters/event_threads.hpp"
 #include "wellspring/core/span.hpp"
 
 namespace wellspring::hadrons {
@@ -25,7 +25,7 @@ class Reconnection {
   static constexpr int column_count = 9;
 
   /// `scratch` has room for twice the clusters.
-  WS_INLINE Reconnection(LaneGroup const& group, Span<Cluster> clusters, double* columns,
+  WS_INLINE Reconnection(EventThreads const& group, Span<Cluster> clusters, double* columns,
                          std::int32_t* scratch)
       : group_{group},
         clusters_{clusters},
@@ -89,7 +89,7 @@ class Reconnection {
   WS_INLINE int find_partner(int i) const {
     physics::FourVector const first = momentum(first_end, i), second = momentum(second_end, i);
     double const own_mass = cell(masses, i);
-    LaneGroup::Found best;
+    EventThreads::Found best;
     for (int j = group_.rank(); j < count_; j += group_.size()) {
       double const limit = smaller(best.value, own_mass + cell(masses, j));
       double const theirs2 = mass2(momentum(first_end, j) + second);
@@ -115,7 +115,7 @@ class Reconnection {
     copy_to_columns(j);
   }
 
-  LaneGroup const& group_;
+  EventThreads const& group_;
   Span<Cluster> clusters_;
   int count_;
   double* columns_;

@@ -25,7 +25,8 @@ struct CompletionRoom {
 
   WS_INLINE CompletionRoom part(std::size_t first, std::size_t slots) const {
     return {systems.subspan(first, slots), partons.subspan(2 * first, 2 * slots),
-            octets.subspan(2 * first, 2 * slots), links.subspan(links_a_slot * first, links_a_slot * slots)};
+            octets.subspan(2 * first, 2 * slots),
+            links.subspan(links_a_slot * first, links_a_slot * slots)};
   }
   WS_INLINE Remnant remnant(int side) const {
     std::size_t const slots = systems.size();

@@ -141,7 +141,8 @@ class UnderlyingEventStage final : public physics::EventStage {
       shower.recoil = shower::RecoilScheme::local;
       bool const is_light = std::getenv("WS_MASSIVE") == nullptr;  // NOLINT
       if (is_light) shower.massive_charm = shower.massive_bottom = false;
-      shower_.emplace(device, shower, beams, &host_pdf_, mix_bits(seed + 1), is_light ? scatter_shower() : shower::Model{});
+      shower_.emplace(device, shower, beams, &host_pdf_, mix_bits(seed + 1),
+                      is_light ? scatter_shower() : shower::Model{});
     }
     model_.scatters.pdf = pdf_.view();
   }

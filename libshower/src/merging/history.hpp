@@ -160,7 +160,8 @@ struct HistoryFinder {
       Clusterings clusterings;
       for (int place = 0; place < ticket.place(i); ++place) clusterings.next(states[i]);
       Clustering const clustering = clusterings.next(states[i]);
-      history.is_initial[i] = states[i].is_incoming(clustering.emitter) && states[i].is_incoming(clustering.spectator);
+      history.is_initial[i] =
+          states[i].is_incoming(clustering.emitter) && states[i].is_incoming(clustering.spectator);
       history.scales[i] = scale = larger(scale, cluster(states[i], clustering, states[i + 1]).t);
     }
     history.scales[history.steps] =
