@@ -315,6 +315,17 @@ TEST(Shower, CountsViolationsWhereThePdfPassesThroughZero) {
   EXPECT_EQ(difference(run(absent, lhc, {}, device(), pdf).events, absent), "");
 }
 
+TEST(Shower, FinishesLightPairsAt100TeVWithGlobalRecoil) {
+  constexpr double mass = 4, forward = 3e4;
+  Lines lines{incoming(2, forward, 501), incoming(-2, -square(mass) / (4 * forward), 0, 501)};
+  lines.push_back(outgoing(23, lines[0].momentum + lines[1].momentum, 0, 0, mass));
+  Outcome const outcome = run(copies(lines, mass, statistics(1e5)), {{2212, 2212}, {5e4, 5e4}},
+                              {.recoil = shower::RecoilScheme::global});
+  EXPECT_EQ(outcome.statistics.failed_events(), 0U);
+  auto const& turned = outcome.statistics.emissions_by_kind[static_cast<int>(DipoleType::if_)];
+  EXPECT_GT(turned[static_cast<int>(Splitting::gluon_emits_gluon)], 0U);
+}
+
 TEST(Shower, FinishesEventsWithAVeryLowCutoffAt14TeV) {
   HostEvents const hard = random_events(lhc14, reducible(100));
   Outcome const outcome = run(hard, lhc14, {.cutoff = 0.01});

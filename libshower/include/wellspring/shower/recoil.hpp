@@ -113,15 +113,16 @@ class GlobalRecoil {
   WS_INLINE GlobalRecoil(Dipole const& dipole, physics::DipolePoint const& point, double phi)
       : local_{dipole, point, phi} {
     after = local_.after;
-    physics::BranchedDipole tilted{};
+    Tilted tilted{};
     if (dipole.type != physics::DipoleType::if_ || !tilt(dipole, point, phi, tilted)) return;
     turn_.direction = dipole.emitter.z > 0 ? 1 : -1;
     double const growth = turn_.forward(tilted.emitter) / turn_.forward(dipole.emitter);
     if (!(growth > 0 && growth * dipole.eta < 1)) return;
     turns_ = true;
     turn_.aim_at(tilted.emitter);
-    after = {growth * dipole.emitter,
-             put_on_shell(moved(tilted.emitted), dipole.masses.emitted * dipole.q2),
+    physics::FourVector const emitter = growth * dipole.emitter;
+    after = {emitter,
+             put_on_shell(emitter - moved(tilted.transfer), dipole.masses.emitted * dipole.q2),
              put_on_shell(moved(tilted.spectator), dipole.masses.spectator * dipole.q2)};
   }
 
@@ -132,16 +133,21 @@ class GlobalRecoil {
   }
 
  private:
+  /// The momenta before the turn. The emitted parton is the emitter less `transfer`. It can have
+  /// 1 / x times the dipole's energy, and turning it directly would lose as many digits.
+  struct Tilted {
+    physics::FourVector emitter, transfer, spectator;
+  };
+
   WS_INLINE static bool tilt(Dipole const& dipole, physics::DipolePoint const& point, double phi,
-                             physics::BranchedDipole& tilted) {
+                             Tilted& tilted) {
     Tilt solution;
     if (!solution.solve(point, dipole.masses)) return false;
     double const mass = dipole.masses.spectator, alpha = solution.alpha, beta = solution.beta;
     physics::FourVector const a = dipole.emitter, b = made_massless(dipole.spectator - mass * a);
     physics::FourVector const kt =
         transverse_vector(a, b, dipole.q2, std::sqrt(alpha * beta * dipole.q2), phi);
-    tilted = {alpha * a + beta * b - kt,
-              (alpha - solution.transfer_a) * a + (beta - solution.transfer_b) * b - kt,
+    tilted = {alpha * a + beta * b - kt, solution.transfer_a * a + solution.transfer_b * b,
               solution.kept * b + mass / solution.kept * a};
     return true;
   }
