@@ -20,6 +20,9 @@ namespace {
 /// In a stored card, for what later stages may set.
 constexpr std::size_t room_for_changes = 1024;
 
+/// In a grid's settings, between the card and the text of a parameter card.
+constexpr std::string_view slha_mark = "\n# The parameter card follows.\n";
+
 std::string hash_line(std::uint64_t pdf_hash) {
   return fmt::format("# Hash of the PDF: {:016x}\n", pdf_hash);
 }
@@ -33,8 +36,8 @@ bool check_lines(std::vector<std::string> const& lines) {
       have_unlike_jets = have_unlike_jets || differ_in_jets_alone(names[j], names[i]);
       if (!overlap_by_decay(names[j], names[i])) continue;
       throw InputError(fmt::format(
-          "a decay would be counted twice in '{}' and '{}': a stable W or Z stands for all its "
-          "decays. Keep one of the two lines",
+          "a decay would be counted twice in '{}' and '{}': the leptons of one are among the "
+          "decays of the other's W or Z. Keep one of the two lines",
           excerpt(lines[j]), excerpt(lines[i])));
     }
   }
@@ -57,7 +60,9 @@ HardProcess::HardProcess(Card card, Options const& options)
     return;
   }
   std::vector<std::string> card_warnings;
+  std::string slha;
   if (options.generated != nullptr) {
+    slha = processes::slha_text(*options.generated, card_.process);
     card_warnings = processes::pin_parameters(*options.generated, card_.process);
     if (grid_settings().size() + room_for_changes > max_card_bytes) {
       throw InputError(fmt::format("the process's {} parameters do not fit in a stored card",
@@ -87,6 +92,7 @@ HardProcess::HardProcess(Card card, Options const& options)
   }
   process_ = owned_.get();
   description_ = process_->description();
+  description_.slha = std::move(slha);
   std::ranges::copy(card_warnings, std::back_inserter(description_.warnings));
   has_unlike_jets_ = check_lines(is_made_for_merging_ ? merged_lines(card_) : card_.process.lines);
 }
@@ -108,7 +114,18 @@ void HardProcess::describe_own_process() {
 }
 
 std::string HardProcess::grid_settings() const {
-  return hash_line(description_.pdf_hash) + to_toml(card_);
+  std::string const card = hash_line(description_.pdf_hash) + to_toml(card_);
+  return description_.slha.empty() ? card
+                                   : fmt::format("{}{}{}", card, slha_mark, description_.slha);
+}
+
+void HardProcess::take_parameter_card_of(bases::Grid const& grid) {
+  std::size_t const mark = grid.settings.find(slha_mark);
+  if (mark != std::string::npos) description_.slha = grid.settings.substr(mark + slha_mark.size());
+}
+
+std::string card_text_of(bases::Grid const& grid) {
+  return grid.settings.substr(0, grid.settings.find(slha_mark));
 }
 
 void HardProcess::check_pdf_of(bases::Grid const& grid, std::string const& grid_path) const {
@@ -134,7 +151,9 @@ void HardProcess::check_result(bases::Grid const& grid, Device const& device) co
 HardProcess process_of_grid(bases::Grid const& grid, std::string const& grid_path,
                             std::vector<std::string> const& changes, Options const& options) {
   HardProcess hard{
-      continue_card(grid.settings, "'" + grid_path + "'", changes, RunStage::generation), options};
+      continue_card(card_text_of(grid), "'" + grid_path + "'", changes, RunStage::generation),
+      options};
+  hard.take_parameter_card_of(grid);
   hard.check_pdf_of(grid, grid_path);
   hard.check_result(grid, options.device);
   return hard;

@@ -27,8 +27,11 @@ class HardProcess {
   bool has_unlike_jets() const { return has_unlike_jets_; }
 
   /// What a grid keeps of the run: the card, under a comment with the PDF's hash. For a
-  /// process from MadGraph, the card has its identity and the values of its parameters.
+  /// process from MadGraph, the card has its identity and the values of its parameters, and the
+  /// parameter card's text follows.
   std::string grid_settings() const;
+  /// That text has what the run card lacks, such as decay tables.
+  void take_parameter_card_of(bases::Grid const& grid);
   /// Refuses a grid that was made with other PDF files.
   void check_pdf_of(bases::Grid const& grid, std::string const& grid_path) const;
   /// Throws InputError for a finished integration that is known to be wrong: see result_checks.hpp.
@@ -43,6 +46,9 @@ class HardProcess {
   processes::Description description_;
   bool is_made_for_merging_ = false, has_unlike_jets_ = false;
 };
+
+/// The run card in a grid's settings.
+std::string card_text_of(bases::Grid const& grid);
 
 /// The process of a saved grid, for generation, with its PDF and its result checked.
 HardProcess process_of_grid(bases::Grid const& grid, std::string const& grid_path,

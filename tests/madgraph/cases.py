@@ -17,6 +17,8 @@ class Case:
     # What MadEvent is asked for; 0 where only amplitudes are compared.
     events: int = 20_000
     precision: float = 2e-3
+    # MadEvent's own CTEQ6L1 has another alpha_s, and serves only processes without one.
+    pdf: str = "lhapdf"
     # Commands before the process, and the options of `output wellspring`.
     settings: tuple = ()
     options: str = ""
@@ -65,6 +67,24 @@ CASES = {
     # Coloured resonances, in a model with massive b quarks.
     "decaying_tops": Case(
         ("e+ e- > t t~ > w+ b w- b~",), model="sm", lepton_energy=500, events=5000
+    ),
+    # Decay chains: identical particles in two decays, nested decays, and quarks and taus.
+    "chains": Case(
+        (
+            "e+ e- > z z, z > l+ l-",
+            "e+ e- > t t~, (t > w+ b, w+ > e+ ve), (t~ > w- b~, w- > mu- vm~)",
+            "e+ e- > z h, z > j j, h > ta+ ta-",
+        ),
+        model="sm",
+        lepton_energy=500,
+        events=10_000,
+    ),
+    # With hadrons: a jet beside a decay's quarks, a three-body decay, and mirrored beams.
+    "hadronic_chains": Case(
+        ("u b > t d, t > b u d~", "p p > w+ z, w+ > j j, z > e+ e-"),
+        cuts=JETS,
+        events=10_000,
+        pdf="cteq6l1",
     ),
     # Goldstone bosons, four-boson vertices, and several kernels for one matrix element.
     "feynman_gauge": Case(

@@ -19,6 +19,7 @@ CASES = {
     "top_jet": ("p p > t t~ j", {"jet_pt": 30}),
     "three_jets": ("p p > j j j", {"jet_pt": 100, "jet_eta": 4.5, "jet_dr": 0.4}),
     "dileptons": (DILEPTONS, {}),
+    "z_chain": ("p p > z j, z > l+ l-", {"jet_pt": 30}),
     "neutral_current": ("e- p > e- j j", {"lepton_pt": 10, "jet_pt": 5, "jet_dr": 0.4}),
     "charged_current": ("e+ p > ve~ j j j", {"jet_pt": 10, "jet_dr": 0.7}),
 }

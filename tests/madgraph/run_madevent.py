@@ -31,7 +31,7 @@ def settings(case):
     if case.lepton_energy:
         chosen |= {"ebeam1": case.lepton_energy / 2, "ebeam2": case.lepton_energy / 2}
     else:
-        chosen |= {"ebeam1": 6800, "ebeam2": 6800, "pdlabel": "lhapdf", "lhaid": 10042}
+        chosen |= {"ebeam1": 6800, "ebeam2": 6800, "pdlabel": case.pdf, "lhaid": 10042}
         chosen["dynamical_scale_choice"] = 3
     return chosen | {name: value for cut, value in case.cuts.items() for name in CUT_NAMES[cut]}
 

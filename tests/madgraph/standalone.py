@@ -57,6 +57,24 @@ def build_driver(folder, card):
     (folder / "param_card.dat").write_text(card)
 
 
+def last_subprocess(source):
+    """As our programs name it. MadGraph indents a decay by its depth."""
+    block = re.findall(r"Process: .*(?:\n.*Decay: .*)*", source)[-1]
+    steps = []
+    for indent, line in re.findall(r"( *)(?:Process|Decay): (.*)", block):
+        names = re.sub(r" > .* > ", " > ", line).split()
+        steps.append((len(indent), " ".join(name for name in names if not re.search("[=@]", name))))
+
+    def take():
+        depth, text = steps.pop(0)
+        while steps and steps[0][0] > depth:
+            decay = take()
+            text += f", ({decay})" if "," in decay else f", {decay}"
+        return text
+
+    return take()
+
+
 def references(output, card):
     """One for each matrix element in `output`."""
     rng = random.Random(1)
@@ -65,6 +83,5 @@ def references(output, card):
         masses = [abs(mass) for mass in evaluate(folder, "masses")]
         points = [random_point(masses, rng) for _ in range(POINTS)]
         text = "".join(" ".join(repr(x) for p in point for x in p) + "\n" for point in points)
-        line = re.findall(r"Process: (.*)", (folder / "matrix.f").read_text())[-1]
-        names = re.sub(r" > .* > ", " > ", line).split()
-        yield Reference(" ".join(names[: len(masses) + 1]), text, evaluate(folder, "square", text))
+        name = last_subprocess((folder / "matrix.f").read_text())
+        yield Reference(name, text, evaluate(folder, "square", text))

@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+from xml.etree import ElementTree
 
 import pytest
 from mg5 import ROOT
@@ -38,6 +39,39 @@ def test_pythia_takes_top_pairs(tops):
     assert "Abort" not in log
     ours = tops.summary("wellspring info hard.lhe")
     assert found["pb"] == pytest.approx(ours["cross_section_pb"], rel=0.01)
+
+
+def test_files_have_the_parameter_card_of_their_grid(tops):
+    card = (tops / "param_card.dat").read_text()
+    (tops / "table.dat").write_text(f"{card}\nDECAY 35 1.0 # H < 2\n 1.0 2 5 -5\n")
+    changes = {
+        "model.parameter_card": "table.dat",
+        "model.parameters": "mass 6 = 170",
+        "integration.precision": 0.05,
+    }
+    tops.run("bases run_card.toml -o table.h5", changes)
+    (tops / "table.dat").unlink()
+    tops.run("spring table.h5 -n 10 -o table_events.h5")
+    tops.run("wellspring convert table_events.h5 -o table.lhe")
+    slha = ElementTree.parse(tops / "table.lhe").find("header/slha").text
+    assert "\n 6 170\n" in slha
+    assert "DECAY 35 1.0 # H < 2\n 1.0 2 5 -5\n" in slha
+
+
+@pytest.mark.parametrize("name", ["chains", "hadronic_chains", "decaying_tops"])
+def test_resonances_are_recorded_and_go_to_hadrons(project_of, name):
+    project = project_of(name)
+    changes = project.case_settings() | {"integration.precision": 0.02}
+    project.run("wellspring run run_card.toml -n 500 --no-shower -o decayed.lhe", changes)
+    counts = []
+    for event in ElementTree.parse(project / "decayed.lhe").findall("event"):
+        rows = [row.split() for row in event.text.splitlines()[2:] if len(row.split()) == 13]
+        counts.append(sum(row[1] == "2" for row in rows))
+        assert all(abs(float(row[12])) == 1 for row in rows if row[0] in ("15", "-15"))
+    assert sum(count >= 2 for count in counts) > (0.9 * 500 if name == "decaying_tops" else 499)
+    found = project.summary("shower decayed.lhe -o hadrons.h5", {"level": "hadrons"})
+    assert (found["events"], found["failed_events"]) == (500, 0)
+    project.run("wellspring check hadrons.h5")
 
 
 def test_a_grid_keeps_its_parameters(tops):

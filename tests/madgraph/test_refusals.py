@@ -5,7 +5,11 @@ import pytest
 from mg5 import PREFIX, run_madgraph
 
 REFUSALS = {
-    "decay chains": ["generate e+ e- > z h, z > mu+ mu-"],
+    "decays that two lines share": [
+        "generate e+ e- > z h, z > l+ l-",
+        "add process e+ e- > z h, z > mu+ mu-, h > b b~",
+    ],
+    "decays of a, whose mass or width is 0": ["generate e+ e- > z a, a > mu+ mu-"],
     "polarised particles": ["generate e+ e- > w+{0} w-"],
     "constraints on squared orders": ["generate u u~ > t t~ QED=2 QED^2==2"],
     "vetoes of on-shell resonances": ["generate u u~ > e+ e- $ z"],

@@ -54,6 +54,17 @@ TEST(NloCrossSection, IsMadGraphsWithinHalfAPerCent) {
   }
 }
 
+TEST(NloCrossSection, OfHeavyTausAndOfChainsIsTheLeadingOrdersWithoutTheCoupling) {
+  for (std::string const line : {"p p > ta+ ta-", "p p > ta+ vt", "p p > z, z > e+ e-"}) {
+    Changes changes{"process=" + line, "model.tau_mass=30", "model.alpha_s=1e-6",
+                    "cuts.lepton_pt=20", "scales.factorisation=90"};
+    auto const matched = cross_section(card("pp_z0j_nlo", 0.003, changes));
+    changes.emplace_back("order=lo");
+    EXPECT_LT(std::abs(pull(matched, cross_section(card("pp_z0j_nlo", 0.003, changes), 2))), 4)
+        << line;
+  }
+}
+
 TEST(NloCrossSection, InAWindowOfMassIsWhatTheIntegrationsHistogramHolds) {
   TemporaryFolder const folder;
   auto const summary = run::run_bases(card("pp_z0j_nlo", 0.004), folder / "grid.h5", {device()});

@@ -35,6 +35,7 @@ std::vector<Example> const examples{
     {"pp_wp0j_nlo",
      {R"(process=["p p > l- vl~", "p p > w+", "p p > vl vl~"])", "beams.type=ppbar",
       "beams.energies=[2000, 500]", "model.ckm=[[0.9, 0.4, 0.2], [0.4, 0.9, 0.2], [0, 0, 1]]"}},
+    {"pp_z0j_nlo", {R"(process=["p p > ta+ ta-", "p p > ta- vt~", "p p > z, z > mu+ mu-"])"}},
     {"pp_wp0j", {"order=nlo"}}};
 
 bool is_h_event(Event event) {
@@ -152,6 +153,23 @@ TEST(NloEvents, HaveTheAsymmetryOfTheLeadingOrderIfTheyAreSEvents) {
     EXPECT_GT(std::abs(leading.value), 0.3);
     EXPECT_LT(std::abs(pull(matched, leading)), 4) << settings.process.lines[0];
   }
+}
+
+TEST(NloEvents, GiveTausTheHelicitiesOfTheLeadingOrder) {
+  auto const helicity = [](Changes const& changes, int id) {
+    Sample const made = hard_sample(card("pp_z0j_nlo", 0.01, changes), statistics(2e4));
+    return made.mean([&](std::size_t i) {
+      Event const event = made.events.view().particles(i);
+      Particle const& tau = *std::ranges::find(event, id, &Particle::id);
+      EXPECT_EQ(std::abs(tau.spin), 1);
+      return double{tau.spin};
+    });
+  };
+  std::string const pairs = "process=p p > ta+ ta-";
+  bases::Estimate const matched = helicity({pairs}, pdg::tau);
+  EXPECT_LT(std::abs(pull(matched, helicity({pairs, "order=lo"}, pdg::tau))), 4);
+  EXPECT_LT(matched.value, -0.1);
+  EXPECT_DOUBLE_EQ(helicity({"process=p p > ta+ vt"}, -pdg::tau).value, 1);
 }
 
 TEST(NloEvents, StartWhereGapsStartsThemIfTheCardSaysSo) {

@@ -24,6 +24,8 @@ using Recoil = physics::CataniSeymourRecoil;
 namespace pdg = physics::pdg;
 
 constexpr double alpha_s = 0.118;
+/// Heavy, so that its terms are large.
+constexpr double tau_mass = 12;
 
 /// A Born subprocess, and how it radiates.
 struct Case {
@@ -49,7 +51,7 @@ struct Case {
                                       : names(flavours.colourless) + " > " + names(partons);
     ProcessSettings made{.lines = {line + (is_real ? " " + physics::particle_name(emitted) : "")},
                          .beams = {hadronic ? BeamType::pp : BeamType::ee},
-                         .model = {.alpha_s = alpha_s}};
+                         .model = {.alpha_s = alpha_s, .tau_mass = tau_mass}};
     made.model.ckm = CkmMatrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};  // as in `flavours`
     return made;
   }
@@ -83,6 +85,10 @@ std::vector<Case> all_cases() {
                                    {1, {2, -1}, {-11, 12}},
                                    {1, {-3, 4}, {-13, 14}},
                                    {1, {1, -2}, {11, -12}},
+                                   {1, {2, -2}, {-15, 15}},
+                                   {1, {-1, 1}, {-15, 15}},
+                                   {1, {2, -1}, {-15, 16}},
+                                   {1, {-2, 1}, {15, -16}},
                                    {1, {2, -2}, {pdg::z, 0}},
                                    {1, {-2, 1}, {-pdg::w_plus, 0}}}) {
     for (Part const part : {Part::emitted_gluon, Part::incoming_gluon}) {
@@ -116,6 +122,7 @@ struct Branching {
     born = of.hadronic ? Momenta{{forwards, backwards}, {out, back}}
                        : Momenta{{out, back}, {forwards, backwards}};
     if (of.is_stable()) born = {{forwards, backwards}, {{mass, 0, 0, 0}}};
+    give_taus_their_mass(of, out);
     double const boost = 0.3 + 2 * rng.uniform();
     for (int i = 0; i < 2; ++i) {
       born.partons[i] = boost_along_z(born.partons[i], boost);
@@ -130,6 +137,17 @@ struct Branching {
     real.emitted = after.emitted;
     if (!of.hadronic) return;
     for (auto& particle : real.colourless) particle = Recoil::others(point, p, n, after)(particle);
+  }
+
+  void give_taus_their_mass(Case const& of, FourVector const& direction) {
+    if (pdg::magnitude(of.flavours.colourless[0]) != pdg::tau) return;
+    double const masses[2] = {tau_mass, of.flavours.colourless[1] == pdg::tau ? tau_mass : 0};
+    double const momentum = pair_momentum(mass, masses[0], masses[1]);
+    for (int i = 0; i < 2; ++i) {
+      born.colourless[i] = (i == 0 ? momentum : -momentum) / direction.e * direction;
+      born.colourless[i].e = energy_of(momentum, masses[i]);
+    }
+    born.mass_terms = {of.couplings(), masses, square(mass)};
   }
 
   double squared_amplitude(Case const& of, Angular const& term) const {

@@ -45,7 +45,7 @@ TEST(Amplitudes, MatchMadGraph) {
     }
     ++files;
   }
-  EXPECT_GE(files, 53);
+  EXPECT_GE(files, 60);
   test::report(fmt::format("amplitudes: {} subprocesses, worst difference {:.1e}", files, worst));
 }
 

@@ -66,7 +66,7 @@ ProcessSettings settings_of_run(json const& run) {
 TEST(Families, HaveMadEventsCrossSections) {
   SKIP_UNLESS_LONG();
   json const runs = madevent_runs();
-  ASSERT_EQ(runs.size(), 5);
+  ASSERT_EQ(runs.size(), 6);
   for (auto const& [name, run] : runs.items()) {
     ProcessSettings const settings = settings_of_run(run);
     Estimate const found = total(settings, 0.005);

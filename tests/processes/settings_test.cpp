@@ -51,7 +51,7 @@ TEST(Subprocesses, AreMadGraphs) {
     for (auto const& group : groups) {
       for (auto const& member : group.members) {
         found.insert(short_name(member, group.jets));
-        with_beam_order.insert(subprocess_name(member, group.jets));
+        with_beam_order.insert(subprocess_name(member, group));
       }
     }
     EXPECT_EQ(found, expected) << line;
@@ -81,7 +81,7 @@ TEST(Subprocesses, HaveTheAmplitudeOfTheirGroup) {
       double const shared = square_of(group.amplitude.ids);
       for (std::size_t i = 0; i < group.members.size(); i += 3) {
         EXPECT_NEAR(square_of(group.members[i].ids) / shared, 1, 1e-10)
-            << subprocess_name(group.members[i], group.jets);
+            << subprocess_name(group.members[i], group);
       }
     }
   }
@@ -106,9 +106,8 @@ TEST(Settings, ALineThatCannotBeComputedSaysWhatCan) {
 
 TEST(Settings, MadGraphsSyntaxPointsToOurs) {
   for (auto const& [line, ours] :
-       {std::pair{"p p > w+ j, w+ > e+ ve", "'p p > e+ ve j'"},
-        {"p p > Z j j , (z > mu+ mu-)", "'p p > mu+ mu- j j'"},
-        {"p p > z > e+ e-", "'p p > e+ e-'"},
+       {std::pair{"p p > z > e+ e-", "'p p > e+ e-'"},
+        {"p p > z h, z > mu+ mu-", "`output wellspring`"},
         {"p p > e+ e- [QCD]", R"('p p > e+ e-' and set order = "nlo")"}}) {
     EXPECT_INPUT_ERROR(make_process(lhc(line)), ours);
   }

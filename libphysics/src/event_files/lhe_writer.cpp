@@ -116,6 +116,9 @@ class LheWriter final : public EventWriter {
     for (auto const& name : sample.variation_names) weight_ids_.push_back(markup_escaped(name));
     std::string text = "<LesHouchesEvents version=\"3.0\">\n<header>\n" + lhe_marks.announcement();
     if (sample.provenance) text += provenance_text(sample);
+    if (sample.provenance && sample.provenance->notes.contains("slha")) {
+      text += "<slha>\n" + markup_escaped(sample.provenance->notes.at("slha")) + "</slha>\n";
+    }
     if (sample.foreign) text += sample.foreign->header;
     file_.write(text + declarations_text(sample) + "</header>\n" + init_text(sample));
   }

@@ -14,6 +14,7 @@ namespace wellspring::run {
 namespace {
 
 namespace pdg = physics::pdg;
+using Names = std::vector<std::string>;
 
 /// The name, such as "j" or "l+", that stands for this particle and others.
 std::string family_of(std::string const& name) {
@@ -46,22 +47,31 @@ bool overlap(std::vector<std::string> a, std::vector<std::string> b) {
   return a.empty() && b.empty();
 }
 
-/// Whether `stable` overlaps with `decayed` once some of its bosons from `first` on have decayed.
-bool decays_to(std::vector<std::string> const& stable, std::vector<std::string> const& decayed,
+/// The pairs of leptons that a line's W or Z may decay to.
+std::vector<Names> leptonic_decays(ProcessNames const& line, std::string const& boson) {
+  std::vector<Names> any;
+  if (boson == "w+") any = {{"l+", "vl"}};
+  if (boson == "w-") any = {{"l-", "vl~"}};
+  if (boson == "z") any = {{"l+", "l-"}, {"vl", "vl~"}};
+  if (!line.decays.contains(boson)) return any;
+  std::vector<Names> named = line.decays.at(boson);
+  std::erase_if(named, [&](Names const& products) {
+    return std::ranges::none_of(any, [&](Names const& pair) { return overlap(pair, products); });
+  });
+  return named;
+}
+
+/// Whether `stable`, of `line`, overlaps with `decayed` once some of its bosons from `first` on
+/// have decayed.
+bool decays_to(ProcessNames const& line, Names const& stable, Names const& decayed,
                std::size_t first = 0) {
   if (stable.size() >= decayed.size()) return first > 0 && overlap(stable, decayed);
-  struct Decay {
-    char const *boson, *one, *other;
-  };
-  constexpr Decay decays[] = {
-      {"w+", "l+", "vl"}, {"w-", "l-", "vl~"}, {"z", "l+", "l-"}, {"z", "vl", "vl~"}};
   for (std::size_t i = first; i < stable.size(); ++i) {
-    for (auto const& [boson, one, other] : decays) {
-      if (stable[i] != boson) continue;
+    for (Names const& pair : leptonic_decays(line, stable[i])) {
       auto products = stable;
-      products[i] = one;
-      products.emplace_back(other);
-      if (decays_to(products, decayed, i + 1)) return true;
+      products[i] = pair[0];
+      products.push_back(pair[1]);
+      if (decays_to(line, products, decayed, i + 1)) return true;
     }
   }
   return false;
@@ -71,7 +81,7 @@ bool either_decays(ProcessNames const& a, ProcessNames const& b) {
   // The search grows exponentially, and no line that can be computed is longer.
   if (std::max(a.outgoing.size(), b.outgoing.size()) + 2 > processes::max_generated_legs)
     return false;
-  return decays_to(a.outgoing, b.outgoing) || decays_to(b.outgoing, a.outgoing);
+  return decays_to(a, a.outgoing, b.outgoing) || decays_to(b, b.outgoing, a.outgoing);
 }
 
 bool beams_overlap(ProcessNames const& a, ProcessNames const& b) {
@@ -79,11 +89,34 @@ bool beams_overlap(ProcessNames const& a, ProcessNames const& b) {
   return std::ranges::equal(a.incoming, b.incoming, same_beam);
 }
 
-/// A top or W that is stable stands for all its decays.
+/// Unlike numbers of products may be the same ones, if the fewer decay further.
+bool products_overlap(Names const& a, Names const& b) {
+  if (a.size() == b.size()) return overlap(a, b);
+  return std::ranges::any_of(a.size() < b.size() ? a : b, [](std::string const& name) {
+    return name != "a" && !names_parton(name) && !names_charged_lepton(name) &&
+           !family_of(name).starts_with("vl");
+  });
+}
+
+/// Whether each decay of one line can be paired with one of the other. As in MadGraph, a single
+/// decay is that of all particles of its name.
+bool can_be_paired(std::vector<Names> a, std::vector<Names> b) {
+  constexpr std::size_t most = 4;
+  if (a.size() > b.size()) std::swap(a, b);
+  if (a.size() == 1) a.resize(b.size(), Names{a.front()});
+  if (a.size() != b.size() || a.size() > most) return true;
+  std::ranges::sort(a);
+  do {
+    if (std::ranges::equal(a, b, products_overlap)) return true;
+  } while (std::ranges::next_permutation(a).found);
+  return false;
+}
+
+/// A particle that is stable stands for all its decays.
 bool decays_overlap(ProcessNames const& a, ProcessNames const& b) {
-  return std::ranges::all_of(a.w_decays, [&](auto const& decay) {
-    auto const other = b.w_decays.find(decay.first);
-    return other == b.w_decays.end() || overlap(decay.second, other->second);
+  return std::ranges::all_of(a.decays, [&](auto const& decay) {
+    auto const other = b.decays.find(decay.first);
+    return other == b.decays.end() || can_be_paired(decay.second, other->second);
   });
 }
 
@@ -114,9 +147,12 @@ ProcessNames::ProcessNames(std::string_view line) {
   while (std::getline(steps, step, ',')) {
     auto [parents, products] = sides_of(step);
     if (parents.size() != 1) continue;
-    std::string const& parent = parents.front();
-    if (parent == "t" || parent == "t~") std::erase(products, parent == "t" ? "b" : "b~");
-    if (products.size() == 2) w_decays[parent == "t" || parent == "w+" ? "w+" : "w-"] = products;
+    std::string parent = parents.front();
+    if ((parent == "t" || parent == "t~") && std::erase(products, parent == "t" ? "b" : "b~") > 0) {
+      if (products.size() != 2) continue;
+      parent = parent == "t" ? "w+" : "w-";
+    }
+    decays[parent].push_back(products);
   }
 }
 

@@ -12,8 +12,8 @@ namespace wellspring::run {
 struct ProcessNames {
   /// Before any decay.
   std::vector<std::string> incoming, outgoing;
-  /// What the W of a top or an antitop decays to, under "w+" or "w-".
-  std::map<std::string, std::vector<std::string>> w_decays;
+  /// By a particle's name, the products of each of its decays. "t > b e+ ve" counts as the W's.
+  std::map<std::string, std::vector<std::vector<std::string>>> decays;
 
   explicit ProcessNames(std::string_view line);
   auto operator<=>(ProcessNames const&) const = default;
@@ -25,7 +25,7 @@ bool names_charged_lepton(std::string const& name);
 /// Whether some subprocess belongs to both lines.
 bool overlap(ProcessNames const& a, ProcessNames const& b);
 
-/// Whether one line has a W or Z where the other has leptons that it decays to, and the rest
+/// Whether one line has a W or Z where the other has leptons that it may decay to, and the rest
 /// overlap, as in "p p > w+ j" and "p p > e+ ve j". Their sum would count that decay twice.
 bool overlap_by_decay(ProcessNames const& a, ProcessNames const& b);
 

@@ -66,7 +66,7 @@ bool require_no_overlap(std::vector<MergeGroup> const& groups, Options const& op
   std::optional<std::pair<Holder, Holder>> unlike_jets;
   for (auto a = by_line.begin(); a != by_line.end(); ++a) {
     for (auto b = a; b != by_line.end(); ++b) {
-      if (overlap(a->first, b->first)) {
+      if (overlap(a->first, b->first) || overlap_by_decay(a->first, b->first)) {
         if (auto const met = find_meeting(a->second, b->second)) {
           refuse_overlap(met->first, met->second);
         }

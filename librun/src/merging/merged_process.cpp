@@ -153,6 +153,13 @@ std::vector<std::string> core_lines(Card const& card) {
           "and j",
           excerpt(line)));
     }
+    for (auto const& [parent, decays] : names.decays) {
+      if (has_top_pair(line) || std::ranges::none_of(decays.front(), names_parton)) continue;
+      throw InputError(fmt::format(
+          "'{}' cannot be merged: the histories take no {} that decays to quarks. Leave it stable, "
+          "and it decays at the hadron level",
+          excerpt(line), excerpt(parent)));
+    }
     auto const is_its_core = [&](std::string const& core) {
       return differ_in_jets_alone(names, ProcessNames{core});
     };

@@ -15,6 +15,12 @@
 namespace wellspring::run {
 namespace {
 
+std::string slha_of(physics::SampleInfo const& sample) {
+  if (sample.foreign) return sample.foreign->header;
+  bool const has_one = sample.provenance && sample.provenance->notes.contains("slha");
+  return has_one ? sample.provenance->notes.at("slha") : "";
+}
+
 /// The events that fail one test.
 class Tally {
  public:
@@ -41,7 +47,7 @@ class Checker {
   Checker(physics::SampleInfo const& sample, double tolerance)
       : sample_{sample},
         tolerance_{tolerance},
-        charges_{physics::declared_charges(sample.foreign ? sample.foreign->header : "")} {}
+        charges_{physics::declared_charges(slha_of(sample))} {}
 
   void add(physics::EventHeader const& header, Span<physics::Particle const> lines, double weight) {
     weights_ += weight;

@@ -71,7 +71,7 @@ StoredGrid open_grid(std::string const& path, Options const& options) {
   bases::Result const& result = stored.grid.result;
   try {
     if (stored.grid.settings.empty()) throw InputError("it is the grid of a user's own function");
-    stored.card = stored_card(stored.grid.settings, "its card");
+    stored.card = stored_card(card_text_of(stored.grid), "its card");
     Card plain = *stored.card;
     plain.process.variations = {};  // they would load every member of the PDF set
     HardProcess hard{plain, {.device = Device::cpu(1), .generated = options.generated}};

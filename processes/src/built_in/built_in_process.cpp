@@ -112,8 +112,7 @@ class BuiltInProcess final : public TreeProcess {
       SubprocessGroup const& group = definition_.groups[i];
       GroupComponent& part = parts.emplace_back(
           GroupComponent{axes_of(definition_.view, definition_.group_views[i]), i});
-      part.component.name =
-          subprocess_name(group.members.front(), group.jets, group.amplitude.decays);
+      part.component.name = subprocess_name(group.members.front(), group);
       part.component.single_precision = definition_.model.arithmetic == Arithmetic::mixed;
     }
     return parts;

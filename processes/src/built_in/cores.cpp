@@ -57,6 +57,34 @@ std::vector<Core> boson_cores(ProcessLine const& line, std::vector<Choices> cons
   return cores;
 }
 
+/// Quarks of one type have one amplitude.
+int standard_quark(int id) {
+  int const light = id % 2 == 0 ? pdg::up : pdg::down;
+  return id > 0 ? light : -light;
+}
+
+std::vector<Core> boson_decays(ProcessLine const& line, int boson, Model const& model) {
+  constexpr int colours = 3;
+  int const charge = pdg::three_charge(boson);
+  auto const is_light_quark = [](int id) { return pdg::magnitude(id) <= pdg::bottom; };
+  std::vector<Core> cores;
+  for (Ids ids : multisets(line.boson_products)) {
+    if (three_charge(ids) != charge) continue;
+    if (is_one_boson(ids)) {
+      if (pdg::is_neutrino(ids.front())) std::ranges::reverse(ids);
+      cores.push_back({ids, standard_leptons(ids, true), charge});
+    } else if (std::ranges::all_of(ids, is_light_quark) && (charge != 0 || ids[0] == -ids[1])) {
+      double const ckm = charge == 0  ? 1
+                         : charge > 0 ? model.ckm_element(ids[1], -ids[0])
+                                      : model.ckm_element(-ids[0], ids[1]);
+      cores.push_back(
+          {ids, {standard_quark(ids[0]), standard_quark(ids[1])}, charge, colours * square(ckm)});
+    }
+  }
+  if (cores.empty()) line.refuse("its W or Z cannot decay to those particles");
+  return cores;
+}
+
 std::vector<Core> scattered_leptons(ProcessLine const& line, std::vector<Choices> const& names) {
   int const beam = line.incoming[0].front();
   std::vector<Core> cores;
@@ -115,8 +143,7 @@ Core top_pair(TopState const& top, TopState const& antitop, int first_leg) {
         if (rank_of(id) != rank) continue;
         legs[owner][role] = first_leg + static_cast<int>(core.ids.size());
         core.ids.push_back(id);
-        int const light = id % 2 == 0 ? pdg::up : pdg::down;
-        core.standard_ids.push_back(role == 0 || !pdg::is_quark(id) ? id : id > 0 ? light : -light);
+        core.standard_ids.push_back(role == 0 || !pdg::is_quark(id) ? id : standard_quark(id));
       }
     }
   }
@@ -169,6 +196,9 @@ Cores find_cores(ProcessLine const& line, std::vector<Choices> const& names, int
   }
   require_jets(names.empty() ? 2 : 0, max_jets);
   if (names.empty()) return {hadronic ? Family::jets : Family::annihilation, {Core{}}};
+  if (hadronic && names.size() == 1 && !line.boson_products.empty()) {
+    return {Family::boson, boson_decays(line, names[0].front(), model), names[0].front()};
+  }
   return {hadronic ? Family::boson : Family::annihilation,
           boson_cores(line, names, jets, hadronic)};
 }

@@ -15,7 +15,7 @@ struct Core {
   std::vector<int> standard_ids;
   /// Three times the charge that the electroweak current takes from the partons.
   int three_charge = 0;
-  /// Of the CKM elements in the tops' decays.
+  /// Of the CKM elements in the decays, and of the colours in a boson's.
   double coupling = 1;
   std::vector<TopDecay> decays = {};
 };
@@ -24,6 +24,8 @@ struct Core {
 struct Cores {
   Family family;
   std::vector<Core> choices;
+  /// The W or Z that the line makes decay; else 0.
+  int resonance = 0;
 };
 
 /// `names` are the line's outgoing particles but its `jets`. Throws InputError if they are of no

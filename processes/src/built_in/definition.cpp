@@ -30,7 +30,7 @@ Resonances resonances_of(SubprocessGroup const& group) {
   }
   std::size_t count = 0;
   for (TopDecay const& decay : group.amplitude.decays) {
-    resonances[count++] = {.legs = decay.products(), .id = decay.id};
+    resonances[count++] = {.legs = decay.products(), .id = pdg::top, .colours = 3};
     if (decay.partner < 0) continue;
     resonances[count++] = {.legs = decay.w_products(), .id = pdg::w_plus, .follows_charge = true};
   }
@@ -58,23 +58,28 @@ void require_resolved_widths(SubprocessGroup const& group, Model const& model, d
   require(current.is_charged() ? "w" : "z", current.mass(), current.width());
 }
 
-/// Refuses a subprocess that is in two lines. A top or W that is stable stands for all its decays.
+/// Refuses a subprocess that is in two lines. A top, W or Z that is stable stands for all its
+/// decays.
 class CountedOnce {
  public:
   void add(SubprocessGroup const& group, Subprocess const& member, std::string const& line) {
     Entry own{group.line, &line, {}};
     for (TopDecay const& decay : group.amplitude.decays) {
       if (decay.partner < 0) continue;
-      own.w_products[decay.id > 0 ? 0 : 1] = {member.ids[decay.analyser],
-                                              member.ids[decay.partner]};
+      own.boson_products[decay.id > 0 ? 0 : 1] = {member.ids[decay.analyser],
+                                                  member.ids[decay.partner]};
     }
-    std::string const name = subprocess_name(member, group.jets, group.amplitude.decays);
+    if (group.amplitude.resonance != 0) {
+      own.boson_products[0] = {member.ids[2 + group.jets], member.ids.back()};
+    }
+    std::string const name = subprocess_name(member, group);
     auto& entries = by_production_[name.substr(0, name.find(','))];
     auto const overlap = [](Products a, Products b) {
       return a == b || a == Products{} || b == Products{};
     };
     for (Entry const& other : entries) {
-      if (other.line == own.line || !std::ranges::equal(other.w_products, own.w_products, overlap))
+      if (other.line == own.line ||
+          !std::ranges::equal(other.boson_products, own.boson_products, overlap))
         continue;
       throw InputError(fmt::format("'{}' would be counted twice: it is in both '{}' and '{}'", name,
                                    *other.text, line));
@@ -87,7 +92,7 @@ class CountedOnce {
   struct Entry {
     int line;
     std::string const* text;
-    std::array<Products, 2> w_products;
+    std::array<Products, 2> boson_products;
   };
 
   std::map<std::string, std::vector<Entry>> by_production_;
@@ -137,8 +142,7 @@ void add_tables(Definition& definition, SubprocessGroup const& group, ProcessLin
   definition.resonances.push_back(resonances_of(group));
   double const branching = branching_factor(group, model);
   for (auto const& member : group.members) {
-    definition.subprocess_names.push_back(
-        subprocess_name(member, group.jets, group.amplitude.decays));
+    definition.subprocess_names.push_back(subprocess_name(member, group));
     auto& entry =
         definition.subprocess_views.emplace_back(SubprocessView{member.coupling * branching, {}});
     std::ranges::copy(member.ids, entry.ids);
@@ -157,6 +161,10 @@ FinalState final_state_of(SubprocessGroup const& group) {
   state.heavy = static_cast<int>(ids.size()) - 2 - state.jets - state.colourless;
   for (TopDecay const& decay : group.amplitude.decays) {
     state.decayed[decay.id > 0 ? 0 : 1] = {decay.id, decay.products(), true};
+  }
+  // Expressions find a boson that has decayed to leptons by those.
+  if (group.amplitude.resonance != 0 && pdg::is_quark(ids.back())) {
+    state.decayed[0] = {group.amplitude.resonance, 0b11U << (2 + group.jets)};
   }
   state.is_dis = group.family == Family::dis;
   return state;

@@ -97,7 +97,7 @@ void require_finite(Cuts const& cuts, SubprocessGroup const& group, Order order,
   }
   // The taus' masses keep them off that pole.
   if (group.family == Family::boson && group.amplitude.ids.back() == pdg::electron &&
-      (recoils(group, order) || cuts.lepton_pt == 0)) {
+      group.amplitude.resonance == 0 && (recoils(group, order) || cuts.lepton_pt == 0)) {
     if (cuts.mll_min == 0) refuse("at the photon's pole", "cuts.mll_min");
     // Momenta of 100 GeV leave a pair's squared mass uncertain by about 1e-12 GeV^2.
     constexpr double least_mll = 1e-6;

@@ -82,21 +82,6 @@ std::vector<std::string_view> words_of(std::string_view text) {
   return words;
 }
 
-/// "p p > e+ ve j" for "p p > w+ j, w+ > e+ ve" and "p p > w+ > e+ ve j"; or empty.
-std::string with_final_particles(std::string_view line) {
-  auto const steps = split(line, ',');
-  auto const sides = split(steps.front(), '>');
-  if (sides.size() < 2 || sides.size() > 3) return "";
-  auto outgoing = words_of(sides.back());
-  for (auto const step : std::span{steps}.subspan(1)) {
-    auto const decay = split(step, '>');
-    auto const parent = std::ranges::find(outgoing, decay.front());
-    if (decay.size() != 2 || parent == outgoing.end()) return "";
-    *parent = decay.back();
-  }
-  return fmt::format("{} > {}", sides.front(), fmt::join(outgoing, " "));
-}
-
 /// Points from what MadGraph's users type to the line that does the same here.
 void refuse_madgraph_syntax(ProcessLine const& line, std::string const& lower) {
   if (auto const bracket = lower.find('['); bracket != std::string::npos) {
@@ -104,14 +89,12 @@ void refuse_madgraph_syntax(ProcessLine const& line, std::string const& lower) {
         fmt::format(R"(a line takes no brackets. For NLO in QCD, write '{}' and set order = "nlo")",
                     excerpt(trimmed(std::string_view{lower}.substr(0, bracket)))));
   }
-  auto const has_name = [&](std::string_view name) {
-    return std::ranges::count(words_of(split(split(lower, ',').front(), '>').back()), name) > 0;
-  };
-  if (std::ranges::count(lower, '>') < 2 || has_name("t") || has_name("t~")) return;
-  if (std::string const plain = with_final_particles(lower); !plain.empty()) {
+  auto const sides = split(lower, '>');
+  if (sides.size() == 3 && lower.find(',') == std::string::npos) {
     line.refuse(fmt::format(
-        "a line names only the final particles, and has every diagram for them. Write '{}'",
-        excerpt(plain)));
+        "a line cannot require a propagator. Write '{}' for all diagrams, or a decay chain such as "
+        "'p p > z j, z > e+ e-' for the resonant ones",
+        excerpt(fmt::format("{} > {}", sides.front(), sides.back()))));
   }
 }
 
@@ -120,16 +103,26 @@ void add_decay(std::string_view step, int flavours, ProcessLine& line) {
   auto const sides = split(step, '>');
   int const parent = physics::particle_from_name(sides.front()).value_or(0);
   bool const is_top = pdg::magnitude(parent) == pdg::top;
-  if (sides.size() != 2 || !(is_top || pdg::magnitude(parent) == pdg::w_plus)) {
-    line.refuse(fmt::format("'{}' is not the decay of a top or of its W", excerpt(step)));
+  if (sides.size() != 2 || !(is_top || pdg::is_weak_boson(parent))) {
+    line.refuse(fmt::format("'{}' is not the decay of a top, a W or a Z", excerpt(step)));
   }
   std::vector<Choices> products;
   for (auto const name : words_of(sides.back())) {
-    // A top's b quark need not be one of the jets' flavours.
+    // A decay's b quark need not be one of the jets' flavours.
     products.push_back(choices_of(name, name.starts_with('b') ? pdg::bottom : flavours, line));
+  }
+  if (!is_top && std::ranges::count(line.outgoing, Choices{parent}) > 0) {
+    if (std::ranges::count(line.outgoing, Choices{parent}) > 1) line.refuse("it has two bosons");
+    if (!line.boson_products.empty()) line.refuse(fmt::format("'{}' decays twice", sides.front()));
+    if (products.size() != 2) line.refuse("a W or Z decays to two leptons or two quarks");
+    line.boson_products = products;
+    return;
   }
   DecayLine& decay = line.decays[parent > 0 ? 0 : 1];
   if (is_top) {
+    if (std::ranges::count(line.outgoing, Choices{parent}) == 0) {
+      line.refuse(fmt::format("'{}' decays, but is not produced", sides.front()));
+    }
     if (!decay.products.empty()) line.refuse(fmt::format("'{}' decays twice", sides.front()));
     if (products.size() < 2 || products.size() > 3) line.refuse("a top decays to a b and a W");
     decay = {products, products.size() == 2};
@@ -137,7 +130,7 @@ void add_decay(std::string_view step, int flavours, ProcessLine& line) {
   }
   auto const w = std::ranges::find(decay.products, Choices{parent});
   if (w == decay.products.end() || products.size() != 2) {
-    line.refuse(fmt::format("'{}' must follow a top's decay to that W, and have two products",
+    line.refuse(fmt::format("'{}' must follow a step that makes that boson, and have two products",
                             excerpt(step)));
   }
   decay.products.insert(decay.products.erase(w), products.begin(), products.end());
@@ -151,12 +144,14 @@ void ProcessLine::refuse(std::string const& problem) const {
       "The built-in processes, at the lowest order in the electroweak coupling, are\n"
       "  p p > l+ vl, l- vl~, l+ l- or vl vl~, also with taus, or a stable w+, w- or z, each with "
       "0 to 5 jets (j)\n"
+      "  the same with a decay such as ', w+ > e+ ve' or ', z > j j'\n"
       "  p p > 2 to 5 jets\n"
       "  p p > t t~ with 0 to 4 jets, and with decays such as ', (t > w+ b, w+ > e+ ve)'\n"
       "  e+ e- > 2 to 5 jets, mu+ mu- or ta+ ta-\n"
       "  e- p > e- or ve, and e+ p > e+ or ve~, each with 1 to 3 jets\n"
       "and any of their subprocesses, named parton by parton, such as u d~ > mu+ vm g.\n"
-      "For any other, MadGraph writes programs with `output wellspring`: see docs/madgraph.md.",
+      "For any other, with any decay chains, MadGraph writes programs with `output wellspring`: "
+      "see docs/madgraph.md.",
       text, problem));
 }
 

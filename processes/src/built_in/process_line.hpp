@@ -28,6 +28,8 @@ struct ProcessLine {
   std::vector<Choices> outgoing;
   /// Of the top, and of the antitop.
   std::array<DecayLine, 2> decays = {};
+  /// What the W or Z among the outgoing particles decays to; empty if there is no such decay.
+  std::vector<Choices> boson_products = {};
 
   /// Throws InputError with the problem, and with what can be computed.
   [[noreturn]] void refuse(std::string const& problem) const;

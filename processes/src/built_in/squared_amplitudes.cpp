@@ -14,7 +14,7 @@ namespace {
 namespace pdg = physics::pdg;
 using physics::FourVector;
 
-/// An outgoing particle of a line, and the top or antitop that has decayed to it, or 0.
+/// An outgoing particle of a line, and the top, W or Z that has decayed to it, or 0.
 using FinalParticle = std::pair<Choices, int>;
 
 /// In MadGraph's order, in which a particle's products take its place.
@@ -22,8 +22,9 @@ std::vector<FinalParticle> final_particles(ProcessLine const& line) {
   std::vector<FinalParticle> particles;
   for (Choices const& choices : line.outgoing) {
     int const id = choices.front();
-    auto const& products = line.decays[id > 0 ? 0 : 1].products;
-    if (pdg::magnitude(id) != pdg::top || products.empty()) {
+    bool const is_top = pdg::magnitude(id) == pdg::top;
+    auto const& products = is_top ? line.decays[id > 0 ? 0 : 1].products : line.boson_products;
+    if (!(is_top || pdg::is_weak_boson(id)) || products.empty()) {
       particles.emplace_back(choices, 0);
       continue;
     }
@@ -58,6 +59,7 @@ std::vector<std::size_t> places_in_line(ProcessLine const& line, SubprocessGroup
   auto left = final_particles(line);
   for (std::size_t leg = 2; leg < subprocess.ids.size(); ++leg) {
     FinalParticle wanted{{subprocess.ids[leg]}, 0};
+    if (static_cast<int>(leg) >= 2 + group.jets) wanted.second = group.amplitude.resonance;
     for (TopDecay const& decay : group.amplitude.decays) {
       if ((decay.products() >> leg & 1) != 0) wanted.second = decay.id;
     }

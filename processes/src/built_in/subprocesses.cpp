@@ -129,7 +129,10 @@ class Grouper {
       auto& [decays, members] = group;
       std::ranges::sort(members, {},
                         [](auto const& member) { return std::tie(member.swapped, member.ids); });
-      groups.push_back({{.ids = ids, .current_legs = current_legs(ids), .decays = decays},
+      groups.push_back({{.ids = ids,
+                         .current_legs = current_legs(ids),
+                         .decays = decays,
+                         .resonance = cores_.resonance},
                         cores_.family,
                         line_,
                         jets_,
@@ -160,6 +163,7 @@ class Grouper {
 }  // namespace
 
 int SubprocessGroup::colourless() const {
+  if (amplitude.resonance != 0) return 2;
   return static_cast<int>(std::count_if(amplitude.ids.begin() + 2, amplitude.ids.end(),
                                         [](int id) { return !pdg::is_parton(id); }));
 }
@@ -171,9 +175,10 @@ int SubprocessGroup::symmetry_factor() const {
   return factor;
 }
 
-std::string subprocess_name(Subprocess const& subprocess, int jets,
-                            std::vector<TopDecay> const& decays) {
+std::string subprocess_name(Subprocess const& subprocess, SubprocessGroup const& group) {
   using physics::particle_name;
+  int const jets = group.jets, resonance = group.amplitude.resonance;
+  auto const& decays = group.amplitude.decays;
   Ids const& ids = subprocess.ids;
   int const first = subprocess.swapped ? 1 : 0;
   std::string name = particle_name(ids[first]) + " " + particle_name(ids[1 - first]) + " >";
@@ -181,11 +186,18 @@ std::string subprocess_name(Subprocess const& subprocess, int jets,
   if (!decays.empty()) {
     outgoing.resize(jets);
     outgoing.insert(outgoing.end(), {pdg::top, -pdg::top});
+  } else if (resonance != 0) {
+    outgoing.resize(jets);
+    outgoing.push_back(resonance);
   }
   std::ranges::sort(outgoing.begin(), outgoing.begin() + jets, {},
                     [](int id) { return std::pair{pdg::magnitude(id), id < 0}; });
   std::ranges::rotate(outgoing, outgoing.begin() + jets);
   for (int const id : outgoing) name += " " + particle_name(id);
+  if (resonance != 0) {
+    name += ", " + particle_name(resonance) + " > " + particle_name(ids[2 + jets]) + " " +
+            particle_name(ids.back());
+  }
   for (TopDecay const& decay : decays) {
     name += ", " + particle_name(decay.id) + " >";
     for (int const leg : {decay.bottom, decay.analyser, decay.partner}) {

@@ -29,7 +29,7 @@ enum class Family {
 
 /// Subprocesses that share one squared amplitude. Its legs are the two incoming particles, the
 /// jets, the colourless particles with the charged leptons first, and then the tops or the quarks
-/// that they decay to.
+/// that they decay to. The quarks of a W or Z that is no top's count as colourless.
 struct SubprocessGroup {
   AmplitudeSpec amplitude;
   Family family;
@@ -45,8 +45,7 @@ struct SubprocessGroup {
 };
 
 /// As a process line, with beam 1 first.
-std::string subprocess_name(Subprocess const& subprocess, int jets,
-                            std::vector<TopDecay> const& decays = {});
+std::string subprocess_name(Subprocess const& subprocess, SubprocessGroup const& group);
 
 /// All subprocesses of a line. There are none if the CKM matrix forbids them all; a line that no
 /// CKM matrix would allow is an InputError.

@@ -34,12 +34,15 @@ struct ColourFlows {
   int most_flows;
 };
 
-/// A top, or a colourless particle, that gets a line in an event if its mass is in a range. The
-/// colour flow must let a colourless one's legs be a singlet.
+/// A particle that gets a line in an event if its mass is in a range, and if the colour flow leaves
+/// its legs with its colour.
 struct Resonance {
   /// A bit for each leg that it decays to; 0 if there is no resonance.
   unsigned legs = 0;
+  /// Of a triplet, the one that has a colour. It is the antiparticle where they have an anticolour.
   int id = 0;
+  /// 1, 3 or 8.
+  int colours = 1;
   /// Whether it is the antiparticle where their charge is negative.
   bool follows_charge = false;
   double least_mass = 0;

@@ -121,24 +121,29 @@ struct BuildEvents {
                                     Particle& line) {
     double mass2 = 0;
     int charge = 0;
-    unsigned open_lines = 0;
+    unsigned starts = 0, ends = 0;
     for (int leg = 2; leg < point.group.legs(); ++leg) {
       if ((resonance.legs >> leg & 1) == 0) continue;
       mass2 += square(point.group.masses[leg]) + 2 * dot(line.momentum, point.hard.momenta[leg]);
       line.momentum += point.hard.momenta[leg];
       charge += pdg::three_charge(subprocess.ids[leg]);
-      open_lines ^= 1U << colours[leg][0] ^ 1U << colours[leg][1];
+      starts |= 1U << colours[leg][0];
+      ends |= 1U << colours[leg][1];
     }
     line.mass = std::sqrt(larger(mass2, 0.0));
-    line.id = charge < 0 && resonance.follows_charge ? -resonance.id : resonance.id;
     line.status = Status::resonance;
-    if (pdg::is_quark(resonance.id)) {
-      for (int tag = 1; open_lines >> tag != 0; ++tag) {
-        (resonance.id > 0 ? line.colour : line.anticolour) = first_tag + tag;
-      }
-      return true;
+    int open_lines = 0;
+    for (int tag = 1; (starts ^ ends) >> tag != 0; ++tag) {
+      if (((starts ^ ends) >> tag & 1) == 0) continue;
+      ((starts >> tag & 1) != 0 ? line.colour : line.anticolour) = first_tag + tag;
+      ++open_lines;
     }
-    return open_lines <= 1 && line.mass >= resonance.least_mass && line.mass <= resonance.most_mass;
+    bool const is_conjugate =
+        resonance.colours == 3 ? line.anticolour != 0 : resonance.follows_charge && charge < 0;
+    line.id = is_conjugate ? -resonance.id : resonance.id;
+    int const expected_lines = resonance.colours == 1 ? 0 : resonance.colours == 3 ? 1 : 2;
+    return open_lines == expected_lines && line.mass >= resonance.least_mass &&
+           line.mass <= resonance.most_mass;
   }
 
   /// The part of a subprocess's weight that depends on the scales and the PDF.

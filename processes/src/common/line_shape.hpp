@@ -4,6 +4,10 @@
 
 namespace wellspring::processes {
 
+/// A particle that a process line makes decay is within so many widths of its mass. That is
+/// MadEvent's default.
+inline constexpr double decay_window = 15;
+
 /// Draws the squared mass of a lepton pair from a Breit-Wigner and a 1/s continuum. The continuum
 /// is the photon's, and that of a boson far off its shell, which a hard cut on a lepton selects.
 struct LineShape {

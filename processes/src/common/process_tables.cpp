@@ -157,7 +157,9 @@ void ProcessTables::imply_cuts(std::vector<FinalState> const& states) {
 void ProcessTables::complete(ProcessSettings const& settings) {
   for (GroupView const& group : group_views) {
     int const* const ids = subprocess_views[group.subprocesses[0]].ids;
-    std::copy(ids + 2 + group.channel.jets, ids + group.legs(), other_ids.emplace_back().ids);
+    // Expressions take every gluon for a jet, which one from a decay is not.
+    std::replace_copy(ids + 2 + group.channel.jets, ids + group.legs(),
+                      other_ids.emplace_back().ids, pdg::gluon, pdg::down);
   }
   check_expressions(*this);
   if (view.beams.has_hadron() || !settings.model.alpha_s) {

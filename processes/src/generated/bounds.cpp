@@ -56,7 +56,11 @@ bool Bounds::has_angle(LegSet set) const {
 
 double Bounds::most_mass(LegSet set) const {
   auto const legs = group_.legs_in(set);
-  double const most = sqrt_s_ - least_mass(group_.outgoing() & ~set);
+  double most = sqrt_s_ - least_mass(group_.outgoing() & ~set);
+  for (DecayStep const& decay : group_.decays) {
+    if (!contains(decay.legs, set)) continue;
+    most = std::min(most, decay.most() - least_mass(decay.legs & ~set));
+  }
   return legs.size() == 2 && is_lepton_pair(legs[0], legs[1]) ? std::min(most, cuts_.mll_max)
                                                               : most;
 }
@@ -94,6 +98,7 @@ double Bounds::find_least_mass(LegSet set) const {
     }
   }
   double least = std::sqrt(mass2);
+  if (DecayStep const* const decay = group_.decay_to(set)) least = std::max(least, decay->least());
   for (LegSet part = (set - 1) & set; part != 0; part = (part - 1) & set) {
     least = std::max(least, least_mass(part) + least_mass(set & ~part));
     if (set == group_.outgoing()) {

@@ -103,6 +103,12 @@ class Planter {
     // From the least squared mass to the nearest pole; the PDFs make one at 0.
     double gap = set == group_.outgoing() ? std::max(least2, 1.0) : square(bounds_.sqrt_s());
     Spectrum spectrum{.first_peak = static_cast<int>(peaks_.size())};
+    DecayStep const* const decay = group_.decay_to(set);
+    if (decay != nullptr) {
+      int const id = decay->species->id;
+      resonances.push_back(
+          {.legs = set, .id = decay->colours < 0 ? -id : id, .colours = std::abs(decay->colours)});
+    }
     for (Pole const& pole : poles_at(set)) {
       double const mass2 = square(pole.mass);
       double const distance = least2 - mass2;
@@ -111,7 +117,7 @@ class Planter {
                           : distance > 0 ? distance
                                          : least2 + mass2 / 4);
       if (pole.width == 0 || !bounds_.can_reach(pole)) continue;
-      add_resonance(pole);
+      if (decay == nullptr) add_resonance(pole);
       Peak const peak{mass2, pole.mass * pole.width};
       if (std::none_of(peaks_.begin() + spectrum.first_peak, peaks_.end(), [&](Peak const& other) {
             return other.mass2 == peak.mass2 && other.damping == peak.damping;
@@ -131,9 +137,33 @@ class Planter {
     node.transfer.offset = square(mass) + (node.least_transfer > 0 ? 0 : square(soft_scale()));
   }
 
-  /// Colourless bosons only, within as many widths of their masses as MadEvent takes by default.
+  /// Whether it is a top that decays here, and does not just radiate.
+  bool is_top_decay(Pole const& pole) const {
+    auto const is_top = [](auto const& each) {
+      return pdg::magnitude(each.species->id) == pdg::top;
+    };
+    return is_top(pole) && std::ranges::none_of(group_.legs_in(pole.legs), is_top) &&
+           std::ranges::none_of(topology_, [&](auto const& entry) {
+             return entry.first != pole.legs && contains(pole.legs, entry.first) &&
+                    std::ranges::any_of(entry.second, is_top);
+           });
+  }
+
+  /// Of those that the process line does not name: tops and colourless bosons, within the window.
+  /// A top's boson needs no window, as the shower of a top takes its recoil from that.
   void add_resonance(Pole const& pole) {
-    constexpr double widths = 15;
+    double window = decay_window * pole.width;
+    if (is_top_decay(pole)) {
+      resonances.push_back({.legs = pole.legs,
+                            .id = pdg::top,
+                            .colours = 3,
+                            .least_mass = pole.mass - window,
+                            .most_mass = pole.mass + window});
+      return;
+    }
+    for (Resonance const& outer : resonances) {
+      if (outer.id == pdg::top && contains(outer.legs, pole.legs)) window = infinity;
+    }
     Species const& boson = *pole.species;
     if (!boson.is_boson || boson.is_coloured) return;
     if (!boson.is_own_antiparticle && boson.three_charge == 0) return;
@@ -147,8 +177,8 @@ class Planter {
     resonances.push_back({.legs = pole.legs,
                           .id = !is_standard && charge < 0 ? -positive : positive,
                           .follows_charge = is_standard,
-                          .least_mass = pole.mass - widths * pole.width,
-                          .most_mass = pole.mass + widths * pole.width});
+                          .least_mass = pole.mass - window,
+                          .most_mass = pole.mass + window});
   }
 
   Group const& group_;

@@ -37,7 +37,8 @@ class DiagramSet {
 
   /// Fills [slot * most_terms + term], summed over helicities and colours, at alpha_s = 1.
   void square(GroupPoints const& points, double* squares, int most_terms);
-  /// Fills [slot * most_flows + flow] with the flows' squares at leading colour.
+  /// Fills [slot * most_flows + flow] with the flows' squares at leading colour. With taus, all
+  /// flows come once for each choice of their helicities, which has a bit a tau.
   void weigh_flows(GroupPoints const& points, ProcessView const& process, BatchView const& batch,
                    double* odds, int most_flows);
 

@@ -34,9 +34,21 @@ struct WeighFlows {
   double const* leading_norms;
   double* odds;
   int most_flows;
+  /// The lowest bit of each tau's state, in a helicity.
+  int tau_bits[max_generated_legs] = {};
+  int taus = 0;
+
+  WS_INLINE bool has_taus_of(std::size_t choice, std::uint32_t helicity) const {
+    bool has_all = true;
+    for (int i = 0; i < taus; ++i) {
+      has_all = has_all && (helicity >> tau_bits[i] & 1) == (choice / flows >> i & 1);
+    }
+    return has_all;
+  }
 
   WS_HOST_DEVICE void operator()(std::size_t thread) const {
-    std::size_t const point = thread % batch.points, flow = thread / batch.points;
+    std::size_t const point = thread % batch.points, choice = thread / batch.points;
+    std::size_t const flow = choice % flows;
     std::size_t const slot = batch.slots[point];
     double const alpha_s =
         process.alpha_s(process.pdf, LivePoint{process, points, slot}.scales.renormalisation);
@@ -46,11 +58,12 @@ struct WeighFlows {
       Complex const* const own = batch.partials + partial * batch.threads() + point;
       double sum = 0;
       for (std::size_t h = 0; h < batch.helicity_count; ++h) {
+        if (!has_taus_of(choice, batch.helicities[h])) continue;
         sum += real_product(own[h * batch.points], own[h * batch.points]);
       }
       total += leading_norms[partial] * std::pow(alpha_s, powers[i]) * sum;
     }
-    odds[slot * most_flows + flow] = total;
+    odds[slot * most_flows + choice] = total;
   }
 };
 
@@ -132,11 +145,13 @@ void DiagramSet::in_pieces(GroupPoints const& points, Use const& use) {
   std::size_t const most = std::max<std::size_t>(
       workspace_bytes_ / (sizeof(Complex) * std::max<std::size_t>(a_point, 1)), 1);
   // Pieces of one size, as a small last one would leave most of a GPU idle.
-  std::size_t const each = divide_up(points.slots.size(), divide_up(points.slots.size(), most));
+  std::size_t each = divide_up(points.slots.size(), divide_up(points.slots.size(), most));
+  if (!device_.is_gpu()) each = divide_up(each, std::size_t{cpu_lanes}) * cpu_lanes;
   partials_.resize(each * a_point);
 
   DiagramBatch batch{.momenta = points.momenta,
                      .stride = points.stride,
+                     .legs = group.leg_count(),
                      .helicities = helicities.data(),
                      .helicity_count = static_cast<std::uint32_t>(helicities.size()),
                      .constants = constants_.data(),
@@ -146,7 +161,9 @@ void DiagramSet::in_pieces(GroupPoints const& points, Use const& use) {
   for (std::size_t first = 0; first < points.slots.size(); first += each) {
     batch.slots = points.slots.data() + first;
     batch.points = std::min(each, points.slots.size() - first);
-    for (LaunchDiagrams const kernel : group.element->kernels) kernel(device_, batch);
+    for (DiagramLaunches const& kernel : group.element->kernels) {
+      (device_.is_gpu() ? kernel.on_gpu : kernel.on_cpu)(device_, batch);
+    }
     use(batch);
   }
 }
@@ -193,12 +210,17 @@ void DiagramSet::square(GroupPoints const& points, double* squares, int most_ter
 
 void DiagramSet::weigh_flows(GroupPoints const& points, ProcessView const& process,
                              BatchView const& batch, double* odds, int most_flows) {
-  int const flows = groups_[points.group].flow_count();
+  Group const& group = groups_[points.group];
+  int const flows = group.flow_count();
   Tables const& tables = tables_[points.group];
   in_pieces(points, [&](DiagramBatch const& diagrams) {
-    launch(device_, std::size_t{diagrams.points} * flows,
-           WeighFlows{process, batch, diagrams, flows, tables.powers.span(),
-                      tables.leading_norms.data(), odds, most_flows});
+    WeighFlows kernel{
+        process, batch,     diagrams, flows, tables.powers.span(), tables.leading_norms.data(),
+        odds,    most_flows};
+    for (int const tau : group.taus()) {
+      kernel.tau_bits[kernel.taus++] = bits_a_state * group.legs[tau].origin;
+    }
+    launch(device_, std::size_t{diagrams.points} * flows << kernel.taus, kernel);
   });
 }
 

@@ -51,8 +51,12 @@ NamedSubprocess named_subprocess(GeneratedProcess const& process, ProcessSetting
     for (Flavours const& member : group.members) {
       for (bool const swapped : {false, true}) {
         if (swapped && !group.element->is_mirrored) continue;
-        auto places = places_in(line, member, swapped);
-        if (!places && is_its_line) places = places_in(group.name(member), member, false);
+        auto places = group.decays.empty() ? places_in(line, member, swapped) : std::nullopt;
+        if (!places && (is_its_line || line == plain_line(group.name(member, swapped)))) {
+          places.emplace();
+          for (Leg const& leg : group.legs) places->push_back(leg.origin);
+          if (swapped) std::swap((*places)[0], (*places)[1]);
+        }
         if (places) found.push_back({group, *places});
       }
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "common/setting_checks.hpp"
 #include "divergences.hpp"
 #include "wellspring/core/detail/text_input.hpp"
 
@@ -42,6 +43,33 @@ void check_settings(Group const& group, ProcessSettings const& settings) {
         R"(a process from MadGraph takes its phase space from its diagrams: phase_space.mapping )"
         R"(must be "auto")");
   }
+}
+
+void check_widths(Group const& group) {
+  for (DecayStep const& decay : group.decays) {
+    if (decay.mass > 0 && decay.width >= min_relative_width * decay.mass) continue;
+    throw InputError(fmt::format(
+        "{} cannot decay in '{}': its mass is {} GeV, and its width of {} GeV must be at least {} "
+        "of that. MadGraph's compute_widths finds it",
+        decay.species->name, group.name(group.members.front()), decay.mass, decay.width,
+        min_relative_width));
+  }
+}
+
+[[noreturn]] void refuse_closed(Group const& group, Bounds const& bounds) {
+  std::string const name = group.name(group.members.front());
+  for (DecayStep const& decay : group.decays) {
+    if (bounds.least_mass(decay.legs) < decay.most()) continue;
+    throw InputError(fmt::format(
+        "no point passes the cuts: in '{}', the products of {} need {:.6g} GeV or more, and a "
+        "particle that decays is within {} widths of its mass. For one that is further off, name "
+        "its products in its place",
+        name, decay.species->name, bounds.least_mass(decay.legs), decay_window));
+  }
+  throw InputError(fmt::format(
+      "no point passes the cuts: with them, the particles of '{}' need {:.6g} GeV or more, and "
+      "the beams have {:.6g} GeV",
+      name, bounds.least_mass(group.outgoing()), bounds.sqrt_s()));
 }
 
 bool is_open(Group const& group, Bounds const& bounds) {
@@ -122,6 +150,7 @@ GeneratedDefinition::GeneratedDefinition(GeneratedProcess const& process,
         static_cast<int>(std::ranges::find(lines, group.element->line) - lines.begin());
     std::size_t& particles = description.particles[line];
     particles = std::max(particles, group.legs.size());
+    check_widths(group);
     Bounds const bounds{group, view.cuts, view.beams.sqrt_s()};
     if (!is_open(group, bounds)) continue;
     require_finite(group, bounds);
@@ -131,14 +160,7 @@ GeneratedDefinition::GeneratedDefinition(GeneratedProcess const& process,
     add_tables(*this, group, line);
     groups.push_back(group);
   }
-  if (groups.empty()) {
-    throw InputError(fmt::format(
-        "no point passes the cuts: with them, the particles of '{}' need {:.6g} GeV or more, and "
-        "the beams have {:.6g} GeV",
-        first.name(first.members.front()),
-        Bounds{first, view.cuts, view.beams.sqrt_s()}.least_mass(first.outgoing()),
-        view.beams.sqrt_s()));
-  }
+  if (groups.empty()) refuse_closed(first, {first, view.cuts, view.beams.sqrt_s()});
   resonances = channels.resonances;
   complete(settings);
   warn_of_strong_coupling(*this, settings);

@@ -15,15 +15,21 @@ namespace wellspring::processes {
 namespace generated {
 namespace {
 
+/// As DiagramSet::weigh_flows numbers them.
 std::vector<GroupFlows> flows_of(std::vector<Group> const& groups) {
   std::vector<GroupFlows> flows;
   for (Group const& group : groups) {
-    GroupFlows& own = flows.emplace_back(GroupFlows{group.flow_count(), {}});
-    for (int flow = 0; flow < own.count; ++flow) {
+    auto const taus = group.taus();
+    GroupFlows& own = flows.emplace_back(GroupFlows{group.flow_count() << taus.size(), {}});
+    for (int choice = 0; choice < own.count; ++choice) {
+      int const flow = choice % group.flow_count(), helicities = choice / group.flow_count();
       for (Leg const& leg : group.legs) {
         auto const* tags =
             &group.element->colour_lines[2 * (flow * group.leg_count() + leg.origin)];
         own.lines.push_back({static_cast<std::int8_t>(tags[0]), static_cast<std::int8_t>(tags[1])});
+      }
+      for (std::size_t i = 0; i < taus.size(); ++i) {
+        own.lines[choice * group.leg_count() + taus[i]][2] = (helicities >> i & 1) != 0 ? 1 : -1;
       }
     }
   }
@@ -66,7 +72,7 @@ class DiagramEngine final : public Engine {
       Group const& group = definition_.groups[i];
       GroupPoints const points = points_of(i, batch, by_group);
       if (group.strong_terms() > 1) diagrams_.square(points, batch.squares, batch.most_terms);
-      if (group.flow_count() > 1) {
+      if (group.flow_count() > 1 || !group.taus().empty()) {
         diagrams_.weigh_flows(points, process, batch, odds, flows_.most_flows());
       }
     }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "common/line_shape.hpp"
 #include "model_values.hpp"
 #include "wellspring/processes/hard_point.hpp"
 
@@ -15,7 +16,8 @@ inline constexpr LegSet incoming_legs = 0b11;
 
 constexpr bool contains(LegSet whole, LegSet part) { return (part & ~whole) == 0; }
 
-/// In the order in which a group has them, as HardPoint wants.
+/// In the order in which a group has them, as HardPoint wants. No product of a decay is a jet: a
+/// coloured one is `heavy` if it stems from a coloured particle, and else `colourless`.
 enum class Kind { incoming, jet, antilepton, lepton, neutrino, photon, colourless, heavy };
 
 struct Leg {
@@ -42,6 +44,18 @@ struct Pole {
   bool is_spacelike() const { return (legs & 1) != 0; }
 };
 
+/// A particle that the process line makes decay.
+struct DecayStep {
+  LegSet legs;
+  Species const* species;
+  int colours;
+  double mass, width;
+
+  /// The window of its mass.
+  double least() const { return larger(mass - decay_window * width, 0.0); }
+  double most() const { return mass + decay_window * width; }
+};
+
 using Diagram = std::vector<Pole>;
 /// In the order of the group's legs.
 using Flavours = std::vector<Species const*>;
@@ -52,6 +66,8 @@ struct Group {
   std::vector<Leg> legs;
   std::vector<Flavours> members;
   std::vector<Diagram> diagrams;
+  /// Each before those that it decays to.
+  std::vector<DecayStep> decays = {};
 
   int leg_count() const { return element->legs; }
   LegSet all() const { return (1U << leg_count()) - 1; }
@@ -61,6 +77,11 @@ struct Group {
   /// For each leg in MadGraph's order, its place in the group.
   std::vector<int> places() const;
   std::vector<Leg> legs_in(LegSet set) const;
+
+  /// The one with just these legs; or null.
+  DecayStep const* decay_to(LegSet set) const;
+  /// The places of the taus, whose helicities are drawn for each event.
+  std::vector<int> taus() const;
 
   bool has_hadron_beams() const { return legs.front().species->is_coloured; }
   FinalState final_state() const;

@@ -79,6 +79,14 @@ void check_constants(GeneratedProcess const& process, ModelValues const& values)
   }
 }
 
+void add_masses_and_widths(GeneratedProcess const& process, ModelValues const& values,
+                           std::map<std::string, double>& entries) {
+  for (Species const& species : process.species) {
+    entries[fmt::format("mass {}", std::abs(species.id))] = values.constants[species.mass].real();
+    entries[fmt::format("decay {}", std::abs(species.id))] = values.width(species);
+  }
+}
+
 /// A card also lists what a model derives or fixes.
 std::vector<std::string> overruled_entries(GeneratedProcess const& process,
                                            ParameterCard const& card, ModelValues const& values) {
@@ -87,10 +95,7 @@ std::vector<std::string> overruled_entries(GeneratedProcess const& process,
     auto const base = entry.other != nullptr ? card.find(entry.other) : 1;
     if (base) used[entry.name] = entry.factor * *base;
   }
-  for (Species const& species : process.species) {
-    used[fmt::format("mass {}", std::abs(species.id))] = values.constants[species.mass].real();
-    used[fmt::format("decay {}", std::abs(species.id))] = values.width(species);
-  }
+  add_masses_and_widths(process, values, used);
   for (char const* const name : process.inputs) used.erase(name);
 
   std::vector<std::string> changed;
@@ -161,6 +166,26 @@ std::vector<std::string> pin_parameters(GeneratedProcess const& process,
                         .amplitudes = process.identity};
   if (settings.lines.empty()) settings.lines.assign(process.lines.begin(), process.lines.end());
   return values.warnings;
+}
+
+std::string slha_text(GeneratedProcess const& process, ProcessSettings const& settings) {
+  generated::ModelValues const values{process, settings};
+  std::map<std::string, double> inputs;
+  for (std::size_t i = 0; i < values.inputs.size(); ++i)
+    inputs[process.inputs[i]] = values.inputs[i];
+  if (!settings.generated.parameter_card) return generated::entries_text(inputs);
+
+  generated::ParameterCard const card{*settings.generated.parameter_card};
+  auto used = inputs;
+  generated::add_masses_and_widths(process, values, used);
+  std::erase_if(inputs, [&](auto const& entry) { return card.has(entry.first); });
+  std::string text = card.text_with(used) + generated::entries_text(inputs);
+  constexpr std::size_t most_bytes = 1 << 22;
+  if (text.size() > most_bytes) {
+    throw InputError(fmt::format("'{}' has {} bytes, and an event file's header takes {}",
+                                 *settings.generated.parameter_card, text.size(), most_bytes));
+  }
+  return text;
 }
 
 void require_same_parameters(GeneratedSettings const& pinned, GeneratedSettings const& given,

@@ -30,7 +30,25 @@ std::string with_plain_line_ends(std::string_view text) {
   return plain;
 }
 
+/// For a name such as "mass 6" or "decay 23", without the line's end.
+std::string entry_line(std::string_view name, double value) {
+  bool const is_width = take_word(name) == "decay";
+  return fmt::format("{} {} {}", is_width ? "DECAY" : "", trimmed(name), value);
+}
+
 }  // namespace
+
+std::string entries_text(std::map<std::string, double> const& values) {
+  std::string text, block;
+  for (auto const& [name, value] : values) {
+    std::string const own = name.substr(0, name.find(' '));
+    if (own != block && own != "decay") text += fmt::format("BLOCK {}\n", own);
+    block = own;
+    text += entry_line(name, value);
+    text += '\n';
+  }
+  return text;
+}
 
 std::string entry_name(std::string_view text) {
   std::string name = lower_case(take_word(text));
@@ -50,6 +68,7 @@ ParameterCard::ParameterCard(std::string path) : path_{std::move(path)} {
     std::size_t const end = std::min(text.find('\n', start), text.size());
     std::string_view line{text.data() + start, end - start};
     start = end + 1;
+    lines_.emplace_back(line);
     line = trimmed(line.substr(0, line.find('#')));
     std::string_view rest = line;
     std::string const first = lower_case(take_word(rest));
@@ -93,6 +112,22 @@ double ParameterCard::value(std::string const& name) const {
     }
   }
   return *parse_real(first->second.text);
+}
+
+std::string ParameterCard::text_with(std::map<std::string, double> const& values) const {
+  std::vector<std::string> lines = lines_;
+  for (auto const& [name, entry] : entries_) {
+    auto const used = values.find(name);
+    if (used == values.end() || parse_real(entry.text) == used->second) continue;
+    lines[entry.line - 1] = entry_line(name, used->second);
+  }
+  std::string text;
+  for (std::string const& line : lines) {
+    if (trimmed(line).empty()) continue;
+    for (char const c : line) text += c >= ' ' && c <= '~' ? c : ' ';
+    text += '\n';
+  }
+  return text;
 }
 
 std::optional<double> ParameterCard::find(std::string const& name) const {

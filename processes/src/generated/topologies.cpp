@@ -43,19 +43,32 @@ std::vector<Topology> topologies_of(Group const& group) {
   return topologies;
 }
 
+/// Appends those that keep the places of the legs before `leg`. Identical particles from unlike
+/// decays cannot change places.
+void add_exchanges(Group const& group, Exchange exchange, int leg, std::vector<Exchange>& found) {
+  if (leg == group.leg_count()) {
+    auto const is_kept = [&](DecayStep const& decay) {
+      DecayStep const* const image = group.decay_to(exchange(decay.legs));
+      return image != nullptr && image->species == decay.species;
+    };
+    if (std::ranges::all_of(group.decays, is_kept)) found.push_back(exchange);
+    return;
+  }
+  // Each swap brings the next larger place forward, so the order is lexicographic.
+  for (int other = leg; other < group.leg_count(); ++other) {
+    std::swap(exchange.places[leg], exchange.places[other]);
+    Leg const& image = group.legs[exchange.places[leg]];
+    if (image.species == group.legs[leg].species && image.kind == group.legs[leg].kind) {
+      add_exchanges(group, exchange, leg + 1, found);
+    }
+  }
+}
+
 std::vector<Exchange> exchanges_of(Group const& group) {
   std::vector<Exchange> exchanges;
-  Exchange exchange{};
-  auto& places = exchange.places;
-  std::iota(places.begin(), places.end(), 0);
-  do {
-    bool is_symmetry = true;
-    for (int leg = 0; leg < group.leg_count(); ++leg) {
-      Leg const& other = group.legs[places[leg]];
-      is_symmetry &= other.species == group.legs[leg].species && other.kind == group.legs[leg].kind;
-    }
-    if (is_symmetry) exchanges.push_back(exchange);
-  } while (std::next_permutation(places.begin(), places.begin() + group.leg_count()));
+  Exchange identity{};
+  std::iota(identity.places.begin(), identity.places.end(), 0);
+  add_exchanges(group, identity, 0, exchanges);
   return exchanges;
 }
 

@@ -32,12 +32,29 @@ struct ColouredPartons {
   }
 };
 
-/// Writes an event in the order of the leading order's, turned by `azimuth` about the beams.
+/// Whether the leptons are left-handed. `u` is uniform. The interference of the two chiralities, of
+/// the order of the taus' squared mass, is shared out in proportion.
+WS_INLINE bool draw_left_handed(Contribution const& contribution, MatchedPoint const& point,
+                                Flavours const& flavours, double u) {
+  double rates[2] = {};
+  for (int lepton = 0; lepton < 2; ++lepton) {
+    for (int quark = 0; quark < 2; ++quark) {
+      auto const own = contribution.couplings.exchange(quark, lepton, square(point.boson_mass));
+      rates[lepton] +=
+          (square(own.re) + square(own.im)) *
+          flavours.squared_amplitude({1, quark == lepton ? 1.0 : -1.0}, point.own_term);
+    }
+  }
+  return u * (rates[0] + rates[1]) <= rates[0];
+}
+
+/// Writes an event in the order of the leading order's, turned at random about the beams.
 /// Returns the number of lines.
 WS_HOST_DEVICE inline int write_lines(physics::Beams const& beams, Contribution const& contribution,
-                                      MatchedPoint const& point, Flavours const& flavours,
-                                      double azimuth, physics::Particle* lines) {
+                                      MatchedPoint const& point, Flavours const& flavours, Rng& rng,
+                                      physics::Particle* lines) {
   namespace pdg = physics::pdg;
+  double const azimuth = 2 * pi * rng.uniform();
   int count = 0;
   auto const add = [&](physics::Particle line, physics::FourVector const& p, int resonance) {
     line.momentum = point.in_laboratory(p, beams, azimuth);
@@ -52,7 +69,16 @@ WS_HOST_DEVICE inline int write_lines(physics::Beams const& beams, Contribution 
   Momenta const& momenta = point.momenta;
   int const* const ids = flavours.colourless;
   auto const add_leptons = [&](int resonance) {
-    for (int i = 0; i < 2; ++i) add({.id = ids[i]}, momenta.colourless[i], resonance);
+    bool const has_tau = pdg::magnitude(ids[0]) == pdg::tau;
+    bool const is_left = has_tau && draw_left_handed(contribution, point, flavours, rng.uniform());
+    for (int i = 0; i < 2; ++i) {
+      physics::Particle lepton{.id = ids[i]};
+      if (pdg::magnitude(ids[i]) == pdg::tau) {
+        lepton.mass = contribution.channel.recoiler_masses[i];
+        lepton.spin = is_left == (ids[i] > 0) ? -1 : 1;
+      }
+      add(lepton, momenta.colourless[i], resonance);
+    }
   };
 
   ColouredPartons const partons{contribution, flavours, beams.are_hadrons()};

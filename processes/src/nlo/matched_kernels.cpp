@@ -94,9 +94,8 @@ struct BuildEvents {
     Span<Flavours const> const flavours = slot.flavours().subspan(chosen, 1);
 
     physics::EventHeader header = accepted.header(index, most_lines);
-    header.particle_count =
-        write_lines(born.beams, slot.contribution, slot.point, flavours[0],
-                    2 * pi * slot.spare.uniform(), &events.pool[header.first_particle]);
+    header.particle_count = write_lines(born.beams, slot.contribution, slot.point, flavours[0],
+                                        slot.spare, &events.pool[header.first_particle]);
     header.process = slot.contribution.line + 1;
     header.scale = slot.point.start;
     header.factorisation_scale = slot.point.scales.factorisation;

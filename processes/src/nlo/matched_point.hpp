@@ -34,6 +34,8 @@ class MatchedPoint {
   double start = 0;
   /// With hadron beams, the coordinate for an S event's integral over x.
   double convolution = 0;
+  /// With hadron beams, the event's own squared amplitude, without any subtraction.
+  Angular own_term;
 
   static int dimension(Contribution const& contribution, bool hadronic) {
     bool const is_standard = contribution.part == Part::standard;
@@ -115,9 +117,10 @@ class MatchedPoint {
     momenta.partons[0] = {energy, 0, 0, energy};
     momenta.partons[1] = {energy, 0, 0, -energy};
     boson.place(contribution.channel, {boson_mass, 0, 0, 0}, momenta.colourless);
+    momenta.mass_terms = {contribution.couplings, boson.masses, square(boson_mass)};
     if (contribution.part == Part::standard) {
-      scales =
-          offer(process, contribution.state, momenta, momenta.born_along(momenta.partons[0], 0));
+      own_term = momenta.born_along(momenta.partons[0], 0);
+      scales = offer(process, contribution.state, momenta, own_term);
       convolution = coordinates.next();
     } else {
       emit_from_beam(process, contribution, coordinates);
@@ -156,7 +159,8 @@ class MatchedPoint {
         both_emit ? initial_state_gluon(momenta) : incoming_gluon(momenta, emitter);
     FinalState with_jet = contribution.state;
     with_jet.jets = 1;
-    scales = offer(process, with_jet, momenta, terms.exact);
+    own_term = terms.exact;
+    scales = offer(process, with_jet, momenta, own_term);
     InitialStateEmission const emission{momenta};
     for (int leg = 0; leg < 2; ++leg) {
       if (!both_emit && leg != emitter) continue;

@@ -198,15 +198,16 @@ class MatchedProcess final : public Process {
     for (auto const& member : group.members)
       flavours_.push_back(flavours_of(member, is_hadronic()));
     int const end = static_cast<int>(flavours_.size());
-    BornCouplings const couplings = born_couplings(born_.model, flavours_[first].partons[0],
-                                                   flavours_[first].colourless, is_hadronic());
+    BornCouplings couplings = born_couplings(born_.model, flavours_[first].partons[0],
+                                             flavours_[first].colourless, is_hadronic());
+    if (group.amplitude.resonance != 0) couplings.photon = 0;
     auto const add_part = [&](Part part, int emitter) {
       Contribution const contribution{part,      emitter, channel, final_state_of(group),
                                       couplings, first,   end,     group.line};
       contributions_.push_back(contribution);
-      components_.push_back({fmt::format("{} ({})", subprocess_name(group.members[0], group.jets),
-                                         name_of(contribution)),
-                             MatchedPoint::dimension(contribution, is_hadronic())});
+      components_.push_back(
+          {fmt::format("{} ({})", subprocess_name(group.members[0], group), name_of(contribution)),
+           MatchedPoint::dimension(contribution, is_hadronic())});
     };
     add_part(Part::standard, 0);
     add_part(Part::emitted_gluon, 0);

@@ -23,9 +23,8 @@ void check_line(ProcessLine const& line, bool hadronic) {
     refuse(process,
            "it is there for e+ e- > j j, and for p p > w+, w-, z or their leptons with no jet");
   }
-  for (Choices const& choices : line.outgoing) {
-    if (physics::pdg::magnitude(choices[0]) != physics::pdg::tau) continue;
-    refuse(process, "its leptons are massless, and taus are not");
+  for (Choices const& choices : line.boson_products) {
+    if (physics::pdg::is_parton(choices[0])) refuse(process, "a decay to quarks has no NLO terms");
   }
   if (hadronic && (line.incoming[0].size() == 1 || line.incoming[1].size() == 1)) {
     refuse(process, "incoming quarks and gluons mix at NLO, so both must be p");
@@ -34,7 +33,9 @@ void check_line(ProcessLine const& line, bool hadronic) {
 
 void check_missing_pt(ProcessLine const& line, CutSettings const& cuts) {
   auto const is_neutrino = [](Choices const& ids) { return physics::pdg::is_neutrino(ids[0]); };
-  if (cuts.missing_pt.value_or(0) > 0 && std::ranges::all_of(line.outgoing, is_neutrino)) {
+  if (cuts.missing_pt.value_or(0) > 0 &&
+      std::ranges::all_of(line.boson_products.empty() ? line.outgoing : line.boson_products,
+                          is_neutrino)) {
     refuse(fmt::format("cuts.missing_pt in '{}'", line.text),
            "no Born event passes it, so what is left is the leading order with one jet");
   }

@@ -43,7 +43,7 @@ class Colour:
     def lines(self) -> list[list[int]]:
         """For each flow, the colour and the anticolour of each leg, counted from 1; 0 for none."""
         process = self.element["processes"][0]
-        legs = process["legs"]
+        legs = process.get_legs_with_decays()
         if not self.element["color_basis"]:
             return [[0, 0] * len(legs)]
         outgoing = {

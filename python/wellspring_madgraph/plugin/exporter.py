@@ -40,6 +40,7 @@ class Exporter(VirtualExporter):
 
     def finalize(self, matrix_elements: Any, *_: Any) -> None:
         elements = list(matrix_elements.get_matrix_elements())
+        limits.check_chains(elements)
         model = elements[0]["processes"][0]["model"]
         sources = Sources(model, elements, self.lines, self.calls_per_kernel)
         project.write(self.folder, sources, not self.options["zerowidth_tchannel"])

@@ -36,17 +36,18 @@ class Kernel:
         for contribution in contributions:
             self.define(contribution.amplitude)
             for partial, factor in contribution.factors.items():
-                start = f"j{partial} +=" if partial in begun else f"Complex j{partial} ="
-                self.statements.append(f"{start} {times(factor, contribution.amplitude.name)};")
+                term = times(factor, contribution.amplitude.name)
+                form = "j{} += {};" if partial in begun else "auto j{} = at.start({});"
+                self.statements.append(form.format(partial, term))
                 begun.add(partial)
                 if last[partial] is contribution:
-                    store = "at.add({0}, j{0});" if partial in stored else "at.partial({0}) = j{0};"
-                    self.statements.append(store.format(partial))
+                    action = "add" if partial in stored else "store"
+                    self.statements.append(f"at.{action}({partial}, j{partial});")
         stored |= begun
 
     def code(self, name: str) -> str:
         body = "".join(f"    {statement}\n" for statement in self.statements)
-        head = "WS_INLINE static void add(Configuration const& at)"
+        head = "WS_INLINE static void add(auto const& at)"
         return f"struct {name} {{\n  {head} {{\n{body}  }}\n}};\n"
 
 
@@ -98,5 +99,5 @@ def split(contributions: list[Contribution], partials: int, calls_per_kernel: in
         kernels.append(Kernel())
         kernels[-1].add(share, stored)
     for partial in sorted(set(range(partials)) - stored):
-        kernels[0].statements.append(f"at.partial({partial}) = Complex{{0.0}};")
+        kernels[0].statements.append(f"at.store({partial}, at.start(0.0));")
     return kernels

@@ -1,12 +1,17 @@
 """What cannot be computed is refused here, by name."""
 
+from itertools import combinations
 from typing import Any, NoReturn
 
 from madgraph import InvalidCmd
 from madgraph.core.diagram_generation import DecayChainAmplitude
 
-# As in wellspring/processes/hard_point.hpp.
-MAX_LEGS = 8
+from . import decays
+
+# With more, the channels and the code grow too large.
+MAX_OUTGOING = 6
+# With the products of decays. As in wellspring/processes/hard_point.hpp.
+MAX_LEGS = 10
 
 PARTONS = {21, *range(-5, 0), *range(1, 6)}
 CHARGED_LEPTONS = {11, -11, 13, -13, 15, -15}
@@ -26,21 +31,63 @@ def check_commands(cmd: Any) -> None:
         refuse(f"the {cmd.options['gauge']} gauge")
     if cmd._curr_model["running_elements"]:
         refuse("models in which parameters other than alpha_s run")
-    for amplitude in cmd._curr_amps:
-        if isinstance(amplitude, DecayChainAmplitude):
-            refuse("decay chains: name the final particles, as in p p > w+ b w- b~")
+    collisions = [collision for each in cmd._curr_amps for collision in first_steps(each)]
+    for amplitude in (step for each in cmd._curr_amps for step in all_steps(each)):
         if amplitude["process"]["perturbation_couplings"]:
             refuse("loops or NLO")
         check_flavours(amplitude, cmd._curr_model)
         check_process(amplitude["process"])
         for diagram in amplitude["diagrams"]:
             check_diagram(diagram, cmd._curr_model)
-    check_overlap(cmd._curr_amps)
-    check_beams([amplitude["process"] for amplitude in cmd._curr_amps])
-    if is_lepton_collision(cmd._curr_amps[0]["process"]) and any(
-        amplitude["has_mirror_process"] for amplitude in cmd._curr_amps
+    for amplitude in collisions:
+        check_collision(amplitude["process"])
+    check_overlap([amplitude for amplitude in cmd._curr_amps if not has_decays(amplitude)])
+    check_beams([amplitude["process"] for amplitude in collisions])
+    if is_lepton_collision(collisions[0]["process"]) and any(
+        amplitude["has_mirror_process"] for amplitude in collisions
     ):
         refuse("lepton beams of more than one kind or order")
+
+
+def has_decays(amplitude: Any) -> bool:
+    """After a first `output`, MadGraph keeps each combination of decays as a plain amplitude."""
+    return isinstance(amplitude, DecayChainAmplitude) or bool(amplitude["process"]["decay_chains"])
+
+
+def first_steps(amplitude: Any) -> list[Any]:
+    is_chain = isinstance(amplitude, DecayChainAmplitude)
+    return list(amplitude["amplitudes"]) if is_chain else [amplitude]
+
+
+def all_steps(amplitude: Any) -> list[Any]:
+    later = amplitude["decay_chains"] if isinstance(amplitude, DecayChainAmplitude) else []
+    return first_steps(amplitude) + [step for decay in later for step in all_steps(decay)]
+
+
+def check_chains(elements: list[Any]) -> None:
+    """Once MadGraph has combined the collisions with their decays."""
+    alike: dict[tuple[tuple[int, ...], ...], list[Any]] = {}
+    for element in elements:
+        for process in element["processes"]:
+            if len(process.get_legs_with_decays()) > MAX_LEGS:
+                refuse(f"more than {MAX_LEGS - 2} outgoing particles after the decays")
+            for _, id_ in decays.decays(process):
+                particle = process["model"].get_particle(id_)
+                if "ZERO" in (particle["mass"].upper(), particle["width"].upper()):
+                    refuse(
+                        f"decays of {particle.get_name()}, whose mass or width is 0 in the model"
+                    )
+            beams = tuple(process.get_initial_ids())
+            for order in {beams, beams[::-1] if element["has_mirror_process"] else beams}:
+                key = (order, tuple(sorted(process.get_final_ids())))
+                alike.setdefault(key, []).append(process)
+    for a, b in (pair for processes in alike.values() for pair in combinations(processes, 2)):
+        if (
+            a["id"] != b["id"]
+            and (a["decay_chains"] or b["decay_chains"])
+            and decays.can_be_paired(decays.outgoing(a), decays.outgoing(b))
+        ):
+            refuse(f"decays that two lines share: {a.base_string()} would be counted twice")
 
 
 def check_flavours(amplitude: Any, model: Any) -> None:
@@ -67,14 +114,17 @@ def check_process(process: Any) -> None:
         refuse("vetoes of on-shell resonances with '$': '$$' and '/' remove the diagrams")
     if any(leg["polarization"] for leg in process["legs"]):
         refuse("polarised particles")
+    for leg in process["legs"]:
+        check_particle(process["model"].get_particle(leg["id"]))
+
+
+def check_collision(process: Any) -> None:
     if process.get_ninitial() != 2:
         refuse("decays of one particle")
-    if len(process["legs"]) > MAX_LEGS:
-        refuse(f"more than {MAX_LEGS - 2} outgoing particles")
-    model = process["model"]
+    if len(process.get_final_ids()) > MAX_OUTGOING:
+        refuse(f"more than {MAX_OUTGOING} outgoing particles before any decay")
     for leg in process["legs"]:
-        particle = model.get_particle(leg["id"])
-        check_particle(particle)
+        particle = process["model"].get_particle(leg["id"])
         if not leg["state"] and particle["mass"].upper() != "ZERO":
             refuse(
                 f"incoming particles with a mass, such as {particle.get_name()}: take a model "

@@ -11,7 +11,7 @@ TEMPLATE = Path(__file__).parent / "template"
 
 def write(folder: Path, sources: Sources, t_channel_widths: bool) -> None:
     shutil.copytree(TEMPLATE, folder, dirs_exist_ok=True)
-    for stale in (folder / "src").glob("diagrams_*_kernels.cpp"):
+    for stale in (folder / "src").glob("diagrams_*pp"):
         stale.unlink()
     for name, text in sources.files.items():
         (folder / "src" / name).write_text(text, encoding="utf-8")

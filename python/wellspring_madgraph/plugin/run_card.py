@@ -1,9 +1,10 @@
-"""A first run card, with generation cuts on the particles that the process has."""
+"""A first run card, with generation cuts on the particles that the process has before any decay."""
 
 import json
 import math
 from typing import Any
 
+from .decays import decays
 from .limits import CHARGED_LEPTONS, is_jet, is_lepton_collision
 
 BOTTOM = 5
@@ -39,10 +40,13 @@ def run_card(lines: list[str], processes: list[Any], t_channel_widths: bool) -> 
     )
     if cuts := generation_cuts(states, processes[0].get_initial_ids()):
         card += "\n[cuts]\n" + "".join(f"{key} = {value}\n" for key, value in cuts.items())
-    return card + shower_section([particle for state in states for particle in state], model)
+    return card + shower_section(processes, model)
 
 
-def shower_section(outgoing: list[Any], model: Any) -> str:
+def shower_section(processes: list[Any], model: Any) -> str:
+    finals = {leg["id"] for p in processes for leg in p.get_legs_with_decays() if leg["state"]}
+    decayed = {id_ for process in processes for _, id_ in decays(process)}
+    outgoing = [model.get_particle(id_) for id_ in sorted(finals | decayed)]
     if any(p["color"] != 1 and p["pdg_code"] not in SHOWERED for p in outgoing):
         return "\n[shower]\nenabled = false  # it knows no colour but that of quarks and gluons\n"
     for particle in outgoing:

@@ -8,13 +8,17 @@ from . import kernels
 from .calls import CallWriter
 from .colour import Colour
 from .constants import Constants, fixed_entries
+from .decays import decays
+from .limits import refuse
 from .text import array, quoted
 from .vertices import Vertices
 
 NAMESPACE = "wellspring::processes::generated"
 # As GeneratedProcess::current_format.
-FORMAT = 1
+FORMAT = 2
 CALLS_PER_FILE = 500
+# For each, how the names of its source files end, and the header that runs its diagrams.
+DEVICES = {"cpu": ("lanes", "diagram_lanes"), "gpu": ("kernels", "diagram_kernel")}
 
 
 class Sources:
@@ -64,7 +68,7 @@ class Sources:
         self.kernels.update(zip(names, parts, strict=True))
 
         process = element["processes"][0]
-        legs = len(process["legs"])
+        legs = len(process.get_legs_with_decays())
         diagrams = dict.fromkeys(tuple(sorted(a.propagators)) for a in amplitudes.values())
         tables: dict[str, tuple[str, Iterable[Iterable[object]]]] = {
             "subprocesses": (
@@ -98,20 +102,42 @@ class Sources:
                 ],
             ),
         }
+        if process["decay_chains"]:
+            rows = [self.decay_entries(member, diagrams) for member in element["processes"]]
+            tables["decays"] = ("Decay", rows)
         arrays = [array(kind, f"{name}_{index}", rows) for name, (kind, rows) in tables.items()]
         self.physics.update(repr([(d.name, d.code) for d in writer.definitions.values()]).encode())
         self.physics.update(repr([(c.amplitude.name, c.factors) for c in contributions]).encode())
         self.physics.update("".join(arrays).encode())
-        self.tables += [*arrays, array("LaunchDiagrams", f"kernels_{index}", [names])]
+        launches = [[f"{{{name}_on_cpu, {name}_on_gpu}}"] for name in names]
+        self.tables += [*arrays, array("DiagramLaunches", f"kernels_{index}", launches)]
 
         fields = {
             "line": list(self.lines).index(process["id"]),
             "legs": legs,
             "is_mirrored": str(bool(element["has_mirror_process"])).lower(),
             "divisor": element.get_denominator_factor(),
-            **{name: f"{name}_{index}" for name in [*tables, "kernels"]},
+            **{name: f"{name}_{index}" for name in tables if name != "decays"},
+            "kernels": f"kernels_{index}",
         }
+        if "decays" in tables:
+            fields["decays"] = f"decays_{index}"
         return "{" + ", ".join(f".{name} = {value}" for name, value in fields.items()) + "}"
+
+    def decay_entries(self, process: Any, diagrams: Iterable[Any]) -> list[str]:
+        everything = (1 << len(process.get_legs_with_decays())) - 1
+        entries = []
+        for legs, pdg in decays(process):
+            particle = self.model.get_particle(pdg)
+            for diagram in diagrams:
+                if not any(
+                    side in (legs, everything ^ legs)
+                    and self.model.get_particle(other)["mass"] == particle["mass"]
+                    for side, other in diagram
+                ):
+                    refuse(f"this order of decays: a diagram lacks the {particle.get_name()}")
+            entries.append(f"{{{legs}, {self.particle(pdg)}, {particle.get_color()}}}")
+        return entries
 
     def particle_entry(self, pdg: int) -> str:
         particle = self.model.get_particle(pdg)
@@ -152,8 +178,7 @@ class Sources:
         self.physics.update((model + self.vertices.formulas()).encode())
         identity = quoted(f"{self.model['name']} {self.physics.hexdigest()[:16]}")
         launches = "".join(
-            f"void {name}(Device const& device, DiagramBatch const& batch);\n"
-            for name in self.kernels
+            f"{launch_head(name, device)};\n" for name in self.kernels for device in DEVICES
         )
         return (
             '#include "process.hpp"\n\n#include <array>\n\n'
@@ -177,21 +202,26 @@ class Sources:
             if groups[-1] and calls + kernel.calls > CALLS_PER_FILE:
                 groups.append([])
             groups[-1].append(name)
-        return {
-            f"diagrams_{index}_kernels.cpp": (
-                '#include "vertices.hpp"\n'
-                '#include "wellspring/processes/generated/diagram_kernel.hpp"\n\n'
-                + in_namespace("\n".join(map(self.kernel_code, names)))
-            )
-            for index, names in enumerate(groups)
-        }
+        files = {}
+        for index, names in enumerate(groups):
+            header = f"diagrams_{index}.hpp"
+            code = "\n".join(self.kernels[name].code(name.capitalize()) for name in names)
+            files[header] = '#pragma once\n\n#include "vertices.hpp"\n\n' + in_namespace(code)
+            for device, (ending, runner) in DEVICES.items():
+                launches = "\n".join(
+                    f"{launch_head(name, device)} {{\n"
+                    f"  launch_on_{device}<{name.capitalize()}>(device, batch);\n}}\n"
+                    for name in names
+                )
+                files[f"diagrams_{index}_{ending}.cpp"] = (
+                    f'#include "wellspring/processes/generated/{runner}.hpp"\n\n'
+                    f'#include "{header}"\n\n{in_namespace(launches)}'
+                )
+        return files
 
-    def kernel_code(self, name: str) -> str:
-        return (
-            f"{self.kernels[name].code(name.capitalize())}\n"
-            f"void {name}(Device const& device, DiagramBatch const& batch) {{\n"
-            f"  launch_diagrams<{name.capitalize()}>(device, batch);\n}}\n"
-        )
+
+def launch_head(name: str, device: str) -> str:
+    return f"void {name}_on_{device}(Device const& device, DiagramBatch const& batch)"
 
 
 def in_namespace(code: str) -> str:

@@ -72,7 +72,7 @@ class VertexWriter(WriteALOHA):
         places: dict[str, int | None] = {f"P{wave[1:]}": i for i, wave in enumerate(self.waves)}
         places[f"P{self.outgoing}"] = None
         momenta = [name for name in places if name in self.used]
-        parameters += [f"FourVector const& {name}" for name in momenta]
+        parameters += [f"auto const& {name}" for name in momenta]
         masses = [f"M{self.outgoing}", f"OM{self.outgoing}"]
         parameters += [f"auto {name}" for name in masses if name in self.used]
 

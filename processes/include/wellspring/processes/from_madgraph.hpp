@@ -14,6 +14,10 @@ namespace wellspring::processes {
 /// that card.
 std::vector<std::string> pin_parameters(GeneratedProcess const& process, ProcessSettings& settings);
 
+/// The parameter card for an event file's header, with the values that are used. Without a card it
+/// has only those.
+std::string slha_text(GeneratedProcess const& process, ProcessSettings const& settings);
+
 /// Throws InputError if `given` has another value for a parameter that `source` was made with.
 void require_same_parameters(GeneratedSettings const& pinned, GeneratedSettings const& given,
                              std::string const& source);

@@ -15,6 +15,11 @@ namespace generated {
 struct DiagramBatch;
 using LaunchDiagrams = void (*)(Device const&, DiagramBatch const&);
 
+/// Some of a matrix element's diagrams.
+struct DiagramLaunches {
+  LaunchDiagrams on_cpu, on_gpu;
+};
+
 struct Species {
   int id;
   char const* name;
@@ -35,8 +40,17 @@ struct FixedEntry {
 
 struct Propagator {
   /// A bit for each leg on one side of it; 0 if this is no propagator.
-  std::uint8_t legs = 0;
+  std::uint16_t legs = 0;
   std::uint16_t species = 0;
+};
+
+/// A particle that the process line makes decay.
+struct Decay {
+  /// A bit for each leg that it decays to.
+  std::uint16_t legs;
+  std::uint16_t species;
+  /// 1, 3, -3 or 8.
+  int colours;
 };
 
 /// One squared amplitude, and the subprocesses that share it. Legs are in MadGraph's order.
@@ -64,14 +78,16 @@ struct MatrixElement {
   /// `legs` - 3 for each diagram.
   std::span<Propagator const> propagators;
   /// Run in this order, they fill the partial amplitudes.
-  std::span<LaunchDiagrams const> kernels;
+  std::span<DiagramLaunches const> kernels;
+  /// As many for each subprocess. Every diagram has their propagators.
+  std::span<Decay const> decays = {};
 };
 
 }  // namespace generated
 
 struct GeneratedProcess {
   /// Changes with anything here or in generated/ that the plugin must follow.
-  static constexpr int current_format = 1;
+  static constexpr int current_format = 2;
 
   /// The model's name, and a hash of all formulas and tables.
   char const* identity;

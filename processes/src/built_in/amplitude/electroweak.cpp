@@ -10,7 +10,9 @@ namespace wellspring::processes {
 namespace pdg = physics::pdg;
 
 ElectroweakCurrent::ElectroweakCurrent(AmplitudeSpec const& spec, Model const& model)
-    : model_{model}, stable_{spec.current_legs.size() == 1} {
+    : model_{model},
+      stable_{spec.current_legs.size() == 1},
+      has_photon_{!stable_ && spec.resonance == 0} {
   legs_.kind = stable_ ? Leaf::Kind::stable_boson : Leaf::Kind::lepton_current;
   for (int const leg : spec.current_legs) {
     int const id = outgoing_id(spec, leg);
@@ -57,7 +59,7 @@ Leaf ElectroweakCurrent::leaf(int state, int fermion, Chirality chirality) const
   if (has_taus()) leaf.massive_right = massive_coupling(fermion, chirality, Chirality::right);
   leaf.massive = massive_coupling(fermion, chirality,
                                   has_taus() || state == 0 ? Chirality::left : Chirality::right);
-  if (three_charge_ == 0 && !stable_) {
+  if (three_charge_ == 0 && has_photon_) {
     leaf.photon = model_.photon_coupling(fermion) * model_.photon_coupling(lepton_);
   }
   return leaf;

@@ -36,7 +36,7 @@ class ElectroweakCurrent {
   double massive_coupling(int fermion, Chirality chirality, Chirality of_lepton) const;
 
   Model model_;
-  bool stable_;
+  bool stable_, has_photon_;
   int three_charge_ = 0;
   int lepton_ = 0;
   Leaf legs_{};

@@ -230,6 +230,7 @@ void add_flow_lines(AmplitudeSpec const& spec, Model const& model, Recursion con
       }
     }
     for (int const leg : spec.current_legs) {
+      if (pdg::is_quark(spec.ids[leg])) lines[leg][spec.ids[leg] > 0 ? 0 : 1] = line + 1;
       lines[leg][2] =
           ElectroweakCurrent{spec, model}.tau_helicity(recursion.flow_states[flow], leg);
     }

@@ -34,6 +34,9 @@ struct AmplitudeSpec {
   int longitudinal_leg = -1;
   /// The products of each count as one parton.
   std::vector<TopDecay> decays = {};
+  /// The W or Z whose decay the current is, or 0. There is then no photon, and the current's legs
+  /// may be quarks, whose colours are not summed.
+  int resonance = 0;
 };
 
 }  // namespace wellspring::processes

@@ -46,13 +46,19 @@ LineShape boson_line_shape(SubprocessGroup const& group, Order order, Model cons
   bool const has_photon = pdg::is_charged_lepton(ids.back());
   double const mass = neutral ? model.z_mass : model.w_mass;
 
-  double least = stable ? mass : has_photon ? cuts.mll_min : neutral ? 0 : cuts.transverse_mass;
+  double const width = neutral ? model.z_width : model.w_width;
+  double const window = group.amplitude.resonance != 0 ? decay_window * width : infinity;
+
+  double least = std::max(mass - window, stable ? mass : 0);
+  if (pdg::is_charged_lepton(first)) {
+    least = std::max(least, neutral ? cuts.mll_min : cuts.transverse_mass);
+  }
   if (!stable) least = std::max(least, model.mass_of(first) + model.mass_of(ids.back()));
   if (!recoils(group, order) && pdg::is_charged_lepton(first)) {
     // With nothing to recoil against, each lepton's pT is below half the mass.
     least = std::max({least, 2 * cuts.lepton_pt, neutral ? 0 : 2 * cuts.missing_pt});
   }
-  double const most = has_photon ? std::min(cuts.mll_max, sqrt_s) : sqrt_s;
+  double const most = std::min({has_photon ? cuts.mll_max : infinity, sqrt_s, mass + window});
   if (least >= most) {
     throw InputError(fmt::format(
         "no point passes the cuts: the boson's mass must be at least {} GeV and below {} GeV",
@@ -60,8 +66,7 @@ LineShape boson_line_shape(SubprocessGroup const& group, Order order, Model cons
   }
   if (stable) return LineShape::stable(mass);
   bool const has_hard_lepton = std::max(cuts.lepton_pt, cuts.missing_pt) > mass / 2;
-  return LineShape::resonance(mass, neutral ? model.z_width : model.w_width, square(least),
-                              square(most),
+  return LineShape::resonance(mass, width, square(least), square(most),
                               has_hard_lepton ? 0.4
                               : has_photon    ? 0.15
                                               : 0.08);

@@ -11,7 +11,15 @@ find_package(Wellspring REQUIRED)
 # A program of your own links this, and finds generated_process() in "process.hpp".
 file(GLOB diagrams CONFIGURE_DEPENDS src/diagrams_*_kernels.cpp)
 wellspring_kernel_sources(${diagrams})
-add_library(generated_process STATIC src/process.cpp ${diagrams})
+file(GLOB lanes CONFIGURE_DEPENDS src/diagrams_*_lanes.cpp)
+set_property(SOURCE ${lanes} APPEND PROPERTY COMPILE_OPTIONS -fno-math-errno)
+# Set it to OFF for programs that must also run on processors without AVX2. No result changes.
+include(CheckSourceRuns)
+check_source_runs(CXX "int main() { return !__builtin_cpu_supports(\"avx2\"); }" GENERATED_AVX2)
+if(GENERATED_AVX2)
+  set_property(SOURCE ${lanes} APPEND PROPERTY COMPILE_OPTIONS -mavx2)
+endif()
+add_library(generated_process STATIC src/process.cpp ${diagrams} ${lanes})
 target_include_directories(generated_process PUBLIC src)
 target_link_libraries(generated_process PUBLIC wellspring::run)
 

@@ -51,22 +51,30 @@ struct BornCouplings {
   /// Sums over colours, and averages over what comes in.
   double average = 0;
 
+  struct Exchange {
+    double re, im;
+  };
+
+  /// The photon's and the boson's couplings times their propagators and `mass2`, by chiralities.
+  WS_INLINE Exchange exchange(int quark, int lepton, double mass2) const {
+    double const off_shell = mass2 - square(mass);
+    double const own_width = running_width ? width * mass2 / square(mass) : width;
+    double const pole = mass2 / (square(off_shell) + square(mass * own_width));
+    double const resonant = massive[quark][lepton] * pole;
+    return {photon + resonant * off_shell, -resonant * mass * own_width};
+  }
+
   /// The factors on an Angular that give the squared amplitude, if parton 0 and lepton 0 are both
   /// fermions or both antifermions. If not, the odd one changes its sign.
   WS_INLINE Angular at(double mass2) const {
     if (width == 0) {
       return {2 * average * mass2 * (square(massive[0][0]) + square(massive[1][0])), 0};
     }
-    double const off_shell = mass2 - square(mass);
-    double const own_width = running_width ? width * mass2 / square(mass) : width;
-    double const pole = mass2 / (square(off_shell) + square(mass * own_width));
     Angular sum;
     for (int quark = 0; quark < 2; ++quark) {
       for (int lepton = 0; lepton < 2; ++lepton) {
-        double const resonant = massive[quark][lepton] * pole;
-        double const strength =
-            square(photon + resonant * off_shell) + square(resonant * mass * own_width);
-        sum = sum + strength * Angular{1, quark == lepton ? 1.0 : -1.0};
+        Exchange const own = exchange(quark, lepton, mass2);
+        sum = sum + (square(own.re) + square(own.im)) * Angular{1, quark == lepton ? 1.0 : -1.0};
       }
     }
     return average * sum;

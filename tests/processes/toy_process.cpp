@@ -3,18 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "wellspring/processes/generated/diagram_kernel.hpp"
+#include "toy_diagrams.hpp"
+#include "wellspring/processes/generated/diagram_lanes.hpp"
 
 namespace wellspring::test {
 namespace {
 
 using namespace processes::generated;
-
-struct ToyDiagrams {
-  WS_INLINE static void add(Configuration const& at) {
-    at.partial(0) = at.constant(3 + at.state(0));
-  }
-};
 
 constexpr char const* lines[] = {"toy > line"};
 constexpr char const* inputs[] = {"mass 25", "decay 25", "toy 1", "toy 2"};
@@ -27,7 +22,7 @@ constexpr Species species[] = {
 constexpr int powers[] = {0};
 constexpr double colour_matrix[] = {1};
 constexpr std::uint8_t leading[] = {1};
-constexpr LaunchDiagrams kernels[] = {launch_diagrams<ToyDiagrams>};
+constexpr DiagramLaunches kernels[] = {{launch_on_cpu<ToyDiagrams>, launch_toy_on_gpu}};
 
 void derive(double const* values, std::complex<double>* constants) {
   std::copy_n(values, std::size(inputs), constants + 1);
