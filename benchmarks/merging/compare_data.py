@@ -27,8 +27,8 @@ class Comparison:
 COMPARISONS = {
     "tops": Comparison(
         "ATLAS_2017_I1495243",
-        {"atlas_tops_njets": "d01-x01-y01", "atlas_tops_jet_pt": "d07-x01-y01"},
-        5000,
+        {"atlas_tops_njets": "d01-x01-y01", "atlas_tops_gap": "d08-x01-y01"},
+        8000,
         "p p > t t~, (t > w+ b, w+ > e+ ve), (t~ > w- b~, w- > mu- vm~)",
         ["beams.sqrt_s=13000", "merging.jets=2", "integration.precision=0.02"],
         [
@@ -43,7 +43,7 @@ COMPARISONS = {
     "dis": Comparison(
         "H1_2013_I1217865",
         {"h1_soft_eta": "d01-x01-y01", "h1_current_pt": "d20-x01-y01"},
-        20000,
+        50000,
         "e+ p > e+ j",
         ["cuts.q2_min=5", "cuts.q2_max=100", "cuts.require=0.05 < y_dis < 0.6"],
         [
@@ -119,7 +119,7 @@ def pythia_events(comparison: Comparison, events: int) -> Iterator[str]:
 
 
 def analyse(analysis: str, text: Iterable[str], output: Path) -> None:
-    command = ["rivet", "--quiet", "-a", analysis, "-", "-o", str(output)]
+    command = ["rivet", "--quiet", "-a", analysis, "/dev/stdin", "-o", str(output)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, text=True) as rivet:
         assert rivet.stdin is not None
         rivet.stdin.writelines(text)
@@ -150,7 +150,9 @@ def main() -> None:
         choice = ["--select", f"^/{comparison.analysis}/{histogram}$"]
         inputs = [ours, theirs, comparison.analysis]
         figure = options.plots / f"{name}.svg"
-        subprocess.run([options.program, "plot", *inputs, *labels, *choice, "-o", figure], check=True)
+        subprocess.run(
+            [options.program, "plot", *inputs, *labels, *choice, "-o", figure], check=True
+        )
 
 
 if __name__ == "__main__":

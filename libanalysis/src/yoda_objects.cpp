@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 
 namespace wellspring::analysis {
 namespace {
@@ -251,6 +252,24 @@ std::vector<Points::Point> points_of(YodaObjects::Bins const& bins) {
   return points;
 }
 
+/// Labels such as "2" and ">= 3" lie at their first numbers, if those rise. Any others count
+/// from 1.
+static std::vector<double> places_of_labels(std::vector<std::string> const& labels) {
+  std::vector<double> places;
+  places.reserve(labels.size());
+  for (std::string_view label : labels) {
+    label.remove_prefix(std::min(label.find_first_of("-0123456789"), label.size()));
+    auto const number = parse_real(take_word(label));
+    if (!number || (!places.empty() && *number <= places.back())) {
+      places.resize(labels.size());
+      std::iota(places.begin(), places.end(), 1.0);
+      break;
+    }
+    places.push_back(*number);
+  }
+  return places;
+}
+
 std::vector<Points::Point> YodaObjects::points() {
   if (kind_ == "SCATTER2D") return scatter();
   bool const is_estimate = kind_.find("ESTIMATE") != std::string_view::npos;
@@ -268,11 +287,12 @@ std::vector<Points::Point> YodaObjects::points() {
   }
   bool const has_numbers = std::ranges::all_of(
       items, [](std::string const& item) { return parse_real(item).has_value(); });
+  auto const places = places_of_labels(items);
   auto const masked = list("MaskedBins");
   std::vector<Points::Point> points;
   for (std::size_t cell = 1; cell <= count; ++cell) {
     if (std::ranges::count(masked, std::to_string(cell)) > 0) continue;
-    double const low = has_numbers ? lines_.real(items[cell - 1]) : static_cast<double>(cell);
+    double const low = has_numbers ? lines_.real(items[cell - 1]) : places[cell - 1];
     double const high = is_discrete ? low : lines_.real(items[cell]);
     points.push_back(is_estimate
                          ? Points::Point{low, high, (low + high) / 2, values[cell].value,

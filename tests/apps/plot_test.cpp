@@ -84,6 +84,20 @@ END YODA_SCATTER3D_V2
   }
 }
 
+TEST_F(Programs, PlotLabelledBinsAtTheirNumbers) {
+  write_file(folder / "a.yoda", R"(BEGIN YODA_BINNEDESTIMATE<S>_V3 /jets
+---
+Edges(A1): ["70", "80", ">= 90"]
+nan --- ---
+3 -1 1
+2 -1 1
+1 -1 1
+END YODA_BINNEDESTIMATE<S>_V3
+)");
+  must("wellspring plot a.yoda -o a.svg");
+  EXPECT_THAT(read_file(folder / "a.svg"), AllOf(HasSubstr(">70<"), HasSubstr(">90<")));
+}
+
 TEST_F(Programs, PlotDataBesideTheirPredictionsWithRivetsLabels) {
   // Two bins of 4 and 6 join to 5 +- 0.5, which is 2 sigma below 7 -0.866; and 3 is 1 sigma above 1
   // +2.
