@@ -58,7 +58,11 @@ struct Knots {
 };
 
 WS_INLINE Knot knot(int i) {
+#ifdef __CUDA_ARCH__
+  constexpr Knots knots;  // nvcc 13.0 leaves a static one as zeros
+#else
   static constexpr Knots knots;
+#endif
   return knots.list[i];
 }
 
