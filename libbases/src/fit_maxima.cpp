@@ -15,7 +15,7 @@ namespace {
 constexpr std::uint64_t first_trials = 1 << 15;
 /// The fit may cost as much as the integration did, or this.
 constexpr std::uint64_t least_budget = 1 << 17;
-constexpr std::uint64_t most_trials = std::uint64_t{1} << 30;
+constexpr std::uint64_t most_trials = std::uint64_t{1} << 28;
 /// The fit has seen enough when the excess that is allowed is worth so many events.
 constexpr double wanted_excess = 20;
 /// The most by which overweight events may raise the variance of a sample.
@@ -158,8 +158,8 @@ void MaximaFit::scale_maxima(std::uint64_t budget, std::function<void()> const& 
     scale_guesses(maxima.screen_coefficients, grid_.components.size(), fit.factor);
   }
   if (knob("TRACE", 0) != 0)
-    std::printf("factor %.2f on %.3g trials, %.0f events\n", fit.factor, double(calls_),
-                fit.events);
+    std::fprintf(stderr, "factor %.2f on %.3g trials, %.0f events\n", fit.factor, double(calls_),
+                 fit.events);
   double const integral = std::accumulate(maxima.integrals.begin(), maxima.integrals.end(), 0.0);
   maxima.calls += calls_;
   maxima.efficiency = std::min(1.0, integral / (trials.total_mass() * fit.factor));

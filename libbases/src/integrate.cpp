@@ -224,14 +224,12 @@ class Integration {
     if (!plan) return;
     plan_ = *plan;
     vegas_ = schedule_.last();
-    Map smooth = smoothed(map_.to_host(), components());
-    if (knob("FLAT", 0) > 0)
-      for (std::size_t i = 0; i < smooth.edges.size(); ++i)
-        smooth.edges[i] = static_cast<double>(i % (smooth.bins + 1)) / smooth.bins;
+    Map smooth = smoothed(map_.to_host(), components(), vegas_);
     if (knob("TRACE", 0) != 0)
-      std::printf("vegas V %.1f calls %.3g; comps %zu plan w %d rounds %u tiles %u lessons %.3g\n",
-                  relative_variance(vegas_), double(result_.calls), components().size(),
-                  plan_.width, plan_.rounds, plan_.tiles_a_step, double(plan_.lessons));
+      std::fprintf(stderr,
+                   "vegas V %.1f calls %.3g; comps %zu plan w %d rounds %u tiles %u lessons %.3g\n",
+                   relative_variance(vegas_), double(result_.calls), components().size(),
+                   plan_.width, plan_.rounds, plan_.tiles_a_step, double(plan_.lessons));
     Buffer<double> edges{evaluator_.device(), smooth.edges};
     map_.swap_edges(edges);
     step_ = Step::learning;
@@ -255,7 +253,8 @@ class Integration {
     schedule_.adapted(outcome);
     report_dropped(outcome);
     step_ = Step::adaptation;
-    if (knob("TRACE", 0) != 0) std::printf("learned variance %.3f\n", relative_variance(outcome));
+    if (knob("TRACE", 0) != 0)
+      std::fprintf(stderr, "learned variance %.3f\n", relative_variance(outcome));
     if (is_worth_keeping(options_, plan_, evaluator_.cost(), vegas_, outcome)) return;
     grid_.learned_map = {};
     grid_.maxima = {};

@@ -106,7 +106,9 @@ TEST(LearnedMap, SmoothsTheVegasMapWithoutMovingItsQuantiles) {
       for (int i = 0; i < bins; ++i) edges.push_back(edges.back() + std::exp(8 * rng.uniform()));
       for (double const edge : edges) map.edges.push_back(edge / edges.back());
     }
-    auto const smooth = smoothed(map, {{.dimension = 2, .choices = {0, 3}}}).edges;
+    Outcome vegas;
+    vegas.components.emplace_back().absolute_integral = 1;
+    auto const smooth = smoothed(map, {{.dimension = 2, .choices = {0, 3}}}, vegas).edges;
     for (int i = 0; i < bins; ++i) {
       EXPECT_LT(smooth[i], smooth[i + 1]);
       EXPECT_NEAR(smooth[bins + 1 + i], static_cast<double>(i) / bins, 1e-12);

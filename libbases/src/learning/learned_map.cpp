@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+
+#include "knob.hpp"
 
 namespace wellspring::bases::detail {
 namespace {
@@ -36,6 +39,33 @@ void interpolate(std::span<double> edges, std::vector<int> const& kept) {
   }
 }
 
+/// Averages the edges of components that are alike, by their sizes.
+void share_edges(Map& map, std::vector<Component> const& components, Outcome const& vegas) {
+  struct Family {
+    std::vector<double> edges;
+    double size = 0;
+  };
+  std::map<int, Family> families;
+  auto const for_each_alike = [&](auto const& visit) {
+    std::span<double> rest = map.edges;
+    for (std::size_t i = 0; i < components.size(); ++i) {
+      std::size_t const length = std::size_t(components[i].dimension) * (map.bins + 1);
+      if (!components[i].choices.empty())
+        visit(families[components[i].dimension], rest.first(length), i);
+      rest = rest.subspan(length);
+    }
+  };
+  for_each_alike([&](Family& family, std::span<double> edges, std::size_t i) {
+    double const size = std::sqrt(vegas.components[i].absolute_integral) + 1e-150;
+    family.edges.resize(edges.size());
+    family.size += size;
+    for (std::size_t k = 0; k < edges.size(); ++k) family.edges[k] += size * edges[k];
+  });
+  for_each_alike([](Family const& family, std::span<double> edges, std::size_t /*i*/) {
+    for (std::size_t k = 0; k < edges.size(); ++k) edges[k] = family.edges[k] / family.size;
+  });
+}
+
 }  // namespace
 
 std::vector<int> all_choices(std::vector<Component> const& components) {
@@ -47,7 +77,8 @@ std::vector<int> all_choices(std::vector<Component> const& components) {
   return all;
 }
 
-Map smoothed(Map map, std::vector<Component> const& components) {
+Map smoothed(Map map, std::vector<Component> const& components, Outcome const& vegas) {
+  if (knob("COMMON", 1) > 0) share_edges(map, components, vegas);
   auto const choices = all_choices(components);
   auto const kept = kept_edges(map.bins);
   std::size_t const length = map.bins + 1;

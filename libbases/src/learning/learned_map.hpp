@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "network.hpp"
+#include "outcome.hpp"
 #include "wellspring/bases/detail/device_map.hpp"
 #include "wellspring/bases/detail/point_store.hpp"
 
@@ -41,7 +42,8 @@ class LearnedMap {
 std::vector<int> all_choices(std::vector<Component> const& components);
 
 /// The VEGAS map that goes with a learned one: without the noise of single bins, which the network
-/// could not undo, and even along the axes that stand for alternatives.
-Map smoothed(Map map, std::vector<Component> const& components);
+/// could not undo, and even along the axes that stand for alternatives. Components with choices
+/// and one dimension are alike, and get one map, so that the network means the same to all.
+Map smoothed(Map map, std::vector<Component> const& components, Outcome const& vegas);
 
 }  // namespace wellspring::bases::detail

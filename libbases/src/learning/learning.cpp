@@ -76,8 +76,7 @@ void Learning::finish(Grid& grid) {
     surrogate_learner_->finish(grid.maxima);
     grid.result.calls += surrogate_learner_->calls();
   } else {
-    grid.result.calls += std::uint64_t{plan_.rounds} * LearningPlan::steps_a_round *
-                         plan_.tiles_a_step * plan_.candidates;
+    grid.result.calls += map_learner_.points();
   }
 }
 

@@ -28,11 +28,15 @@ class MapLearner {
   /// The fourth root of each component's mean fourth power of the weights, in the last rounds.
   std::vector<double> tails() const;
 
-  void transfer(State& state) { state(optimiser_, sizes_, fourth_powers_, runs_); }
+  std::uint64_t points() const { return points_drawn_; }
+
+  void transfer(State& state) {
+    state(optimiser_, sizes_, fourth_powers_, runs_, mean_square_, points_drawn_);
+  }
 
   /// Over the candidates of a tile.
   struct Means {
-    float weight, fourth_power;
+    float weight, square, fourth_power;
   };
 
  private:
@@ -46,7 +50,12 @@ class MapLearner {
   std::vector<double> sizes_;
   /// Fading sums over the tiles of each component, in units of its size; and their count.
   std::vector<double> fourth_powers_, runs_;
+  /// Of the last round's weights, over their mean.
+  double mean_square_ = infinity;
+  std::uint64_t points_drawn_ = 0;
 
+  /// The candidates of a tile in this round.
+  std::uint32_t candidates_ = 0;
   /// The points of a round, sorted by component.
   Buffer<float> y_;
   Buffer<float> log_densities_;

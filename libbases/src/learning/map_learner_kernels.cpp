@@ -36,13 +36,14 @@ struct AverageRun {
   MapLearner::Means* means;
 
   WS_HOST_DEVICE void operator()(std::size_t run) const {
-    MapLearner::Means sum{0, 0};
+    MapLearner::Means sum{0, 0, 0};
     for (std::size_t i = run * length; i < (run + 1) * length; ++i) {
       sum.weight += weights[i];
+      sum.square += square(weights[i]);
       sum.fourth_power += square(square(weights[i]));
     }
     auto const count = static_cast<float>(length);
-    means[run] = {sum.weight / count, sum.fourth_power / count};
+    means[run] = {sum.weight / count, sum.square / count, sum.fourth_power / count};
   }
 };
 
@@ -95,20 +96,25 @@ MapLearner::MapLearner(LearnedMap& map, FreshPoints& points, LearningPlan const&
       weights_{map.network().device()},
       sizes_on_device_{map.network().device()},
       means_{map.network().device(), std::size_t{plan.tiles_a_step} * LearningPlan::steps_a_round} {
-  weights_.resize(means_.size() * plan.candidates);
-  log_densities_.resize(weights_.size());
-  y_.resize(weights_.size() * map.network().layout().most_steps);
 }
 
 void MapLearner::run_round(std::uint32_t round, std::vector<double> const& shares, double rate,
                            SurrogateLearner* surrogate) {
+  // Enough for a tile's points to be mostly different ones.
+  candidates_ = static_cast<std::uint32_t>(std::clamp<double>(
+      knob("PER", 1) * tile_points * mean_square_, 2 * tile_points, plan_.candidates));
+  weights_.resize(means_.size() * candidates_);
+  log_densities_.resize(weights_.size());
+  y_.resize(weights_.size() * map_->network().layout().most_steps);
+  points_drawn_ += weights_.size();
+
   std::vector<Candidates> runs;
   std::vector<std::size_t> counts(sizes_.size());
   for (std::uint64_t step = 0; step < LearningPlan::steps_a_round; ++step) {
     std::uint64_t const turn = round * std::uint64_t{LearningPlan::steps_a_round} + step;
     for (std::uint32_t const component : deal(shares, plan_.tiles_a_step, turn)) {
-      runs.push_back({component, plan_.candidates, counts[component]});
-      counts[component] += plan_.candidates;
+      runs.push_back({component, candidates_, counts[component]});
+      counts[component] += candidates_;
     }
   }
   std::vector<std::size_t> firsts(counts.size());
@@ -116,13 +122,15 @@ void MapLearner::run_round(std::uint32_t round, std::vector<double> const& share
   for (Candidates& run : runs) run.first += firsts[run.component];
   weigh(counts, surrogate);
 
+  // While the weights are wide, few points would carry a higher power.
   double const progress = static_cast<double>(round) / plan_.rounds;
-  MapTask const task{
-      {y_.data(), weights_.size(), log_densities_.data()},
-      weights_.data(),
-      map_->choices(),
-      static_cast<float>(1 + (knob("POWER", 2) - 1) * std::min(1.0, progress / knob("RAMP", 0.6))),
-      static_cast<float>(knob("CAP", 30))};
+  double const power =
+      1 + std::min(1.0, progress / 0.6) * std::min(1.0, knob("POWER", 2) / mean_square_);
+  MapTask const task{{y_.data(), weights_.size(), log_densities_.data()},
+                     weights_.data(),
+                     map_->choices(),
+                     static_cast<float>(power),
+                     static_cast<float>(knob("CAP", 30))};
   Device const& device = weights_.device();
   optimiser_.descend(std::move(runs), rate, [&](DescentView const& view, std::size_t tiles) {
     launch_blocks(device, TrainTile<MapTask>::shape(view.network.shape, tiles),
@@ -134,8 +142,8 @@ void MapLearner::run_round(std::uint32_t round, std::vector<double> const& share
     for (double const w : weights_.to_host())
       s[0] += w, s[1] += w * w, s[2] += w > 20 ? w : 0, live += w > 0;
     double const n = static_cast<double>(weights_.size());
-    std::printf("round %u mean %.3f V %.2f above20 %.4f live %.2f\n", round, s[0] / n,
-                s[1] * n / (s[0] * s[0]), s[2] / s[0], live / n);
+    std::fprintf(stderr, "round %u mean %.3f V %.2f above20 %.4f live %.2f\n", round, s[0] / n,
+                 s[1] * n / (s[0] * s[0]), s[2] / s[0], live / n);
   }
 }
 
@@ -156,9 +164,14 @@ void MapLearner::weigh(std::vector<std::size_t> const& counts, SurrogateLearner*
 }
 
 void MapLearner::update_sizes(std::vector<std::size_t> const& counts, double memory) {
-  launch(means_.device(), means_.size(),
-         AverageRun{weights_.data(), plan_.candidates, means_.data()});
+  launch(means_.device(), means_.size(), AverageRun{weights_.data(), candidates_, means_.data()});
   auto const means = means_.to_host();
+  double first = 1e-9, second = 0;
+  for (Means const& run : means) {
+    first += run.weight;
+    second += run.square;
+  }
+  mean_square_ = std::max(1.0, second * static_cast<double>(means.size()) / square(first));
   auto next = means.begin();
   for (std::size_t i = 0; i < sizes_.size(); ++i) {
     // The size so far counts as this many tiles.
@@ -166,7 +179,7 @@ void MapLearner::update_sizes(std::vector<std::size_t> const& counts, double mem
     double sum = prior, runs = prior;
     fourth_powers_[i] *= memory;
     runs_[i] *= memory;
-    for (std::size_t k = 0; k < counts[i] / plan_.candidates; ++k, ++next) {
+    for (std::size_t k = 0; k < counts[i] / candidates_; ++k, ++next) {
       sum += next->weight;
       fourth_powers_[i] += next->fourth_power;
       ++runs;
@@ -186,6 +199,9 @@ std::vector<double> MapLearner::tails() const {
     tails[i] =
         sizes_[i] * std::pow((fourth_powers_[i] + borrowed * usual) / (runs_[i] + borrowed), 0.25);
   }
+  double const all = std::accumulate(sizes_.begin(), sizes_.end(), 0.0);
+  for (std::size_t i = 0; i < tails.size(); ++i)
+    tails[i] *= std::pow(30 * sizes_[i] / all, -knob("BOOST", 0.1));
   return tails;
 }
 

@@ -17,7 +17,7 @@ namespace {
 constexpr int most_dimensions = 64;
 constexpr std::size_t most_axes = 1 << 14;
 
-constexpr double least_tiles = 1 << 13, most_tiles = 1 << 21;
+constexpr double least_tiles = 1 << 11, most_tiles = 1 << 21;
 constexpr double least_lessons = 1 << 15, most_lessons = 1 << 21;
 /// To draw a trial, and to describe it by its features.
 constexpr double trial_cost = 5e4;
@@ -72,14 +72,16 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
   double const mean_square = std::min(1 + variance, 300.0);
   double const calls = known.needed_calls * (std::pow(1 + variance, 0.25) - 1) / variance;
 
-  auto const candidates = static_cast<std::uint32_t>(knob("RUN", 128));
+  // A costly call without a surrogate is better used again than made afresh.
+  bool const is_cheap = has_surrogate || known.cost < 1e6;
+  auto const candidates = static_cast<std::uint32_t>(knob("RUN", is_cheap ? 512 : 128));
   Costs const costs{known, width_for(most_tiles)};
   double const amplitudes = has_surrogate ? events * calls_an_event * known.cost : 0;
   double const job =
       calls * (known.cost + costs.map) + events * mean_square * costs.trial + amplitudes;
   // The job shortens as the training to the power -0.4, and they are best equal at this size.
   constexpr double even_tiles = 3e5;
-  double const tile = costs.tile(candidates);
+  double const tile = costs.tile(std::min(candidates, 256U));
   double const tiles = knob(
       "TILES",
       std::clamp(even_tiles * std::pow(job / (even_tiles * tile), 0.7), least_tiles, most_tiles));
@@ -93,7 +95,7 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
 
   LearningPlan plan{.width = width_for(tiles), .candidates = candidates};
   plan.tiles_a_step =
-      static_cast<std::uint32_t>(knob("BATCH", std::clamp(std::sqrt(tiles) / 5, 16.0, 128.0)));
+      static_cast<std::uint32_t>(knob("BATCH", std::clamp(std::sqrt(tiles) / 3.5, 8.0, 128.0)));
   plan.rounds = static_cast<std::uint32_t>(
       std::ceil(tiles / (plan.tiles_a_step * LearningPlan::steps_a_round)));
   if (has_surrogate) {

@@ -16,7 +16,7 @@ struct LearningPlan {
   int width = 0;
   std::uint32_t rounds = 0;
   std::uint32_t tiles_a_step = 0;
-  /// The fresh points from which a tile draws its own.
+  /// The most fresh points from which a tile draws its own.
   std::uint32_t candidates = 0;
   /// The calls that the surrogate learns from; 0 if the map learns from the integrand itself.
   std::uint64_t lessons = 0;

@@ -12,14 +12,17 @@ namespace {
 
 /// In units of the mean.
 constexpr double largest_weight = 16;
+/// The points from which one lesson is drawn. Batches hold whole groups.
+constexpr std::size_t group = 8;
 
+/// By the roots of their weights, as too few points would carry the fit otherwise.
 struct Weigh {
   Jacobian const* jacobians;
   double const* values;
   double* weights;
 
   WS_HOST_DEVICE void operator()(std::size_t slot) const {
-    weights[slot] = jacobians[slot].weight_of(values[slot]);
+    weights[slot] = std::sqrt(std::abs(jacobians[slot].weight_of(values[slot])));
   }
 };
 
@@ -43,36 +46,65 @@ struct Miss {
   float weight, logarithm;
 };
 
+/// Leaves one point of each group live, drawn by its guessed weight, so that calls go where the
+/// integral is. Sets the group's mean weight for each of its guess.
+struct DrawLesson {
+  PointsView points;
+  Jacobian const* jacobians;
+  FeaturesView described;
+  double const* guesses;
+  std::uint32_t* drawn;
+  double* factors;
+
+  WS_HOST_DEVICE void operator()(std::size_t lesson) const {
+    std::size_t const first = lesson * group;
+    auto const weight = [&](std::size_t slot) {
+      double const own = std::abs(jacobians[slot].weight_of(guesses[slot]));
+      return is_finite(own) ? own : 0;
+    };
+    double total = 0;
+    for (std::size_t slot = first; slot < first + group; ++slot) total += weight(slot);
+    Rng rng{points.seed, Stage::cell_choice, points.ids[first].index, ~0U};
+    double rest = rng.uniform() * total;
+    std::size_t chosen = first;
+    while (chosen + 1 < first + group && (rest -= weight(chosen)) >= 0) ++chosen;
+    for (std::size_t slot = first; slot < first + group; ++slot) {
+      if (slot != chosen) described.is_live[slot] = 0;
+    }
+    drawn[lesson] = static_cast<std::uint32_t>(chosen);
+    factors[lesson] = total / group / guesses[chosen];
+  }
+};
+
 struct ShelveLesson {
   struct Place {
-    /// From a point's place in the draw to that among the lessons.
+    /// From a lesson's place in the draw to that on the shelves.
     std::ptrdiff_t shift;
     double size;
   };
 
-  PointsView points;
-  Jacobian const* jacobians;
-  FeaturesView described;
+  DrawLesson draw;
   int features;
   double const* values;
-  double const* guesses;
   std::size_t first;
   Place const* places;
   LessonsView lessons;
   Miss* misses;
 
-  WS_HOST_DEVICE void operator()(std::size_t slot) const {
-    Place const place = places[points.component(slot)];
-    std::size_t const lesson = first + slot + place.shift;
-    double const weight = std::abs(jacobians[slot].weight_of(values[slot])) / place.size;
-    double const miss = std::log(std::abs(values[slot]) / guesses[slot]);
-    misses[first + slot] = {0, 0};
+  WS_HOST_DEVICE void operator()(std::size_t index) const {
+    std::size_t const slot = draw.drawn[index];
+    Place const place = places[draw.points.component(slot)];
+    std::size_t const lesson = first + index + place.shift;
+    double const size = std::abs(values[slot]);
+    double const weight = size * draw.factors[index] / place.size;
+    double const miss = std::log(size / draw.guesses[slot]);
+    misses[first + index] = {0, 0};
     if (!(weight > 0 && is_finite(weight) && is_finite(miss))) return;
     for (int i = 0; i < features; ++i)
-      lessons.described.feature(lesson, i) = described.feature(slot, i);
-    lessons.log_sizes[lesson] = static_cast<float>(std::log(std::abs(values[slot])));
+      lessons.described.feature(lesson, i) = draw.described.feature(slot, i);
+    lessons.log_sizes[lesson] = static_cast<float>(std::log(size));
     lessons.weights[lesson] = static_cast<float>(smaller(weight, largest_weight));
-    misses[first + slot] = {lessons.weights[lesson], static_cast<float>(miss)};
+    misses[first + index] = {lessons.weights[lesson], static_cast<float>(miss)};
   }
 };
 
@@ -148,7 +180,7 @@ void SurrogateLearner::transfer(State& state) {
 }
 
 std::vector<Lesson> SurrogateLearner::first_lessons(Outcome const& vegas) {
-  constexpr double live_a_feature = 10, most_calls = 1 << 15;
+  constexpr double live_a_feature = 8, most_calls = 1 << 15;
   std::vector<std::size_t> counts;
   counts.reserve(vegas.components.size());
   for (ComponentOutcome const& found : vegas.components) {
@@ -210,20 +242,26 @@ void SurrogateLearner::add_lessons(std::vector<double> const& sizes, double memo
   std::size_t total = 0;
   for (std::size_t i = 0; i < shelves_.size(); ++i) {
     Shelf const& shelf = shelves_[i];
-    counts.push_back(shelf.each_round);
+    counts.push_back(shelf.each_round * group);
     places.push_back({static_cast<std::ptrdiff_t>(shelf.first + shelf.filled - total), sizes[i]});
     total += shelf.each_round;
   }
   Evaluator& evaluator = points_->evaluator();
   Buffer<ShelveLesson::Place> const places_on_device{evaluator.device(), places};
   Buffer<Miss> misses{evaluator.device(), total};
+  Buffer<std::uint32_t> drawn{evaluator.device(), total};
+  Buffer<double> factors{evaluator.device(), total};
   points_->draw(counts, {}, [&](FreshPoints::Batch const& batch) {
     PointsView const& points = batch.points;
+    std::size_t const count = points.size / group;
     double const* const guesses = guess(batch);
+    DrawLesson const draw{points,  batch.jacobians, described_,
+                          guesses, drawn.data(),    factors.data()};
+    launch(evaluator.device(), count, draw);
     double const* const values = evaluator.evaluate_live(points.seed, points.spare_stage).values;
-    launch(evaluator.device(), points.size,
-           ShelveLesson{points, batch.jacobians, described_, features_, values, guesses,
-                        batch.first, places_on_device.data(), lessons(), misses.data()});
+    launch(evaluator.device(), count,
+           ShelveLesson{draw, features_, values, batch.first / group, places_on_device.data(),
+                        lessons(), misses.data()});
   });
   calls_ += total;
 
@@ -246,10 +284,10 @@ void SurrogateLearner::run_round(std::uint32_t round, std::vector<double> const&
   std::vector<Candidates> runs;
   for (std::uint64_t step = 0; step < LearningPlan::steps_a_round; ++step) {
     std::uint64_t const turn = round * std::uint64_t{LearningPlan::steps_a_round} + step;
-    Rng rng{seed_, Stage::cell_choice, turn, ~0U};
+    Rng rng{seed_, Stage::cell_choice, turn, ~1U};
     for (std::uint32_t const component : deal(shares, plan_.tiles_a_step, turn)) {
       Shelf const& shelf = shelves_[component];
-      std::size_t const count = std::min<std::size_t>(shelf.filled, 2 * tile_points);
+      std::size_t const count = std::min<std::size_t>(shelf.filled, 3 * tile_points / 2);
       auto const skipped =
           static_cast<std::size_t>(rng.uniform() * static_cast<double>(shelf.filled - count + 1));
       runs.push_back({component, static_cast<std::uint32_t>(count), shelf.first + skipped});
@@ -272,7 +310,8 @@ void SurrogateLearner::finish(Maxima& maxima) {
     weights += shelf.weights;
     misses += shelf.misses;
   }
-  if (knob("TRACE", 0) != 0) std::printf("surrogate rms %.3f\n", std::sqrt(misses / weights));
+  if (knob("TRACE", 0) != 0)
+    std::fprintf(stderr, "surrogate rms %.3f\n", std::sqrt(misses / weights));
   maxima.screen_coefficients = screen_.screen_coefficients;
   for (std::size_t i = 0; i < shelves_.size(); ++i) {
     Shelf const& shelf = shelves_[i];

@@ -101,7 +101,9 @@ class BuiltInProcess final : public TreeProcess {
   BuiltInProcess(ProcessSettings const& settings, std::function<void()> before_batch)
       : TreeProcess{settings, std::move(before_batch)}, definition_{settings} {}
 
-  int feature_count() const override { return feature_count_for(definition_.group_views); }
+  int feature_count() const override {
+    return feature_count_for(definition_.view, definition_.group_views);
+  }
 
  private:
   ProcessTables const& tables() const override { return definition_; }

@@ -14,8 +14,32 @@ struct DescribePoints {
   int feature_count;
   bases::FeaturesView features;
 
-  static int count_for(GroupView const& group) {
-    return 7 + 2 + group.channel.jets + group.legs() * (group.legs() - 1) / 2;
+  /// The jets, and what they recoil against as one more.
+  WS_INLINE static int systems(GroupView const& group) {
+    return group.channel.jets + (group.channel.recoilers > 0 ? 1 : 0);
+  }
+
+  static int count_for(ProcessView const& process, GroupView const& group) {
+    int const transfers = larger((1 << systems(group)) - 2 - 2 * systems(group), 0);
+    return 7 + 2 + group.channel.jets + group.legs() * (group.legs() - 1) / 2 +
+           (process.mapping == Mapping::ranked ? 1 + transfers : 0);
+  }
+
+  /// The t-channel propagators with several systems on each side. They are small differences of
+  /// the pairs' invariants, which a network could not work out from their logarithms.
+  WS_INLINE static void add_transfers(LivePoint const& point, physics::FourVector const& recoil,
+                                      FeatureWriter& add) {
+    int const count = systems(point.group);
+    for (unsigned set = 0; set < 1U << count; ++set) {
+      int members = 0;
+      physics::FourVector transfer = point.hard.momenta[0];
+      for (int i = 0; i < count; ++i) {
+        if ((set >> i & 1) == 0) continue;
+        ++members;
+        transfer = transfer - (i < point.group.channel.jets ? point.hard.momenta[2 + i] : recoil);
+      }
+      if (members >= 2 && members <= count - 2) add(mass2(transfer));
+    }
   }
 
   WS_HOST_DEVICE void operator()(std::size_t slot) const {
@@ -40,17 +64,21 @@ struct DescribePoints {
         add(mass2(leg < 2 ? boson - p : boson + p));
       for (int other = 0; other < leg; ++other) add(dot(p, point.hard.momenta[other]));
     }
+    if (process.mapping == Mapping::ranked) {
+      add(point.bias());
+      add_transfers(point, boson, add);
+    }
     add.finish(feature_count);
   }
 };
 
 }  // namespace
 
-int feature_count_for(std::vector<GroupView> const& groups) {
+int feature_count_for(ProcessView const& process, std::vector<GroupView> const& groups) {
   constexpr int least_strong_power = 3;
   int count = 0, power = 0;
   for (auto const& group : groups) {
-    count = larger(count, DescribePoints::count_for(group));
+    count = larger(count, DescribePoints::count_for(process, group));
     power = larger(power, group.strong_power);
   }
   return power >= least_strong_power ? count : 0;

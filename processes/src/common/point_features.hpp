@@ -31,7 +31,7 @@ class FeatureWriter {
 };
 
 /// 0 where the amplitudes cost little more than the features would.
-int feature_count_for(std::vector<GroupView> const& groups);
+int feature_count_for(ProcessView const& process, std::vector<GroupView> const& groups);
 
 void describe_points(Device const& device, ProcessView const& process, BatchView const& batch,
                      int feature_count, bases::FeaturesView const& features);
