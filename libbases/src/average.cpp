@@ -88,6 +88,8 @@ void Average::add(Outcome const& outcome) {
   step.mix_correlations(total_, outcome);
   mix_all(total_.values, outcome.values);
   mix_all(total_.components, outcome.components);
+  for (std::size_t i = 0; i < outcome.components.size(); ++i)
+    total_.components[i].calls += outcome.components[i].calls;
   mix_all(total_.cells, outcome.cells);
 }
 

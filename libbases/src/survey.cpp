@@ -107,8 +107,11 @@ void complete_learned_maxima(Outcome const& total, Maxima& maxima) {
       component_floor * sum(maxima.masses) / static_cast<double>(maxima.masses.size());
   maxima.bits.resize(maxima.masses.size());
   for (std::size_t i = 0; i < maxima.masses.size(); ++i) {
-    maxima.integrals.push_back(total.components[i].absolute_integral);
-    maxima.masses[i] = start * std::max({maxima.masses[i], maxima.integrals[i], least});
+    ComponentOutcome const& found = total.components[i];
+    // The training may have seen a surrogate alone. The result's own fourth moment is noisier.
+    double const own = 0.7 * found.peak_error * std::pow(static_cast<double>(found.calls), 0.75);
+    maxima.integrals.push_back(found.absolute_integral);
+    maxima.masses[i] = start * std::max({maxima.masses[i], own, found.absolute_integral, least});
   }
 }
 

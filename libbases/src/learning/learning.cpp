@@ -37,7 +37,6 @@ std::vector<double> shares_of(std::vector<double> shares) {
 Learning::Learning(Evaluator& evaluator, DeviceMap const& map, Options const& options,
                    LearningPlan const& plan, Outcome const& vegas)
     : plan_{plan},
-      vegas_{vegas},
       shares_{shares_of(sizes_of(vegas))},
       map_{evaluator.device(), evaluator.components(), map, {plan.width, {}}, options.seed},
       points_{evaluator, map_, options},
@@ -48,7 +47,7 @@ Learning::Learning(Evaluator& evaluator, DeviceMap const& map, Options const& op
 void Learning::run(std::function<void()> const& between_rounds) {
   if (round_ == 0 && surrogate_learner_) {
     std::vector<double> shares = shares_;
-    surrogate_learner_->begin(vegas_, shares);
+    surrogate_learner_->begin(shares);
     if (std::ranges::max(shares) > 0) {
       normalise(shares_ = shares);
     } else {

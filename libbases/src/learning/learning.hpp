@@ -25,7 +25,6 @@ class Learning {
 
  private:
   LearningPlan plan_;
-  Outcome vegas_;
   std::uint32_t round_ = 0;
   /// Each component's part of the tiles.
   std::vector<double> shares_;

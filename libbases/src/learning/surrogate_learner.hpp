@@ -26,8 +26,8 @@ class SurrogateLearner {
   /// The points must outlive this object.
   SurrogateLearner(FreshPoints& points, LearningPlan const& plan, std::uint64_t seed);
 
-  /// Fits the linear guess. `shares` is set to 0 for a component that shows too few live points.
-  void begin(Outcome const& vegas, std::vector<double>& shares);
+  /// Fits the linear guess. `shares` is set to 0 for a component that shows no live point.
+  void begin(std::vector<double>& shares);
   void run_round(std::uint32_t round, std::vector<double> const& sizes,
                  std::vector<double> const& shares, double rate);
 
@@ -50,7 +50,7 @@ class SurrogateLearner {
   LessonsView lessons();
   ScreenView linear() const { return {coefficients_.data(), features_}; }
   void make_surrogate();
-  std::vector<Lesson> first_lessons(Outcome const& vegas);
+  std::vector<Lesson> first_lessons();
   void add_lessons(std::vector<double> const& sizes, double memory);
 
   FreshPoints* points_;

@@ -13,7 +13,7 @@ namespace {
 /// In units of the mean.
 constexpr double largest_weight = 16;
 /// The points from which one lesson is drawn. Batches hold whole groups.
-constexpr std::size_t group = 8;
+constexpr std::size_t group = 4;
 
 /// By the roots of their weights, as too few points would carry the fit otherwise.
 struct Weigh {
@@ -179,18 +179,10 @@ void SurrogateLearner::transfer(State& state) {
   state(*optimiser_);
 }
 
-std::vector<Lesson> SurrogateLearner::first_lessons(Outcome const& vegas) {
-  constexpr double live_a_feature = 8, most_calls = 1 << 15;
-  std::vector<std::size_t> counts;
-  counts.reserve(vegas.components.size());
-  for (ComponentOutcome const& found : vegas.components) {
-    double const live = (static_cast<double>(found.nonzero) + 1) / static_cast<double>(found.calls);
-    counts.push_back(
-        static_cast<std::size_t>(std::min(live_a_feature * (features_ + 1) / live, most_calls)));
-  }
-  std::vector<Lesson> lessons(counts.size());
+std::vector<Lesson> SurrogateLearner::first_lessons() {
   Evaluator& evaluator = points_->evaluator();
-  points_->draw(counts, {}, [&](FreshPoints::Batch const& batch) {
+  std::vector<Lesson> lessons(evaluator.components().size());
+  auto const take = [&](FreshPoints::Batch const& batch) {
     PointsView const& points = batch.points;
     FeaturesView const described =
         evaluator.describe(batch.segments, points.seed, points.spare_stage);
@@ -200,15 +192,34 @@ std::vector<Lesson> SurrogateLearner::first_lessons(Outcome const& vegas) {
     take_down(evaluator, {guesses_.data(), nullptr, points.components, values, described},
               points.size, lessons);
     calls_ += points.size;
-  });
+  };
+  // Each pass draws what the last have shown to be missing.
+  constexpr double most_a_pass = 1 << 15;
+  double const wanted = knob("FIRST", 10) * (features_ + 1);
+  std::vector<double> drawn(lessons.size());
+  for (int pass = 0; pass < 4; ++pass) {
+    std::vector<std::size_t> counts(lessons.size());
+    for (std::size_t i = 0; i < lessons.size(); ++i) {
+      auto const live = static_cast<double>(lessons[i].size());
+      counts[i] = static_cast<std::size_t>(
+          std::clamp((wanted - live) * (drawn[i] + 1) / (live + 1), 0.0, most_a_pass));
+      drawn[i] += static_cast<double>(counts[i]);
+    }
+    points_->draw(counts, {}, take);
+  }
   return lessons;
 }
 
-void SurrogateLearner::begin(Outcome const& vegas, std::vector<double>& shares) {
-  auto const first = first_lessons(vegas);
+void SurrogateLearner::begin(std::vector<double>& shares) {
+  auto const first = first_lessons();
   for (std::size_t i = 0; i < first.size(); ++i) {
-    auto const fit = fit_linear(first[i], features_);
-    if (fit.coefficients[0] == unscreened) shares[i] = 0;
+    auto fit = fit_linear(first[i], features_);
+    if (knob("TRACE", 0) > 1) std::fprintf(stderr, "%zu:%.2f ", first[i].size(), fit.error);
+    if (first[i].size() == 0) {
+      shares[i] = 0;
+    } else if (fit.coefficients[0] == unscreened) {
+      fit.coefficients[0] = std::ranges::max(first[i].log_sizes);
+    }
     std::ranges::copy(fit.coefficients, std::back_inserter(screen_.screen_coefficients));
     add_scales(first[i], features_, screen_.feature_scales);
   }
