@@ -99,7 +99,7 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
   plan.rounds = static_cast<std::uint32_t>(
       std::ceil(tiles / (plan.tiles_a_step * LearningPlan::steps_a_round)));
   if (has_surrogate) {
-    double const lessons = std::min(knob("LESSONS", 4) * tiles, 0.5 * tiles * tile / known.cost);
+    double const lessons = std::min(knob("LESSONS", 8) * tiles, 0.5 * tiles * tile / known.cost);
     plan.lessons = static_cast<std::uint64_t>(std::clamp(lessons, least_lessons, most_lessons));
   }
   plan.cost = Costs{known, plan.width}.map;
