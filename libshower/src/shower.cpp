@@ -87,7 +87,7 @@ class Shower::Implementation {
       : device_{device},
         settings_{settings},
         model_{choose_model(settings, beams, model)},
-        emissions_an_event_{beams.has_hadron() ? 8.0 : 4.0} {
+        emissions_an_event_{beams.has_hadron() ? 14.0 : 4.0} {
     parameters_.alpha_s = make_coupling(settings);
     parameters_.log_initial_factor = 2 * std::log(settings.initial_scale_factor);
     parameters_.cutoff = {settings.cutoff, std::log(settings.cutoff)};
@@ -207,9 +207,10 @@ class Shower::Implementation {
         {all, std::max<std::size_t>(affordable, 1), divide_up(tasks, pass.block_threads)});
   }
 
-  FastMemory fast_memory(int capacity, int places, int block_bytes, int slots) const {
+  FastMemory fast_memory(int capacity, int places, int block_bytes, int slots, bool is_free) const {
     bool const has_legs = parameters_.beams.has_hadron();
     FastMemory fast{1, has_legs ? 0 : 2, capacity, capacity, has_legs ? 2 : 0};
+    fast.is_free = is_free;
     if (!device_.is_gpu()) return fast;
     fast.places = places;
     fast.slots = slots;
@@ -220,14 +221,15 @@ class Shower::Implementation {
   }
 
   Counters run_pass(Model::Launch launch, Pass pass, int capacity, Counters counters) {
-    int resident = 1, places = 640, percent = 94, slots = 0;
+    int resident = 1, places = launch == model_.plain ? 560 : 640, percent = 94,
+        slots = launch == model_.plain ? 2 : 0, is_free = 0;
     if (char const* text = std::getenv("WS_TRY_SHOWER")) {
-      std::sscanf(text, "%d,%d,%d,%d,%d,%d,%d", &pass.block_threads, &resident, &places, &percent,
-                  &slots, &pass.spare_trials, &pass.own_trials);
+      std::sscanf(text, "%d,%d,%d,%d,%d,%d,%d,%d", &pass.block_threads, &resident, &places,
+                  &percent, &slots, &pass.spare_trials, &pass.own_trials, &is_free);
     }
     pass.fast = fast_memory(
         capacity, places, static_cast<int>(shared_bytes_limit(device_) / 100 * percent / resident),
-        slots);
+        slots, is_free != 0);
     std::size_t const blocks = block_count(pass.task_count, capacity, pass, resident);
     pass.fast.places = std::min<std::size_t>(pass.fast.places, divide_up(pass.task_count, blocks));
     std::size_t const workers = blocks * pass.fast.places;

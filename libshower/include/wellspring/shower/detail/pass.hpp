@@ -7,7 +7,7 @@
 #include "wellspring/physics/event.hpp"
 #include "wellspring/shower/detail/inspection.hpp"
 #include "wellspring/shower/detail/parameters.hpp"
-#include "wellspring/shower/detail/queues.hpp"
+#include "wellspring/shower/detail/warp_queues.hpp"
 #include "wellspring/shower/statistics.hpp"
 
 namespace wellspring::shower {
@@ -47,6 +47,7 @@ struct FastMemory {
   /// 2 where the incoming particles do not radiate.
   int first_slot = 0;
   int slots = 0, rates = 0, legs = 0;
+  bool is_free = false;
 
   WS_INLINE int slots_offset() const { return sizeof(Progress); }
   WS_INLINE int legs_offset() const { return slots_offset() + slots * int{sizeof(Slot)}; }
@@ -56,7 +57,8 @@ struct FastMemory {
     return ((rates_offset() + rates * int{sizeof(EndRates)} + 15) / 16 | 1) * 16;
   }
   WS_INLINE int offset_of(int place) const {
-    return tally_bytes + Queues::bytes(places) + place * bytes_a_place();
+    return tally_bytes + (is_free ? WarpQueues::bytes(places) : Queues::bytes(places)) +
+           place * bytes_a_place();
   }
 };
 

@@ -37,9 +37,10 @@ class Queues {
       : block_{block},
         sizes_{block.shared<int>(byte_offset)},
         entries_{block.shared<std::uint16_t>(byte_offset + 32)},
-        places_{places} {
-    for (int i = block.rank(); i < count; i += block.size()) sizes_[i] = i == 0 ? places : 0;
-    for (int i = block.rank(); i < places; i += block.size()) entries_[i] = places - 1 - i;
+        places_{places} {}
+  WS_INLINE void start(int places) const {
+    for (int i = block_.rank(); i < count; i += block_.size()) sizes_[i] = i == 0 ? places : 0;
+    for (int i = block_.rank(); i < places; i += block_.size()) entries_[i] = places - 1 - i;
   }
 
   /// All threads call this. False if no place waits.
