@@ -86,6 +86,14 @@ CASES = {
         events=10_000,
         pdf="cteq6l1",
     ),
+    # The most legs.
+    "long_chain": Case(
+        ("p p > t t~ h, (t > w+ b, w+ > l+ vl), (t~ > w- b~, w- > j j), h > b b~",),
+        model="sm",
+        events=0,
+    ),
+    # Identical octets that decay, with Majorana fermions.
+    "gluino_chain": Case(("g g > go go, (go > u ur~, ur~ > u~ n1)",), model="MSSM_SLHA2", events=0),
     # Goldstone bosons, four-boson vertices, and several kernels for one matrix element.
     "feynman_gauge": Case(
         ("e+ e- > w+ w- z",),

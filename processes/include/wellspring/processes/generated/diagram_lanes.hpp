@@ -46,8 +46,15 @@ class LaneConfiguration : public HelicityState {
  private:
   WS_INLINE void write(int partial, ComplexOf<Lanes> const& sum, auto const& put) const {
     Complex* const own = partials_ + partial * stride_;
-    for (std::uint32_t lane = 0; lane < cpu_lanes; ++lane) {
-      if (lane < count_) put(own[lane], {sum.re[lane], sum.im[lane]});
+    auto const put_lanes = [&](std::uint32_t count) {
+      for (std::uint32_t lane = 0; lane < count; ++lane)
+        put(own[lane], {sum.re[lane], sum.im[lane]});
+    };
+    // A constant count lets the compiler store whole vectors.
+    if (count_ == cpu_lanes) {
+      put_lanes(cpu_lanes);
+    } else {
+      put_lanes(count_);
     }
   }
 
