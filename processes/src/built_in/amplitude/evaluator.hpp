@@ -189,7 +189,7 @@ class BlockEvaluator {
       } else if (all && node.kind == Node::Kind::quark_amplitude) {
         work_.amplitude(index, lane) = quark_amplitude_node(work_, lane, node, terms);
       } else if (all && node.kind == Node::Kind::gluon_amplitude) {
-        store_gluon_amplitudes(work_, lane, terms[0], places);
+        store_gluon_amplitudes(work_, lane, terms.next(), places);
       } else if (node.kind == Node::Kind::vector) {
         work_.store(step.first_slot + index, lane, vector_node(work_, lane, node, terms));
       } else {

@@ -40,6 +40,7 @@ class Scheduler {
     place_leaves(needed_by(recursion_.rows));
     first_current_slot_ = plan_.shape.slot_count;
     if (!recursion_.rows.empty()) schedule(recursion_.rows, first_current_slot_);
+    plan_.terms.resize(plan_.terms.size() + term_stride);
     plan_.shape.leaf_count = static_cast<int>(plan_.leaves.size());
     plan_.shape.step_count = static_cast<int>(plan_.steps.size());
   }
