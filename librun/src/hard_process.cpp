@@ -11,6 +11,7 @@
 #include "merging/merged_process.hpp"
 #include "result_checks.hpp"
 #include "wellspring/core/detail/text_input.hpp"
+#include "wellspring/physics/particle_id.hpp"
 #include "wellspring/processes/from_madgraph.hpp"
 #include "wellspring/run/listener.hpp"
 
@@ -62,6 +63,9 @@ HardProcess::HardProcess(Card card, Options const& options)
   std::vector<std::string> card_warnings;
   std::string slha;
   if (options.generated != nullptr) {
+    has_four_flavours_ = std::ranges::none_of(options.generated->species, [](auto const& species) {
+      return std::abs(species.id) == physics::pdg::bottom && species.mass == 0;
+    });
     slha = processes::slha_text(*options.generated, card_.process);
     card_warnings = processes::pin_parameters(*options.generated, card_.process);
     if (grid_settings().size() + room_for_changes > max_card_bytes) {

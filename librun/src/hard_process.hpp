@@ -25,6 +25,8 @@ class HardProcess {
   bool is_made_for_merging() const { return is_made_for_merging_; }
   /// Whether its events have several multiplicities of one process.
   bool has_unlike_jets() const { return has_unlike_jets_; }
+  /// Whether it is from MadGraph, and has no massless b quark.
+  bool has_four_flavours() const { return has_four_flavours_; }
 
   /// What a grid keeps of the run: the card, under a comment with the PDF's hash. For a
   /// process from MadGraph, the card has its identity and the values of its parameters, and the
@@ -44,7 +46,7 @@ class HardProcess {
   std::unique_ptr<processes::Process> owned_;
   processes::Process* process_;
   processes::Description description_;
-  bool is_made_for_merging_ = false, has_unlike_jets_ = false;
+  bool is_made_for_merging_ = false, has_unlike_jets_ = false, has_four_flavours_ = false;
 };
 
 /// The run card in a grid's settings.

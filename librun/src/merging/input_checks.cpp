@@ -19,6 +19,7 @@ namespace {
 
 constexpr char const* jets_note = "merging_jets";
 constexpr char const* scale_note = "merging_scale";
+constexpr char const* flavours_note = "four_flavours";
 /// Where so many events are expected, there are none once in 1e9 samples.
 constexpr double beyond_chance = 21;
 
@@ -82,6 +83,10 @@ void record_merging(MergingSettings const& merging, physics::SampleInfo& sample)
   sample.provenance->notes[scale_note] = fmt::format("{}", *merging.scale);
 }
 
+void record_four_flavours(physics::SampleInfo& sample) {
+  sample.provenance->notes[flavours_note] = "true";
+}
+
 void judge_hard_stack(std::vector<MergeInput> const& inputs, physics::SampleInfo& stack) {
   MadGraphCuts cuts;
   for (MergeInput const& input : inputs) {
@@ -95,8 +100,12 @@ void judge_hard_stack(std::vector<MergeInput> const& inputs, physics::SampleInfo
     auto const has_jets = [&](physics::FinalState const& state) {
       return state.second > core_jets;
     };
-    if (!input.sample.foreign) continue;
-    cuts.join(MadGraphCuts{input.sample}, std::ranges::any_of(input.final_states, has_jets));
+    if (input.sample.foreign) {
+      cuts.join(MadGraphCuts{input.sample}, std::ranges::any_of(input.final_states, has_jets));
+    } else if (!input.sample.provenance->notes.contains(flavours_note)) {
+      // With five flavours too, a W with few jets may have no b quarks.
+      stack.provenance->notes.erase(flavours_note);
+    }
   }
   if (stack.foreign) cuts.record(stack);
 }
@@ -106,7 +115,8 @@ bool is_made_for_merging(physics::SampleInfo const& sample) {
 }
 
 int flavours_of(Card const& card, physics::SampleInfo const& input) {
-  return input.foreign ? MadGraphCuts{input}.flavours : card.process.model.flavours;
+  if (input.foreign) return MadGraphCuts{input}.flavours;
+  return input.provenance->notes.contains(flavours_note) ? 4 : card.process.model.flavours;
 }
 
 std::vector<std::string> check_merging_input(Card const& card, physics::SampleInfo const& input,

@@ -14,6 +14,8 @@ namespace wellspring::run {
 /// Marks the hard events of make_merged_process, with their [merging].
 void record_merging(MergingSettings const& merging, physics::SampleInfo& sample);
 bool is_made_for_merging(physics::SampleInfo const& sample);
+/// Marks hard events whose jets have no b quarks, although their card does not say so.
+void record_four_flavours(physics::SampleInfo& sample);
 
 struct MergeInput;
 /// For a stack of hard events, which keeps only its first file's header: records the cuts of

@@ -68,6 +68,7 @@ physics::SampleInfo describe_hard_events(HardProcess const& hard, std::uint64_t 
                                                                .pdf_hash = description.pdf_hash},
                              .warnings = description.warnings};
   if (!description.slha.empty()) sample.provenance->notes["slha"] = description.slha;
+  if (hard.has_four_flavours()) record_four_flavours(sample);
   if (hard.has_unlike_jets()) sample.warnings.emplace_back(unmerged_mark);
   if (hard.is_made_for_merging()) record_merging(hard.card().merging, sample);
   return sample;

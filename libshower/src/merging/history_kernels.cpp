@@ -2,8 +2,6 @@
 #include "wellspring/core/atomic.hpp"
 #include "wellspring/core/launch.hpp"
 
-#include <cstdlib>
-
 namespace wellspring::shower {
 namespace {
 
@@ -58,9 +56,8 @@ void draw_histories(Device const& device, MergingView const& merging,
   // so they are dealt out until each thread has about ten clusterings or there is work for all.
   std::size_t const most_threads = histories.room.size() / histories.jets;
   HistorySearch search;
-  static int const fill = std::getenv("WS_FILL") ? std::atoi(std::getenv("WS_FILL")) : 1;
   while (device.is_gpu() && search.split_steps + 2 < histories.jets &&
-         count * search.parts() < fill * most_threads) {
+         count * search.parts() < most_threads) {
     ++search.split_steps;
   }
   std::size_t const threads = smaller(count * search.parts(), most_threads);

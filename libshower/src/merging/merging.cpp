@@ -50,7 +50,9 @@ struct Merging::Implementation {
     }
     // About as many as a multiprocessor holds at once.
     constexpr std::size_t walks_a_processor = 384;
-    walked_states.resize(walks_a_processor * device.concurrency() * plan.jets);
+    std::size_t const affordable = 1 + device.memory_room() / 64 / sizeof(PartonState);
+    walked_states.resize(std::min(walks_a_processor * device.concurrency(), affordable) *
+                         plan.jets);
     bool const hadronic = beams.has_hadron();
     double const born_start = plan.nlo_processes > 0 && hadronic ? beams.s() : 0;
     view = {shower.parameters(),
