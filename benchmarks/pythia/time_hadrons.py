@@ -1,6 +1,6 @@
 """Times complete events of LEP or of the LHC on one core, in Wellspring and in Pythia 8.
 
-Run it from the root of the repository, with a Python that has the module pythia8.
+Run it from the root of the repository, in an environment that has the module pythia8.
 Wellspring's time includes its start and its integration, and Pythia's does not.
 """
 
