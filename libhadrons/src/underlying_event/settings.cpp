@@ -7,11 +7,11 @@ namespace wellspring::hadrons {
 
 UnderlyingEventSettings::UnderlyingEventSettings()
     : multiple_interactions{true},
-      pt0{2.7},
+      pt0{3.17},
       pt0_power{0.24},
-      sigma_eff_mb{32},
-      overlap_shape{0.62},
-      intrinsic_kt{0.9},
+      sigma_eff_mb{27.8},
+      overlap_shape{0.53},
+      intrinsic_kt{1},
       intrinsic_kt_power{0} {}
 
 void validate(UnderlyingEventSettings const& settings) {
