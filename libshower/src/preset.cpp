@@ -8,7 +8,7 @@ Settings settings_of(Preset preset) {
           .alpha_s_mz = 0.1215,
           .alpha_s_thresholds = true,
           .cmw = true,
-          .initial_scale_factor = 1.4,
+          .initial_scale_factor = 1.5,
           .massive_charm = true,
           .massive_bottom = true,
           .recoil = RecoilScheme::global};

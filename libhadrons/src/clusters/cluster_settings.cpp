@@ -35,7 +35,7 @@ constexpr ClusterParameter parameters[] = {
     {"strange_diquark", &S::strange_diquark, 0.4, 0, 10},
     {"double_strange_diquark", &S::double_strange_diquark, 0.053, 0, 10},
     {"decuplet_weight", &S::decuplet_weight, 0.38, 0.001, 10},
-    {"reconnection_probability", &S::reconnection_probability, 0.475, 0, 1},
+    {"reconnection_probability", &S::reconnection_probability, 0.41, 0, 1},
 };
 static_assert(std::size(parameters) * sizeof(double) == sizeof(ClusterSettings));
 

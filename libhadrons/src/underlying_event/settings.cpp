@@ -7,11 +7,11 @@ namespace wellspring::hadrons {
 
 UnderlyingEventSettings::UnderlyingEventSettings()
     : multiple_interactions{true},
-      pt0{3.17},
+      pt0{3.3},
       pt0_power{0.24},
-      sigma_eff_mb{27.8},
-      overlap_shape{0.53},
-      intrinsic_kt{1},
+      sigma_eff_mb{27},
+      overlap_shape{0.48},
+      intrinsic_kt{1.1},
       intrinsic_kt_power{0} {}
 
 void validate(UnderlyingEventSettings const& settings) {
