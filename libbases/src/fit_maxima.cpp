@@ -122,9 +122,11 @@ void MaximaFit::scale_maxima(std::uint64_t budget, std::function<void()> const& 
   // A learned map has the count to go by, and too few calls behind it to set a budget.
   double least_events = std::clamp(static_cast<double>(options_.events) / 10, 1 / overweight_share,
                                    10 * wanted_excess / overweight_share);
-  if (step_ == Step::rough_maxima) least_events /= 4;
+  if (step_ == Step::rough_maxima) least_events /= 2;
   if (grid_.learned_map.width == 0) least_events = 0;
   double const wanted_events = std::max(wanted_excess / overweight_share, least_events);
+  // Behind a learned map a wider margin costs little, and keeps every sample within the target.
+  double const margin = grid_.learned_map.width > 0 ? 0.7 : 1;
   std::vector<std::uint64_t> counts;
   Fit fit;
   if (planned_calls_ == 0) planned_calls_ = std::min(budget, first_trials);
@@ -142,7 +144,7 @@ void MaximaFit::scale_maxima(std::uint64_t budget, std::function<void()> const& 
       between_batches();
     }
     counts = without_freak(spectrum_.counts(options_.team));
-    fit = fit_factor(counts, overweight_share);
+    fit = fit_factor(counts, margin * overweight_share);
     bool const needs_more = fit.events > 0 && fit.events < least_events && calls_ < most_trials;
     if (!needs_more && (calls_ >= budget || fit.events >= wanted_events)) break;
     planned_calls_ = std::min(needs_more ? most_trials : budget, calls_ + calls_ / 2);

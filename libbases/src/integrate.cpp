@@ -13,6 +13,7 @@
 #include "learning/knob.hpp"
 #include "learning/learning.hpp"
 #include "map_trainer.hpp"
+#include "peaks/by_peaks.hpp"
 #include "precision.hpp"
 #include "quasi_schedule.hpp"
 #include "schedule.hpp"
@@ -74,7 +75,8 @@ void adapt_channel_weights(std::vector<double>& weights, Outcome const& outcome)
 class Integration {
  public:
   Integration(Device const& device, Integrand& integrand, Options const& options)
-      : options_{options},
+      : integrand_{integrand},
+        options_{options},
         adapting_options_{adapting_for_quasi(options)},
         histograms_{integrand.histograms()},
         evaluator_{device, integrand, options.batch},
@@ -111,7 +113,9 @@ class Integration {
 
   Grid run() {
     if (options_.resume != nullptr) transfer(*options_.resume);
+    if (step_ == Step::peaks) return integrate_by_peaks(options_.resume);
     if (step_ == Step::adaptation && may_learn_) adapt_until_learning();
+    if (step_ == Step::peaks) return integrate_by_peaks(nullptr);
     if (step_ == Step::learning) learn();
     if (step_ == Step::trial_of_learning) try_learned_map();
     if (step_ == Step::adaptation) {
@@ -145,7 +149,7 @@ class Integration {
   }
 
  private:
-  enum class Step : std::uint8_t { adaptation, learning, trial_of_learning, accumulation, maxima };
+  enum class Step : std::uint8_t { adaptation, peaks, learning, trial_of_learning, accumulation, maxima };
 
   std::vector<Component> const& components() const { return evaluator_.components(); }
   bool is_quasi() const { return options_.method == Method::quasi_monte_carlo; }
@@ -154,6 +158,10 @@ class Integration {
   void transfer(State& state) {
     state(step_, evaluator_.channel_weights());
     bases::transfer(state, grid_);
+    if (step_ == Step::peaks) {
+      state(map_, peaks_, vegas_);
+      return;
+    }
     if (step_ == Step::maxima) {
       sampler_.reset();
       if (!fit_) fit_.emplace(evaluator_, grid_, options_);
@@ -218,12 +226,17 @@ class Integration {
   void adapt_until_learning() {
     while (schedule_.keeps_adapting() && !schedule_.is_roughly_adapted()) adapt();
     may_learn_ = false;
+    vegas_ = schedule_.last();
+    peaks_ = peaks_worth_maps(evaluator_, map_, options_, vegas_, schedule_.planned_calls());
+    if (!peaks_.empty()) {
+      step_ = Step::peaks;
+      return;
+    }
     auto const plan =
         plan_learning(options_, {components(), evaluator_.feature_count(), evaluator_.cost(),
                                  schedule_.last(), schedule_.planned_calls()});
     if (!plan) return;
     plan_ = *plan;
-    vegas_ = schedule_.last();
     Map smooth = smoothed(map_.to_host(), components(), vegas_);
     if (knob("TRACE", 0) != 0)
       std::fprintf(stderr,
@@ -233,6 +246,48 @@ class Integration {
     Buffer<double> edges{evaluator_.device(), smooth.edges};
     map_.swap_edges(edges);
     step_ = Step::learning;
+  }
+
+  /// The rest of the work is an integration with a component for each peak. Their maps start from
+  /// this one's, which is also what the grid keeps.
+  Grid integrate_by_peaks(State* resume) {
+    sampler_.reset();
+    trainer_.reset();
+    ByPeaks parts{integrand_, peaks_};
+    Grid start{.components = parts.components(), .map = {map_.bins(), {}}};
+    start.result.components.resize(peaks_.size());
+    auto const edges = map_.to_host().edges;
+    for (std::size_t i = 0; i < peaks_.size(); ++i)
+      start.map.edges.insert(start.map.edges.end(), edges.begin(), edges.end());
+
+    Options options = options_for_peaks(options_, vegas_, peaks_.size());
+    options.start = &start;
+    if (options_.checkpoint) {
+      options.checkpoint = [this](StateSaver const& save) {
+        options_.checkpoint([&](State& state) {
+          transfer(state);
+          save(state);
+        });
+      };
+    }
+    options.resume = resume;
+    // Its adaptation is a part of the search for peaks, and has no rows in the table.
+    auto const is_dropped = [](Iteration const& row) { return row.phase == Phase::adaptation; };
+    if (options_.progress) {
+      options.progress = [&](Iteration const& row) {
+        if (!is_dropped(row)) options_.progress(row);
+      };
+    }
+    Result found = integrate(evaluator_.device(), parts, options).result;
+    std::erase_if(found.iterations, is_dropped);
+    found.iterations.insert(found.iterations.begin(), result_.iterations.begin(),
+                            result_.iterations.end());
+    found.calls += result_.calls;
+    found.skipped_calls += result_.skipped_calls;
+    found.components = {found.integral};
+    result_ = std::move(found);
+    grid_.map = map_.to_host();
+    return std::move(grid_);
   }
 
   void learn() {
@@ -364,6 +419,7 @@ class Integration {
                       std::back_inserter(result_.warnings));
   }
 
+  Integrand& integrand_;
   Options const& options_;
   Options adapting_options_;
   std::vector<HistogramSpec> histograms_;
@@ -376,8 +432,9 @@ class Integration {
   std::optional<MapTrainer> trainer_;
   /// Whether it is still open if a map will be learned.
   bool may_learn_ = false;
+  std::vector<Peak> peaks_;
   LearningPlan plan_;
-  /// The last iteration before the learning.
+  /// The last iteration with the one VEGAS map.
   Outcome vegas_;
   std::optional<Learning> learning_;
   Average average_;

@@ -12,6 +12,14 @@ namespace wellspring::bases::detail {
 /// With fewer live points, neither an integral nor its error can be planned by.
 inline constexpr std::uint64_t least_nonzero = 30;
 
+/// Weights whose tail falls as w^-a have an infinite variance if a < 2. The measured one then rests
+/// on about 2 / (2 - a) points, and in lucky runs on several times that.
+inline constexpr double few_points_in_variance = 25;
+
+inline double points_in_variance(double error, double peak_error) {
+  return peak_error > 0 ? square(square(error / peak_error)) : infinity;
+}
+
 inline bool has_target(Options const& options) {
   return options.precision > 0 || options.absolute_precision > 0;
 }

@@ -24,6 +24,7 @@ constexpr double search_calls = 1 << 21;
 /// length seldom depends on its own points, which would bias it.
 constexpr int least_accumulations = 5;
 constexpr double margin = 1.25;
+constexpr int most_over_plan = 4;
 constexpr double most_calls = 1 << 27;
 
 double sum(std::vector<double> const& values) {
@@ -186,7 +187,12 @@ bool Schedule::is_precise(Average const& average) const {
 
 bool Schedule::keeps_accumulating(Average const& average) const {
   if (average.iterations() >= options_->iterations) return false;
-  return average.iterations() < least_accumulations || !is_precise(average);
+  if (average.iterations() < least_accumulations || !is_precise(average)) return true;
+  // If the variance is finite, more calls soon let it rest on more points.
+  double const points =
+      points_in_variance(average.integral().error, average.total().values.front().peak_error);
+  return options_->calls == 0 && points < few_points_in_variance &&
+         average.iterations() < most_over_plan * planned_iterations_;
 }
 
 void Schedule::accumulated(Outcome const& outcome, Average const& average) {

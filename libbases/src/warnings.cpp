@@ -13,9 +13,6 @@ namespace {
 using Warning = std::optional<std::string>;
 
 constexpr std::uint64_t few_points = 100;
-/// Weights whose tail falls as w^-a have an infinite variance if a < 2. The measured one then rests
-/// on about 2 / (2 - a) points, and in lucky runs on several times that.
-constexpr double few_points_in_variance = 25;
 /// The logarithm of a scramble's largest weight scatters by 1.28 / a.
 constexpr double wide_scatter = 0.5;
 /// A scatter below this is that of bounded weights.
@@ -52,9 +49,8 @@ Warning of_zeros(Average const& average, std::size_t value, Result const& result
 }
 
 Warning of_variance(Average const& average, std::size_t value) {
-  double const peak_error = average.total().values[value].peak_error;
-  if (peak_error == 0) return std::nullopt;
-  double const points = square(square(average.integral(value).error / peak_error));
+  double const points =
+      points_in_variance(average.integral(value).error, average.total().values[value].peak_error);
   if (points >= few_points_in_variance) return std::nullopt;
   return fmt::format("the variance rests on no more than {:.0f} of the points, {}",
                      std::ceil(points), long_tail);

@@ -46,7 +46,7 @@ int count_jets(Card const& card) {
 /// Merged samples have few events with the most jets, and so gain as one jet less would.
 bool learning_pays(Card const& card, std::uint64_t events) {
   int const jets = count_jets(card) + std::max(card.merging.jets.value_or(0) - 1, 0);
-  return jets >= 4 || (jets == 3 && events >= 10'000'000);
+  return jets >= 4 || (jets == 3 && events > few_events);
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ TEST(Conditional, DrawsByTheDensityThatItReports) {
   Rng rng{1, Stage::user, 0};
   for (int example = 0; example < 200; ++example) {
     int const choices = example % (bases::max_choices + 1);
-    Outputs outputs{rng, example < 100 ? 6 : 1000};
+    Outputs outputs{rng, example < 100 ? 6.0 : 1000.0};
     Conditional const density{outputs.column(), choices};
     EXPECT_NEAR(density.draw(1e-16).y, 0, 1e-12);
     EXPECT_NEAR(density.draw(1 - 1e-16).y, 1, 1e-12);

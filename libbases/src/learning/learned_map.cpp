@@ -4,8 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "knob.hpp"
-
 namespace wellspring::bases::detail {
 namespace {
 
@@ -78,7 +76,7 @@ std::vector<int> all_choices(std::vector<Component> const& components) {
 }
 
 Map smoothed(Map map, std::vector<Component> const& components, Outcome const& vegas) {
-  if (knob("COMMON", 1) > 0) share_edges(map, components, vegas);
+  share_edges(map, components, vegas);
   auto const choices = all_choices(components);
   auto const kept = kept_edges(map.bins);
   std::size_t const length = map.bins + 1;

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "knob.hpp"
-
 namespace wellspring::bases::detail {
 namespace {
 
@@ -27,7 +25,7 @@ void normalise(std::vector<double>& shares) {
 /// Between the components' sizes and equal shares: what a component loses by a poor map grows with
 /// its size, but each needs its points.
 std::vector<double> shares_of(std::vector<double> shares) {
-  for (double& share : shares) share = std::pow(share, knob("SHARE", 0.6));
+  for (double& share : shares) share = std::pow(share, 0.6);
   normalise(shares);
   return shares;
 }
@@ -57,12 +55,12 @@ void Learning::run(std::function<void()> const& between_rounds) {
   while (round_ < plan_.rounds) {
     // The rate rises at first, while Adam's moments settle, and falls to nothing at the end.
     double const progress = (round_ + 0.5) / plan_.rounds;
-    double const rate = std::min(progress / 0.05, (1 - progress) / 0.95);
+    double const rate = 7e-3 * std::min(progress / 0.05, (1 - progress) / 0.95);
     SurrogateLearner* const surrogate = surrogate_learner_ ? &*surrogate_learner_ : nullptr;
     if (surrogate != nullptr) {
-      surrogate->run_round(round_, map_learner_.sizes(), shares_, knob("SRATE", 4e-3) * rate);
+      surrogate->run_round(round_, map_learner_.sizes(), shares_, rate);
     }
-    map_learner_.run_round(round_, shares_, knob("RATE", 5e-3) * rate, surrogate);
+    map_learner_.run_round(round_, shares_, rate, surrogate);
     ++round_;
     if (between_rounds) between_rounds();
   }

@@ -1,11 +1,9 @@
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <numeric>
 #include <utility>
 
 #include "conditional.hpp"
-#include "knob.hpp"
 #include "map_learner.hpp"
 #include "wellspring/core/launch.hpp"
 
@@ -54,7 +52,6 @@ struct MapTask {
   float const* weights;
   int const* choices;
   float power;
-  float largest_factor;
 
   WS_INLINE float y(int axis, std::size_t point) const {
     return kept.y[axis * kept.stride + point];
@@ -76,7 +73,7 @@ struct MapTask {
   WS_INLINE float factor(float log_density, std::size_t point) const {
     float const log_weight =
         std::log(weights[point] + 1e-30F) + kept.log_densities[point] - log_density;
-    return smaller(std::exp((power - 1) * log_weight), largest_factor);
+    return smaller(std::exp((power - 1) * log_weight), largest_weight / 3);
   }
 };
 
@@ -102,7 +99,7 @@ void MapLearner::run_round(std::uint32_t round, std::vector<double> const& share
                            SurrogateLearner* surrogate) {
   // Enough for a tile's points to be mostly different ones.
   candidates_ = static_cast<std::uint32_t>(std::clamp<double>(
-      knob("PER", 1) * tile_points * mean_square_, 2 * tile_points, plan_.candidates));
+      tile_points * mean_square_, 2 * tile_points, plan_.candidates));
   weights_.resize(means_.size() * candidates_);
   log_densities_.resize(weights_.size());
   y_.resize(weights_.size() * map_->network().layout().most_steps);
@@ -125,26 +122,17 @@ void MapLearner::run_round(std::uint32_t round, std::vector<double> const& share
   // While the weights are wide, few points would carry a higher power.
   double const progress = static_cast<double>(round) / plan_.rounds;
   double const power =
-      1 + std::min(1.0, progress / 0.6) * std::min(1.0, knob("POWER", 2) / mean_square_);
+      1 + std::min(1.0, progress / 0.6) * std::min(1.0, 2 / mean_square_);
   MapTask const task{{y_.data(), weights_.size(), log_densities_.data()},
                      weights_.data(),
                      map_->choices(),
-                     static_cast<float>(power),
-                     static_cast<float>(knob("CAP", 30))};
+                     static_cast<float>(power)};
   Device const& device = weights_.device();
   optimiser_.descend(std::move(runs), rate, [&](DescentView const& view, std::size_t tiles) {
     launch_blocks(device, TrainTile<MapTask>::shape(view.network.shape, tiles),
                   TrainTile<MapTask>{task, view});
   });
   update_sizes(counts, std::max(0.0, 1 - 20.0 / plan_.rounds));
-  if (knob("TRACE", 0) > 0 && (round + 1) % (plan_.rounds / 8) == 0) {
-    double s[3] = {}, live = 0;
-    for (double const w : weights_.to_host())
-      s[0] += w, s[1] += w * w, s[2] += w > 20 ? w : 0, live += w > 0;
-    double const n = static_cast<double>(weights_.size());
-    std::fprintf(stderr, "round %u mean %.3f V %.2f above20 %.4f live %.2f\n", round, s[0] / n,
-                 s[1] * n / (s[0] * s[0]), s[2] / s[0], live / n);
-  }
 }
 
 void MapLearner::weigh(std::vector<std::size_t> const& counts, SurrogateLearner* surrogate) {
@@ -199,9 +187,9 @@ std::vector<double> MapLearner::tails() const {
     tails[i] =
         sizes_[i] * std::pow((fourth_powers_[i] + borrowed * usual) / (runs_[i] + borrowed), 0.25);
   }
-  double const all = std::accumulate(sizes_.begin(), sizes_.end(), 0.0);
-  for (std::size_t i = 0; i < tails.size(); ++i)
-    tails[i] *= std::pow(30 * sizes_[i] / all, -knob("BOOST", 0.1));
+  // A small component has had less training, and higher maxima cost little there.
+  double const largest = std::ranges::max(sizes_);
+  for (std::size_t i = 0; i < tails.size(); ++i) tails[i] *= 0.8 * std::pow(largest / sizes_[i], 0.1);
   return tails;
 }
 

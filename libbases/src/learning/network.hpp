@@ -21,7 +21,8 @@ namespace wellspring::bases::detail {
 
 inline constexpr int step_inputs = 1 + max_choices;
 inline constexpr int step_outputs = 16;
-inline constexpr int max_width = 64;
+/// The training then fits the 64 kB of shared memory of the smallest GPUs.
+inline constexpr int max_width = 40;
 
 /// Where a step's weights are.
 struct StepShape {

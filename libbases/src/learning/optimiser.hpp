@@ -9,7 +9,7 @@
 
 namespace wellspring::bases::detail {
 
-inline constexpr int max_candidates = 1024;
+inline constexpr int max_candidates = 512;
 
 /// Consecutive weighted examples of one component, from which a tile draws its points.
 struct Candidates {

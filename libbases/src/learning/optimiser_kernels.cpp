@@ -2,7 +2,6 @@
 #include <cmath>
 #include <tuple>
 
-#include "knob.hpp"
 #include "optimiser.hpp"
 #include "wellspring/core/launch.hpp"
 
@@ -83,7 +82,7 @@ Optimiser::Optimiser(DeviceNetwork& network, std::uint32_t tiles_a_step)
 void Optimiser::descend(std::vector<Candidates> runs, double rate,
                         std::function<void(DescentView const&, std::size_t)> const& train) {
   // A component's own weights see few points, and would mostly learn their noise.
-  double const own_rate = knob("OWN", 0.3);
+  constexpr double own_rate = 0.3;
   NetworkLayout const& layout = network_->layout();
   auto const branch = [&](Candidates const& run) { return layout.branches[run.component]; };
   for (auto first = runs.begin(); first != runs.end(); first += tiles_) {

@@ -7,6 +7,7 @@
 
 #include "checks.hpp"
 #include "knob.hpp"
+#include "optimiser.hpp"
 #include "surrogate.hpp"
 
 // All costs are in multiply-adds. The powers that foretell efficiencies are read off W and Z with
@@ -17,14 +18,14 @@ namespace {
 constexpr int most_dimensions = 64;
 constexpr std::size_t most_axes = 1 << 14;
 
-constexpr double least_tiles = 1 << 11, most_tiles = 1 << 21;
-constexpr double least_lessons = 1 << 15, most_lessons = 1 << 21;
+constexpr double least_tiles = 1 << 11, least_tiles_a_component = 300, most_tiles = 1 << 21;
+constexpr double least_lessons = 1 << 14, most_lessons = 1 << 21;
 /// To draw a trial, and to describe it by its features.
 constexpr double trial_cost = 5e4;
 /// The calls of the integrand for one event, behind a surrogate.
 constexpr double calls_an_event = 3;
 
-int width_for(double tiles) { return static_cast<int>(knob("WIDTH", tiles < 5e4 ? 32 : 40)); }
+int width_for(double tiles) { return tiles < 5e5 ? 32 : max_width; }
 
 struct Costs {
   double map, surrogate, trial;
@@ -74,17 +75,18 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
 
   // A costly call without a surrogate is better used again than made afresh.
   bool const is_cheap = has_surrogate || known.cost < 1e6;
-  auto const candidates = static_cast<std::uint32_t>(knob("RUN", is_cheap ? 512 : 128));
-  Costs const costs{known, width_for(most_tiles)};
+  std::uint32_t const candidates = is_cheap ? max_candidates : 2 * tile_points;
+  Costs const costs{known, width_for(least_tiles)};
   double const amplitudes = has_surrogate ? events * calls_an_event * known.cost : 0;
   double const job =
-      calls * (known.cost + costs.map) + events * mean_square * costs.trial + amplitudes;
+      calls * (known.cost + costs.map) + events * std::min(mean_square, 60.0) * costs.trial + amplitudes;
   // The job shortens as the training to the power -0.4, and they are best equal at this size.
   constexpr double even_tiles = 3e5;
   double const tile = costs.tile(std::min(candidates, 256U));
-  double const tiles = knob(
-      "TILES",
-      std::clamp(even_tiles * std::pow(job / (even_tiles * tile), 0.7), least_tiles, most_tiles));
+  double const least =
+      std::max(least_tiles, least_tiles_a_component * static_cast<double>(known.components.size()));
+  double const tiles =
+      std::min(std::max(even_tiles * std::pow(job / (even_tiles * tile), 0.7), least), most_tiles);
 
   double const with_vegas =
       known.needed_calls * known.cost + 5 * amplitudes +
@@ -95,11 +97,11 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
 
   LearningPlan plan{.width = width_for(tiles), .candidates = candidates};
   plan.tiles_a_step =
-      static_cast<std::uint32_t>(knob("BATCH", std::clamp(std::sqrt(tiles) / 3.5, 8.0, 128.0)));
+      static_cast<std::uint32_t>(std::clamp(std::sqrt(tiles) / 3.5, 8.0, 128.0));
   plan.rounds = static_cast<std::uint32_t>(
       std::ceil(tiles / (plan.tiles_a_step * LearningPlan::steps_a_round)));
   if (has_surrogate) {
-    double const lessons = std::min(knob("LESSONS", 8) * tiles, 0.5 * tiles * tile / known.cost);
+    double const lessons = std::min(8 * tiles, knob("LESSONS", 0.7) * tiles * tile / known.cost);
     plan.lessons = static_cast<std::uint64_t>(std::clamp(lessons, least_lessons, most_lessons));
   }
   plan.cost = Costs{known, plan.width}.map;
@@ -109,7 +111,7 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
 double least_calls(LearningPlan const& plan, std::size_t components) {
   double const tiles =
       static_cast<double>(plan.rounds) * LearningPlan::steps_a_round * plan.tiles_a_step;
-  return std::max(plan.lessons > 0 ? static_cast<double>(plan.lessons) / 6 : tiles,
+  return std::max(plan.lessons > 0 ? static_cast<double>(plan.lessons) / 10 : tiles,
                   static_cast<double>(2 * min_calls_a_component * components));
 }
 

@@ -158,7 +158,7 @@ SurrogateLearner::SurrogateLearner(FreshPoints& points, LearningPlan const& plan
       log_sizes_{points.evaluator().device()},
       weights_{points.evaluator().device()},
       guesses_{points.evaluator().device()} {
-  screen_.screen_network.width = static_cast<int>(knob("SWIDTH", plan.width));
+  screen_.screen_network.width = plan.width;
 }
 
 LessonsView SurrogateLearner::lessons() {
@@ -195,7 +195,7 @@ std::vector<Lesson> SurrogateLearner::first_lessons() {
   };
   // Each pass draws what the last have shown to be missing.
   constexpr double most_a_pass = 1 << 15;
-  double const wanted = knob("FIRST", 10) * (features_ + 1);
+  double const wanted = 10.0 * (features_ + 1);
   std::vector<double> drawn(lessons.size());
   for (int pass = 0; pass < 4; ++pass) {
     std::vector<std::size_t> counts(lessons.size());
@@ -214,7 +214,6 @@ void SurrogateLearner::begin(std::vector<double>& shares) {
   auto const first = first_lessons();
   for (std::size_t i = 0; i < first.size(); ++i) {
     auto fit = fit_linear(first[i], features_);
-    if (knob("TRACE", 0) > 1) std::fprintf(stderr, "%zu:%.2f ", first[i].size(), fit.error);
     if (first[i].size() == 0) {
       shares[i] = 0;
     } else if (fit.coefficients[0] == unscreened) {
