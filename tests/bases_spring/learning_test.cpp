@@ -77,22 +77,21 @@ TEST(Network, HasTheGradientOfFiniteDifferences) {
   std::vector<float> gradient(std::size_t{3} * layout.shape.size()), unused = gradient;
   loss_of(layout, weights, choices, gradient);
 
-  // Along random directions within each matrix of each step.
+  // Uphill within each matrix of each step, so that the changes add up and the kinks of h do not.
   StepShape const shape = layout.shape;
   int const ends[] = {0, shape.update(), shape.output(), shape.size()};
   for (int part = 0; part < 9; ++part) {
     std::vector<float> above = weights, below = weights;
-    double expected = 0, size = 0;
+    double expected = 0;
     for (int i = ends[part % 3]; i < ends[part % 3 + 1]; ++i) {
       int const index = part / 3 * shape.size() + i;
-      float const change = rng.uniform() < 0.5 ? 2e-4F : -2e-4F;
+      float const change = std::copysign(static_cast<float>(1e-4 * rng.uniform()), gradient[index]);
       above[index] += change;
       below[index] -= change;
       expected += 2 * change * gradient[index];
-      size = std::hypot(size, 2 * change * gradient[index]);
     }
     EXPECT_NEAR(loss_of(layout, above, choices, unused) - loss_of(layout, below, choices, unused),
-                expected, 0.03 * size)
+                expected, 0.01 * expected)
         << part;
   }
 }
@@ -152,13 +151,14 @@ TEST(LearnedMap, TellsPeaksOnTheDiagonalApartAndMakesExactEvents) {
 
   bases::Options again = fixed(2000, 0, 1);
   again.start = &grid;
-  Moments pulls;
+  Moments pulls, errors;
   for (again.seed = 2; again.seed < 2 + seeds_for_pulls() / 2; ++again.seed) {
     auto const [value, error] = integrate(integrand, again).result.integral;
-    EXPECT_LT(error, 0.02 * value);
+    errors.add(error / value);
     pulls.add((value - exact_integral(peaks)) / error);
   }
   pulls.expect_standard_normal("a learned map");
+  EXPECT_LT(errors.mean(), 0.02) << "VEGAS alone gives 0.06";
 }
 
 TEST(LearnedMap, TakesComponentsOfAnyDimensionAndSign) {

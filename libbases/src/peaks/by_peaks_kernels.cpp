@@ -105,8 +105,8 @@ std::vector<Peak> peaks_worth_maps(Evaluator& evaluator, DeviceMap const& map,
       dimension > most_dimensions || drawn < least_drawn || !(vegas.absolute_integral > 0)) {
     return {};
   }
-  // Without the hypercubes' help, several peaks leave a variance of 1 or more.
-  if (relative_variance(vegas) < vegas.components[0].variance_over_even / 2) return {};
+  // Maps of their own could not make up for the time that the peaks' shares take.
+  if (relative_variance(vegas) < 0.05) return {};
 
   Device const& device = evaluator.device();
   Buffer<float> weights{device, drawn};
