@@ -130,9 +130,6 @@ Json measure_unweighting(Setup const& setup) {
   for (char const* card : {"ud_w0g", "ud_w1g", "ud_w2g", "ud_w3g", "ud_w4g", "pp_wp3j"}) {
     rows.push_back(measure_hard_events(device, {card, million}));
   }
-  for (char const* card : {"pp_wp4j", "pp_z4j"}) {
-    rows.push_back(measure_hard_events(device, {card, million / 5}));
-  }
   rows.push_back(
       measure_hard_events(device, {"ud_w4g", million, 1e-3, {"model.arithmetic=mixed"}}));
   return rows;

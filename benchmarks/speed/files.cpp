@@ -1,6 +1,4 @@
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -36,19 +34,6 @@ double sequential_bytes_a_second(std::filesystem::path const& path, std::uintmax
   return written / seconds;
 }
 
-double process_seconds(std::vector<std::string> words) {
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  Stopwatch const watch;
-  pid_t child = 0;
-  int status = 0;
-  if (posix_spawn(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0 ||
-      waitpid(child, &status, 0) != child || status != 0) {
-    throw Error("cannot run " + words[0]);
-  }
-  return watch.seconds();
-}
-
 /// The least of three runs, in the processor's time, which other jobs hardly disturb.
 template <class Work>
 double processor_seconds(Work const& work) {
@@ -79,23 +64,6 @@ Json measure_writing(Setup const& setup) {
     row["bytes_a_second"] = static_cast<double>(bytes) / summary.seconds.at("total");
     row["disk_bytes_a_second"] = sequential_bytes_a_second(path, bytes);
     rows.push_back(row);
-  }
-  return rows;
-}
-
-Json measure_merging(Setup const& setup) {
-  Json rows;
-  for (int const jets : {2, 4}) {
-    std::vector<double> seconds(3);
-    for (double& time : seconds) {
-      time = process_seconds(
-          {setup.program, "run", "p p > e+ ve", "--set", "merging.jets=" + std::to_string(jets),
-           "-n", std::to_string(std::llround(1e6 * setup.size)), "--yoda", "/dev/null", "--quiet",
-           "--device", setup.device == DeviceChoice::cpu ? "cpu" : "auto"});
-    }
-    std::ranges::sort(seconds);
-    rows.push_back(
-        {{"jets", jets}, {"events", 1e6 * setup.size}, {"whole_process_seconds", seconds[1]}});
   }
   return rows;
 }

@@ -1,8 +1,14 @@
 #include "job.hpp"
 
 #include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
+
+#include "wellspring/core/detail/stopwatch.hpp"
+#include "wellspring/core/error.hpp"
 
 namespace wellspring::benchmark {
 
@@ -40,6 +46,19 @@ Json describe(Job const& job, run::Summary const& summary) {
           {"efficiency", static_cast<double>(sample.events) / static_cast<double>(sample.trials)},
           {"overweight_share", sample.overweights.share},
           {"seconds", summary.seconds}};
+}
+
+double process_seconds(std::vector<std::string> words) {
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  Stopwatch const watch;
+  pid_t child = 0;
+  int status = 0;
+  if (posix_spawn(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0 ||
+      waitpid(child, &status, 0) != child || status != 0) {
+    throw Error("cannot run " + words[0]);
+  }
+  return watch.seconds();
 }
 
 double chain_seconds(run::Summary const& summary) {

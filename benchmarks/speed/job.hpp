@@ -26,6 +26,9 @@ struct Job {
 /// The settings and results of a run, and the seconds of its stages.
 Json describe(Job const& job, run::Summary const& summary);
 
+/// The wall time of a program that is started cold. The first word is its path.
+double process_seconds(std::vector<std::string> words);
+
 /// From the grid to the histograms: what GAPS's timers cover.
 double chain_seconds(run::Summary const& summary);
 

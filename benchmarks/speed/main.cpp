@@ -26,6 +26,8 @@ int main(int count, char** words) try {
       {"weights", measure_weights},
       {"hadron_analysis", measure_hadron_analysis},
       {"merging", measure_merging},
+      {"complete_events", measure_complete_events},
+      {"many_jets", measure_many_jets},
       {"lep_hadrons", measure_lep_hadrons},
       {"file_commands", measure_file_commands},
       {"files_on_one_core", measure_files_on_one_core}};

@@ -38,5 +38,7 @@ Json measure_file_commands(Setup const& setup);
 Json measure_files_on_one_core(Setup const& setup);
 Json measure_start_up(Setup const& setup);
 Json measure_merging(Setup const& setup);
+Json measure_complete_events(Setup const& setup);
+Json measure_many_jets(Setup const& setup);
 
 }  // namespace wellspring::benchmark

@@ -70,3 +70,12 @@ def test_an_exception_comes_back_as_itself(device, grid):
 
     with pytest.raises(StopIteration):
         ws.sample(tiring, grid, 1e5, batch=256, device=device)
+
+
+def test_a_learned_sampler_is_exact(device):
+    grid = ws.integrate(peak, BOX, sampler="learned", events=1e4, device=device).grid
+    sample = ws.sample(peak, grid, 2e4, device=device)
+    assert_follows_peak(sample.x, sample.weights)
+    assert_agrees(sample, PEAK_INTEGRAL)
+    with pytest.raises(ws.InputError, match="sampler"):
+        ws.integrate(peak, BOX, sampler="flow")
