@@ -19,8 +19,9 @@ Json run_command(Setup const& setup, double events, std::vector<std::string> wor
   row["whole_process_seconds"] = process_seconds(words);
   Json const summary = Json::parse(std::ifstream{path});
   std::filesystem::remove(path);
-  for (char const* key : {"seconds", "cross_section", "sample", "warnings"})
-    row[key] = summary.value(key, Json{});
+  for (char const* key :
+       {"seconds", "cross_section_pb", "error_pb", "trials", "overweight_share", "warnings"})
+    row[key] = summary.at(key);
   row["events_a_second"] = events * setup.size / summary["seconds"]["generation"].get<double>();
   return row;
 }
@@ -51,7 +52,8 @@ Json measure_many_jets(Setup const& setup) {
   // The same training as for a million, and a part of those.
   for (char const* card : {"pp_wp4j", "pp_z4j", "pp_z5j", "pp_tt4j"}) {
     rows.push_back(run_command(
-        setup, 1e5, {card, "--no-shower", "--set", "integration.events=1e6", "--yoda", "/dev/null"}));
+        setup, 1e5,
+        {card, "--no-shower", "--set", "integration.events=1e6", "--yoda", "/dev/null"}));
   }
   return rows;
 }

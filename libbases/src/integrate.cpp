@@ -149,7 +149,14 @@ class Integration {
   }
 
  private:
-  enum class Step : std::uint8_t { adaptation, peaks, learning, trial_of_learning, accumulation, maxima };
+  enum class Step : std::uint8_t {
+    adaptation,
+    peaks,
+    learning,
+    trial_of_learning,
+    accumulation,
+    maxima
+  };
 
   std::vector<Component> const& components() const { return evaluator_.components(); }
   bool is_quasi() const { return options_.method == Method::quasi_monte_carlo; }

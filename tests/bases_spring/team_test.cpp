@@ -60,8 +60,13 @@ std::vector<Case> cases() {
       case_of("quasi-random", quasi({.precision = 1e-3, .overweight_share = 0.01}),
               [] { return batched({{Shape::peak, 2, 30}}); }),
       case_of("screened", coarse, [] { return std::make_unique<Ridges>(Ridges::Features::exact); }),
-      case_of("peaks", {.goal = Goal::integral, .precision = 0, .iterations = 5, .calls = 100'000,
-                        .adapt_iterations = 3, .adapt_calls = 10'000},
+      case_of("peaks",
+              {.goal = Goal::integral,
+               .precision = 0,
+               .iterations = 5,
+               .calls = 100'000,
+               .adapt_iterations = 3,
+               .adapt_calls = 10'000},
               [] { return fused({Shape::two_peaks, 3, 200}); }),
       {"channels", integrate_channels, for_events}};
 }

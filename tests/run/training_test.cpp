@@ -10,8 +10,9 @@ namespace {
 using bases::Sampling;
 
 run::Card card_of(std::string const& line, std::vector<std::string> changes = {}) {
-  changes.insert(changes.begin(), {"integration.precision=0.03", "integration.overweight_share=0.03",
-                                   "shower.enabled=false", "cuts.jet_pt=40"});
+  changes.insert(changes.begin(),
+                 {"integration.precision=0.03", "integration.overweight_share=0.03",
+                  "shower.enabled=false", "cuts.jet_pt=40"});
   return run::parse_card(run::default_card(line), "the card", changes);
 }
 
@@ -26,8 +27,8 @@ TEST(Training, LeavesFewJetsAloneWhateverTheCount) {
 TEST(Training, IsForTheCountOfAllShardsAndItsCardGivesTheSameEvents) {
   TemporaryFolder const folder;
   auto const shard = run::EventRange{20'000}.shard(3, 200);
-  auto const summary = run::run_chain(card_of("u d~ > w+ g g g"), shard,
-                                      {.events = folder / "run.lhe"}, {device()});
+  auto const summary =
+      run::run_chain(card_of("u d~ > w+ g g g"), shard, {.events = folder / "run.lhe"}, {device()});
   run::Card const stored = run::stored_card(summary.card, "");
   EXPECT_EQ(stored.integration.sampler, Sampling::learned);
   EXPECT_EQ(stored.integration.events, 100'000);

@@ -98,8 +98,8 @@ MapLearner::MapLearner(LearnedMap& map, FreshPoints& points, LearningPlan const&
 void MapLearner::run_round(std::uint32_t round, std::vector<double> const& shares, double rate,
                            SurrogateLearner* surrogate) {
   // Enough for a tile's points to be mostly different ones.
-  candidates_ = static_cast<std::uint32_t>(std::clamp<double>(
-      tile_points * mean_square_, 2 * tile_points, plan_.candidates));
+  candidates_ = static_cast<std::uint32_t>(
+      std::clamp<double>(tile_points * mean_square_, 2 * tile_points, plan_.candidates));
   weights_.resize(means_.size() * candidates_);
   log_densities_.resize(weights_.size());
   y_.resize(weights_.size() * map_->network().layout().most_steps);
@@ -121,8 +121,7 @@ void MapLearner::run_round(std::uint32_t round, std::vector<double> const& share
 
   // While the weights are wide, few points would carry a higher power.
   double const progress = static_cast<double>(round) / plan_.rounds;
-  double const power =
-      1 + std::min(1.0, progress / 0.6) * std::min(1.0, 2 / mean_square_);
+  double const power = 1 + std::min(1.0, progress / 0.6) * std::min(1.0, 2 / mean_square_);
   MapTask const task{{y_.data(), weights_.size(), log_densities_.data()},
                      weights_.data(),
                      map_->choices(),
@@ -189,7 +188,8 @@ std::vector<double> MapLearner::tails() const {
   }
   // A small component has had less training, and higher maxima cost little there.
   double const largest = std::ranges::max(sizes_);
-  for (std::size_t i = 0; i < tails.size(); ++i) tails[i] *= 0.8 * std::pow(largest / sizes_[i], 0.1);
+  for (std::size_t i = 0; i < tails.size(); ++i)
+    tails[i] *= 0.8 * std::pow(largest / sizes_[i], 0.1);
   return tails;
 }
 

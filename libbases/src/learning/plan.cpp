@@ -78,8 +78,8 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
   std::uint32_t const candidates = is_cheap ? max_candidates : 2 * tile_points;
   Costs const costs{known, width_for(least_tiles)};
   double const amplitudes = has_surrogate ? events * calls_an_event * known.cost : 0;
-  double const job =
-      calls * (known.cost + costs.map) + events * std::min(mean_square, 60.0) * costs.trial + amplitudes;
+  double const job = calls * (known.cost + costs.map) +
+                     events * std::min(mean_square, 60.0) * costs.trial + amplitudes;
   // The job shortens as the training to the power -0.4, and they are best equal at this size.
   constexpr double even_tiles = 3e5;
   double const tile = costs.tile(std::min(candidates, 256U));
@@ -96,8 +96,7 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
   }
 
   LearningPlan plan{.width = width_for(tiles), .candidates = candidates};
-  plan.tiles_a_step =
-      static_cast<std::uint32_t>(std::clamp(std::sqrt(tiles) / 3.5, 8.0, 128.0));
+  plan.tiles_a_step = static_cast<std::uint32_t>(std::clamp(std::sqrt(tiles) / 3.5, 8.0, 128.0));
   plan.rounds = static_cast<std::uint32_t>(
       std::ceil(tiles / (plan.tiles_a_step * LearningPlan::steps_a_round)));
   if (has_surrogate) {

@@ -13,8 +13,8 @@
 namespace wellspring::bases::detail {
 
 /// The peaks of an integrand for which one VEGAS map is poor, as it also samples the places where
-/// the rows and columns of different peaks cross. There are none unless the options leave the choice
-/// and the job is long enough to gain. `vegas` is the last iteration with `map`.
+/// the rows and columns of different peaks cross. There are none unless the options leave the
+/// choice and the job is long enough to gain. `vegas` is the last iteration with `map`.
 std::vector<Peak> peaks_worth_maps(Evaluator& evaluator, DeviceMap const& map,
                                    Options const& options, Outcome const& vegas,
                                    double planned_calls);

@@ -71,7 +71,8 @@ struct TakeShare {
     }
     double own = 0, sum = 0;
     WS_UNROLL
-    for (int i = 0; i < max_peaks; ++i) own = i == int(points.component(slot)) ? logarithms[i] : own;
+    for (int i = 0; i < max_peaks; ++i)
+      own = i == int(points.component(slot)) ? logarithms[i] : own;
     WS_UNROLL
     for (int i = 0; i < max_peaks; ++i) sum += i < peaks ? std::exp(logarithms[i] - own) : 0;
     values[slot] /= sum;
@@ -117,7 +118,8 @@ std::vector<Peak> peaks_worth_maps(Evaluator& evaluator, DeviceMap const& map,
     launch(device, all.count,
            DrawPoint{map.view(), dimension, options.seed, first, nullptr,
                      evaluator.points().reset(all.count), jacobians.data()});
-    ResultsView const results = evaluator.evaluate({&all, 1}, options.seed, Stage::integration_spare);
+    ResultsView const results =
+        evaluator.evaluate({&all, 1}, options.seed, Stage::integration_spare);
     launch(device, all.count,
            WeighDrawn{results.values, jacobians.data(), vegas.absolute_integral,
                       weights.data() + first});
@@ -126,8 +128,9 @@ std::vector<Peak> peaks_worth_maps(Evaluator& evaluator, DeviceMap const& map,
   if (chosen.size() == 0) return {};
 
   PointWriter const points = evaluator.points().reset(chosen.size());
-  launch(device, chosen.size(),
-         DrawPoint{map.view(), dimension, options.seed, 0, chosen.data(), points, jacobians.data()});
+  launch(
+      device, chosen.size(),
+      DrawPoint{map.view(), dimension, options.seed, 0, chosen.data(), points, jacobians.data()});
   std::vector<double> by_axis(points.stride * dimension), by_point(chosen.size() * dimension);
   device.copy_to_host(by_axis.data(), points.coordinates, by_axis.size() * sizeof(double));
   for (std::size_t i = 0; i < by_point.size(); ++i)
@@ -142,8 +145,8 @@ Options options_for_peaks(Options options, Outcome const& vegas, std::size_t pea
   if (options.calls > 0 || options.adapt_calls > 0) {
     // The maps have far to go, which takes more steps than calls.
     options.adapt_iterations = 10;
-    options.adapt_calls = std::max<std::uint64_t>(std::min<std::uint64_t>(vegas.calls / 5, 1 << 22),
-                                                  4096 * peaks);
+    options.adapt_calls =
+        std::max<std::uint64_t>(std::min<std::uint64_t>(vegas.calls / 5, 1 << 22), 4096 * peaks);
   }
   if (options.calls > 0) options.calls = std::max(options.calls, min_calls_a_component * peaks);
   return options;

@@ -102,7 +102,8 @@ class Mixture {
     shares_[index] = sum / static_cast<double>(count_);
     Peak& peak = peaks_[index] = {std::log(shares_[index]), centres, {}};
     for (double const variance : variances) {
-      peak.log_height += std::log(peak.scales.emplace_back(std::sqrt(sum / (2 * variance + 1e-200))));
+      peak.log_height +=
+          std::log(peak.scales.emplace_back(std::sqrt(sum / (2 * variance + 1e-200))));
     }
   }
 

@@ -6,7 +6,8 @@ namespace wellspring::bases::detail {
 
 /// A Gaussian whose axes are those of the box.
 struct Peak {
-  /// With this, the logarithm of its part of a mixture is log_height - sum of ((x - centre) scale)^2.
+  /// With this, the logarithm of its part of a mixture is log_height - sum of ((x - centre)
+  /// scale)^2.
   double log_height = 0;
   std::vector<double> centres, scales;
 
