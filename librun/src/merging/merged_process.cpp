@@ -53,12 +53,31 @@ double scale_of_hard_coupling(Card const& card) {
   return scale;
 }
 
-/// That scale for jets at the merging scale. It rises with their mean pT.
+/// How the scale of a jet's coupling rises with its pT. Following the pT in full would keep more
+/// events, but too many of them as overweights.
+constexpr double jet_scale_power = 0.7;
+
+processes::Scale expression(std::string text) {
+  return {.kind = processes::Scale::Kind::expression, .expression = std::move(text)};
+}
+
+/// That of the hard coupling for jets at the merging scale. It rises with their mean pT.
 processes::Scale running_scale(Card const& card) {
-  return {.kind = processes::Scale::Kind::expression,
-          .expression = fmt::format(
-              "{:.4g} * exp({} * sum(jets, log(pt / {})) / max(count(jets), 1))",
-              scale_of_hard_coupling(card), processes::jet_scale_power, *card.merging.scale)};
+  return expression(fmt::format("{:.4g} * exp({} * sum(jets, log(pt / {})) / max(count(jets), 1))",
+                                scale_of_hard_coupling(card), jet_scale_power,
+                                *card.merging.scale));
+}
+
+/// The same with a top pair, whose own two couplings are at its mean transverse mass. A coupling is
+/// nearly 1 / ln(scale / lambda), so the one at this scale is the geometric mean of all.
+processes::Scale running_scale_with_tops(Card const& card) {
+  constexpr double lambda = 0.15;
+  return expression(fmt::format(
+      "{} * exp(exp((2 * log(log({} * sum(tops, mt))) + sum(jets, log({:.4g} + {} * log(pt / "
+      "{})))) "
+      "/ (2 + count(jets))))",
+      lambda, card.process.scales.renormalisation_factor / (2 * lambda),
+      std::log(scale_of_hard_coupling(card) / lambda), jet_scale_power, *card.merging.scale));
 }
 
 /// Without the cuts that act after the shower.
@@ -83,15 +102,14 @@ processes::ProcessSettings tree_settings(Card const& card, std::vector<std::stri
   if (hadronic && jets > 0) settings.cuts.jet_pt = card.merging.scale;
   if (jets > (hadronic ? 1 : 0)) settings.cuts.jet_kt = card.merging.scale;
 
-  // The factorisation scale of a Born event is the boson's mass, so its merging weight is 1.
+  // A Born event has the scales of its history, so its merging weight is 1.
   using Kind = processes::Scale::Kind;
   auto& scales = settings.scales;
   scales = {{{Kind::sqrt_shat}}, {{Kind::sqrt_shat}}, 1, scales.factorisation_factor};
   settings.model.alpha_s.reset();
   if (std::ranges::any_of(settings.lines, has_top_pair)) {
-    settings.user_stages = {processes::top_pair_scales(scale_of_hard_coupling(card),
-                                                       *card.merging.scale,
-                                                       card.process.scales.renormalisation_factor)};
+    scales.renormalisation = running_scale_with_tops(card);
+    scales.factorisation = expression("(sum(tops, mt) + ht(jets)) / 2");
   } else if (jets > 0 && hadronic) {
     scales = {running_scale(card), {{Kind::half_ht_prime}}, 1, 2 * scales.factorisation_factor};
   } else if (jets > 0) {
