@@ -66,6 +66,13 @@ struct PartonicDecays {
   }
 };
 
+struct LeptonSpin {
+  /// Of a negative lepton, or minus that of a positive one; 0 if it is unknown.
+  double helicity = 0;
+  /// The direction that it refers to, in the lepton's rest frame.
+  physics::FourVector axis{};
+};
+
 /// Decays some particles of a generation. Each gets `Decays::max_products` nodes for its products.
 template <class Decays>
 struct DecayParticles {
@@ -84,11 +91,11 @@ struct DecayParticles {
     DecayNode node = tree.nodes[place];
     Channel const& channel = tree.table.channels[node.channel];
     Product parent;
-    double helicity = 0;
+    LeptonSpin spin;
     if (place < tree.input_lines) {
       physics::Particle const& line = tree.input_line(place, node.event);
       parent = {line.momentum, line.mass, line.id, -1};
-      if (channel.model == DecayModel::weak_down) helicity = helicity_of(line, node.event);
+      if (channel.model == DecayModel::weak_down) spin = spin_of(line, node.event);
     } else {
       parent = tree.products[place - tree.input_lines];
     }
@@ -97,8 +104,8 @@ struct DecayParticles {
     Product products[Decays::max_products] = {};
     int const size = decay(tree.table, channel, parent, products, rng);
     if (size == 0) tree.failures[node.event] = 1;
-    if (helicity != 0 && !channel.has_quarks) {
-      polarise(helicity, parent.momentum, parent.mass, products, size, rng);
+    if (spin.helicity != 0 && !channel.has_quarks) {
+      polarise(spin.helicity, spin.axis, parent.mass, products, size, rng);
     }
 
     auto const offset = static_cast<std::uint32_t>(index * Decays::max_products);
@@ -124,16 +131,19 @@ struct DecayParticles {
     }
   }
 
-  /// Of a negative lepton, or minus that of a positive one; 0 if it is unknown.
-  WS_INLINE double helicity_of(physics::Particle const& line, std::uint32_t event) const {
+  /// A W's lepton is left-handed in the W's rest frame. Its helicity in the laboratory would lose
+  /// the transverse part of that spin, which is 2 to 3% of the polarisation at the LHC.
+  WS_INLINE LeptonSpin spin_of(physics::Particle const& line, std::uint32_t event) const {
     namespace pdg = physics::pdg;
-    if (!pdg::is_charged_lepton(line.id)) return 0;
+    if (!pdg::is_charged_lepton(line.id)) return {};
+    if (line.mother1 > 2) {
+      physics::Particle const& mother = tree.input.particles(event)[line.mother1 - 1];
+      if (pdg::magnitude(mother.id) == pdg::w_plus) {
+        return {-1, -boost_to_rest(mother.momentum, line.momentum, line.mass)};
+      }
+    }
     double const spin = line.spin;
-    if (std::abs(spin) <= 1) return line.id > 0 ? spin : -spin;
-    bool const is_from_w =
-        line.mother1 > 0 &&
-        pdg::magnitude(tree.input.particles(event)[line.mother1 - 1].id) == pdg::w_plus;
-    return is_from_w ? -1 : 0;
+    return {std::abs(spin) > 1 ? 0 : line.id > 0 ? spin : -spin, line.momentum};
   }
 };
 

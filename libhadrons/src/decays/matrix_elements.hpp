@@ -103,7 +103,7 @@ WS_INLINE void many_body_decay(DecayModel model, double parent, Product* product
   }
 }
 
-/// Gives a charged lepton's weak decay the dependence on its helicity, along its momentum `axis`.
+/// Gives a charged lepton's weak decay the dependence on its helicity, along `axis`.
 /// `helicity` is that of the negative lepton, or minus that of the positive one.
 ///
 /// One product follows 1 + a cos(theta) (Tsai, 1971). Reversing all momenta, with the right
