@@ -110,8 +110,8 @@ def stream(
     device: Device | DeviceName = "auto",
     force: bool = False,
 ) -> EventStream:
-    """Makes batches of fresh events: those of `run` with the same seed. The next batch is made
-    while the caller works on this one.
+    """Makes batches of fresh events: those of `run` with the same seed and, with many jets, the
+    same integration.events. The next batch is made while the caller works on this one.
 
     Args:
         card: A TOML file or a dictionary, which is integrated first; or a grid from `bases`.
