@@ -7,7 +7,6 @@
 #include "clusters/model.hpp"
 #include "clusters/passes.hpp"
 #include "clusters/reconnection.hpp"
-#include "probe.hpp"
 #include "room.hpp"
 #include "wellspring/core/algorithms.hpp"
 #include "wellspring/core/detail/count_array.hpp"
@@ -27,7 +26,6 @@ class HadronisationStage final : public physics::EventStage {
 
   void run(physics::EventBatch const& in, physics::EventBatch& out) override {
     if (in.size() == 0) return out.resize(0, 0, in.weight_count);
-    probe(device_, "other");
     HadronisationView const view = view_of(in);
     auto const keys = room_in(keys_, in.pool.size());
     Span<std::uint32_t const> order;
@@ -40,19 +38,13 @@ class HadronisationStage final : public physics::EventStage {
     }
     // Lepton beams give too few partons to share.
     int const lanes = device_.is_gpu() && beams_.has_hadron() ? Warp::gpu_size : 1;
-    probe(device_, "h_sort");
     form_clusters(device_, view, order, lanes, keys);
-    probe(device_, "h_form");
     by_mass_.group(keys, mass_classes);
-    probe(device_, "h_sort");
     count_hadrons(device_, view, by_mass_.slots());
-    probe(device_, "h_count");
     out.resize(in.size(), exclusive_sum(device_, lines_.span()), in.weight_count);
     device_.copy_on_device(out.weights.data(), in.weights.data(),
                            out.weights.size() * sizeof(double));
-    probe(device_, "h_alloc");
     write_hadrons(device_, view, by_mass_.slots(), out.view(), counters_.view());
-    probe(device_, "h_write");
     if (counters_.totals()[static_cast<int>(Failure::foreign_parton)] > 0) {
       throw InputError(
           "an event has a coloured particle beyond the Standard Model, which no hadron holds. Set "

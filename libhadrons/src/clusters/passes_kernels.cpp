@@ -2,7 +2,6 @@
 #include "clusters/light_clusters.hpp"
 #include "clusters/passes.hpp"
 #include "clusters/reconnection.hpp"
-#include "probe.hpp"
 #include "wellspring/core/detail/partition.hpp"
 #include "wellspring/core/detail/sector_store.hpp"
 #include "wellspring/core/launch.hpp"
@@ -209,7 +208,6 @@ void write_hadrons(Device const& device, HadronisationView const& view,
                    Span<std::uint32_t const> slots, physics::EventsView out,
                    CountArrayView counters) {
   launch(device, view.partons.size(), CopyPartons{view, out, counters});
-  probe(device, "h_copy");
   launch(device, slots.size(), Fragment{view, slots, out.pool.data()});
 }
 

@@ -5,7 +5,6 @@
 #include "decays/decay_clusters.hpp"
 #include "decays/generation.hpp"
 #include "decays/record_writing.hpp"
-#include "probe.hpp"
 #include "room.hpp"
 #include "wellspring/core/algorithms.hpp"
 #include "wellspring/core/launch.hpp"
@@ -59,13 +58,10 @@ class DecayStage final : public physics::EventStage {
   }
 
   void run(physics::EventBatch const& in, physics::EventBatch& out) override {
-    probe(device_, "other");
     start_trees(in);
-    probe(device_, "d_start");
     while (add_generation()) {
     }
     write_record(in, out);
-    probe(device_, "d_write");
   }
 
   std::size_t bytes_per_event() const override { return bytes_per_event_; }
@@ -118,7 +114,6 @@ class DecayStage final : public physics::EventStage {
     std::uint32_t const first_parent = generations_[generations_.size() - 2];
     std::uint32_t const first_daughter = generations_.back();
     partition_.group(kinds_.span().subspan(0, first_daughter - first_parent), decay_kind_count);
-    probe(device_, "d_sort");
     if (partition_.slots().empty()) return false;
     if (generations_.size() > max_generations) {
       launch(device_, partition_.slots().size(), GiveUp{tree_, partition_.slots(), first_parent});
@@ -135,7 +130,6 @@ class DecayStage final : public physics::EventStage {
     open_generation(two_body.size() * TwoBodyDecays::max_products +
                     many_body.size() * ManyBodyDecays::max_products +
                     partonic.size() * PartonicDecays::max_products);
-    probe(device_, "d_alloc");
     std::uint32_t used = 0;
     auto const decay = [&]<class Decays>(Decays const& decays, Span<std::uint32_t const> slots) {
       std::size_t const room = slots.size() * Decays::max_products;
@@ -145,11 +139,8 @@ class DecayStage final : public physics::EventStage {
       used += static_cast<std::uint32_t>(room);
     };
     decay(TwoBodyDecays{}, two_body);
-    probe(device_, "d_two", smaller<int>(generations_.size() - 2, 5));
     decay(ManyBodyDecays{}, many_body);
-    probe(device_, "d_many", smaller<int>(generations_.size() - 2, 5));
     decay(PartonicDecays{clusters_.view()}, partonic);
-    probe(device_, "d_quarks", smaller<int>(generations_.size() - 2, 5));
     return true;
   }
 
@@ -163,10 +154,8 @@ class DecayStage final : public physics::EventStage {
              CountDescendants{tree_, generations_[i], offsets});
     }
     std::size_t const lines = exclusive_sum(device_, offsets);
-    probe(device_, "d_count");
     if (lines > out.pool.size()) out.pool.resize(lines + lines / 16);
     out.resize(in.size(), lines, in.weight_count);
-    probe(device_, "d_alloc");
     launch(device_, in.size(), WriteHeaders{tree_, offsets, out.view(), failed_events_.data()});
     for (std::size_t i = 0; i < count; ++i) {
       launch(device_, generations_[i + 1] - generations_[i],

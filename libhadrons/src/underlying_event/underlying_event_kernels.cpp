@@ -2,10 +2,8 @@
 #include <string>
 #include <vector>
 
-#include "probe.hpp"
 #include "room.hpp"
 #include "underlying_event/completion.hpp"
-#include "underlying_event/scatter_shower.hpp"
 #include "underlying_event/scatter_trials.hpp"
 #include "wellspring/core/algorithms.hpp"
 #include "wellspring/core/detail/count_array.hpp"
@@ -138,11 +136,9 @@ class UnderlyingEventStage final : public physics::EventStage {
       bound_.assign(bound);
       shower.scale_variations.clear();
       shower.alpha_s_mz_variations.clear();
+      // Global recoil would throw some soft scatters to a large x, where the beam has no room.
       shower.recoil = shower::RecoilScheme::local;
-      bool const is_light = std::getenv("WS_MASSIVE") == nullptr;  // NOLINT
-      if (is_light) shower.massive_charm = shower.massive_bottom = false;
-      shower_.emplace(device, shower, beams, &host_pdf_, mix_bits(seed + 1),
-                      is_light ? scatter_shower() : shower::Model{});
+      shower_.emplace(device, shower, beams, &host_pdf_, mix_bits(seed + 1));
     }
     model_.scatters.pdf = pdf_.view();
   }
@@ -151,9 +147,7 @@ class UnderlyingEventStage final : public physics::EventStage {
   Effect effect() const override { return Effect::transforms; }
 
   void run(physics::EventBatch const& in, physics::EventBatch& out) override {
-    probe(device_, "other");
     std::size_t const trials = draw_scatters(in), scatters = drawn_.size();
-    probe(device_, "u_shower");
     Systems const systems{room_in(systems_, in.size() + scatters), in.size(), first_trials_.span(),
                           trials_.span()};
     launch(device_, in.size(), ReadSystems{in.view(), model_.scatters, systems.all});
@@ -163,14 +157,11 @@ class UnderlyingEventStage final : public physics::EventStage {
     offsets_.resize(in.size());
     launch(device_, in.size(), CountLines{systems, offsets_.span()});
     out.resize(in.size(), exclusive_sum(device_, offsets_.span()), in.weight_count);
-    probe(device_, "u_read");
     launch(device_, in.size(),
            CompleteEvents{model_, seed_, in.view(), systems, offsets_.span(),
                           room_for(trials + CompletionRoom::further_slots * in.size()), out.view(),
                           counters_.view()});
-    probe(device_, "u_complete");
     launch(device_, systems.all.size(), WriteSystems{systems.all, model_.scatters.beams});
-    probe(device_, "u_write");
   }
 
   std::size_t bytes_per_event() const override {
@@ -218,7 +209,6 @@ class UnderlyingEventStage final : public physics::EventStage {
     accepted_.group(keys, DrawScatters::pt_classes);
     drawn_.resize(accepted_.slots().size(), drawn_.pool.size(), 1);
     launch(device_, drawn_.size(), ListScatters{accepted_.slots(), trials_.span(), drawn_.view()});
-    probe(device_, "u_draw");
     shower_->run(drawn_, showered_);
     return trials;
   }

@@ -129,11 +129,14 @@ std::size_t EventSink::choose_batch_size() const {
   if (options_.batch > 0) return options_.batch;
   constexpr std::size_t most_weights = 1 << 25;
   Branch const& own = branches_.front();
-  // On a GPU, smaller batches overlap better with a file, and showered ones must fit in 2 GiB.
-  // Those of complete events with hadron beams must fit in 8 GiB, with their analysis.
+  // Complete events with hadron beams have hundreds of particles, for which their analysis needs
+  // memory too. On a GPU a run of them must fit in 8 GiB.
+  constexpr std::size_t for_analysis = 80'000, complete_bytes = std::size_t{7} << 30;
   bool const is_complete = own.card.level == Level::hadrons && own.sample.beams.has_hadron();
-  std::size_t const bytes = own.chain->bytes_per_event(own.sample);
-  std::size_t const on_gpu = is_complete ? std::max<std::size_t>((std::size_t{7} << 30) / bytes, 1)
+  std::size_t const bytes =
+      own.chain->bytes_per_event(own.sample) + (is_complete ? for_analysis : 0);
+  // On a GPU, smaller batches overlap better with a file, and showered ones must fit in 2 GiB.
+  std::size_t const on_gpu = is_complete                ? divide_up(complete_bytes, bytes)
                              : !outputs_.events.empty() ? 1 << 18
                              : own.sample.is_showered() ? 1 << 19
                                                         : 1 << 20;
