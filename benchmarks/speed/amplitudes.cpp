@@ -73,10 +73,6 @@ Json measure_amplitudes(Setup const& setup) {
     int const legs = static_cast<int>(ids.size());
     AmplitudeSpec spec{ids, {}};
     if (physics::pdg::is_lepton(ids.back())) spec.current_legs = {legs - 2, legs - 1};
-    if (std::getenv("WS_TRY_KB") != nullptr) {
-      if (legs > 5) rows.push_back({{name, rate(device, spec, Arithmetic::doubles)}});
-      continue;
-    }
     rows.push_back({{"subprocess", name},
                     {"double", rate(device, spec, Arithmetic::doubles)},
                     {"mixed", rate(device, spec, Arithmetic::mixed)},

@@ -1,7 +1,5 @@
 #include "fill_list.hpp"
 
-#include <cstdlib>
-
 #include "cell_sums.hpp"
 #include "wellspring/core/launch.hpp"
 
@@ -45,8 +43,7 @@ struct AddUpFills {
 FillListView FillList::begin(physics::EventBatch const& events,
                              HistogramSetView const& histograms) {
   constexpr std::size_t most_places = 24;
-  bool const pays = (events.weight_count > 1 || std::getenv("WS_TRY_LIST") != nullptr) &&
-                    histograms.cells_a_layer <= Partition::max_keys;
+  bool const pays = events.weight_count > 1 && histograms.cells_a_layer <= Partition::max_keys;
   places_ = pays ? smaller(histograms.layouts.size(), most_places) : 0;
   fills_.resize(events.size() * places_);
   cells_.resize(fills_.size());

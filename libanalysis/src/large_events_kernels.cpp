@@ -9,8 +9,6 @@ using physics::detail::SiteColumns;
 
 struct ObserveByWarps {
   static constexpr int max_threads = 128, min_blocks = 6;
-  /// The entries of the largest event whose chunks lie in fast memory, where each takes a byte.
-  static constexpr std::size_t fast_entries = 2048;
 
   detail::ObservedBatch batch;
   CardObservables observables;
@@ -37,13 +35,9 @@ struct ObserveByWarps {
       ObservedEvent const event{.entries = batch.events.particles(batch.large[slot]),
                                 .weights = batch.events.weights(batch.large[slot]),
                                 .histograms = batch.histograms};
-      SiteColumns own = sites;
-      if (event.entries.size() <= fast_entries) {
-        own.chunks = block.shared<double>(block.rank() / warp.size() * fast_entries);
-      }
       physics::evaluate_by_warp(observables.program,
                                 {observables.objects, event.entries, space, warp, notes + first},
-                                own, FillOutputs{event, observables.first_profile});
+                                sites, FillOutputs{event, observables.first_profile});
     }
   }
 };
@@ -69,7 +63,7 @@ void LargeEvents::fill(detail::ObservedBatch const& batch, CardObservables const
   reals_.resize(entries * SiteColumns::reals_a_site);
   integers_.resize(entries * SiteColumns::integers_a_site);
   next_event_.zero();
-  launch_blocks(device_, {blocks, Kernel::max_threads, warps_a_block * Kernel::fast_entries},
+  launch_blocks(device_, {blocks, Kernel::max_threads},
                 Kernel{batch, observables, next_event_.data(), capacity_, clusters_.data(),
                        notes_.data(), reals_.data(), integers_.data()});
 }

@@ -4,15 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <optional>
 #include <utility>
 
 #include "built_in_models.hpp"
 #include "inspect_events.hpp"
 #include "wellspring/core/detail/device_limits.hpp"
-#include "wellspring/core/detail/stopwatch.hpp"
 #include "wellspring/physics/pdf.hpp"
 #include "wellspring/shower/detail/pass.hpp"
 #include "wellspring/shower/detail/variation_weights.hpp"
@@ -198,50 +195,46 @@ class Shower::Implementation {
     batch.pool.grow(lines);
   }
 
-  /// Larger records get fewer places, so that the memory stays about the same.
-  std::size_t block_count(std::size_t tasks, int capacity, Pass const& pass, int resident) const {
-    if (!device_.is_gpu()) return std::min<std::size_t>(device_.concurrency(), tasks);
-    std::size_t const all = device_.concurrency() * resident;
-    std::size_t const affordable = all * std::clamp(settings_.record_size, 64, 128) / capacity;
-    return std::min(
-        {all, std::max<std::size_t>(affordable, 1), divide_up(tasks, pass.block_threads)});
+  /// The blocks of a pass, and the places of each.
+  std::pair<std::size_t, int> share_out(std::size_t tasks, int capacity, PassShape shape) const {
+    std::size_t const most_blocks = device_.concurrency();
+    if (!device_.is_gpu()) return {std::min(most_blocks, tasks), 1};
+    // Larger records get fewer places, so that the memory stays about the same.
+    std::size_t const places =
+        std::min(tasks, most_blocks * shape.places * Settings{}.record_size / capacity + 1);
+    constexpr std::size_t fewest_places = 128;
+    std::size_t const blocks = std::min(most_blocks, divide_up(places, fewest_places));
+    return {blocks, std::min<std::size_t>(shape.places, divide_up(places, blocks))};
   }
 
-  FastMemory fast_memory(int capacity, int places, int block_bytes, int slots, bool is_free) const {
+  FastMemory fast_memory(int capacity, int places, PassShape shape) const {
     bool const has_legs = parameters_.beams.has_hadron();
-    FastMemory fast{1, has_legs ? 0 : 2, capacity, capacity, has_legs ? 2 : 0};
-    fast.is_free = is_free;
+    FastMemory fast{places, has_legs ? 0 : 2, capacity, capacity, has_legs ? 2 : 0};
     if (!device_.is_gpu()) return fast;
-    fast.places = places;
-    fast.slots = slots;
-    fast.rates = 32;
-    while (fast.rates > 0 && fast.offset_of(fast.places) > block_bytes) --fast.rates;
-    while (fast.offset_of(fast.places) > block_bytes) --fast.places;
+    // What is left over serves as the first cache.
+    auto const bytes = static_cast<int>(shared_bytes_limit(device_) * 15 / 16);
+    constexpr int most_rates = 32;
+    fast.slots = shape.fast_slots;
+    fast.rates = most_rates;
+    while (fast.rates > 0 && fast.offset_of(fast.places) > bytes) --fast.rates;
+    while (fast.offset_of(fast.places) > bytes) --fast.places;
     return fast;
   }
 
   Counters run_pass(Model::Launch launch, Pass pass, int capacity, Counters counters) {
-    int resident = 1, places = launch == model_.plain ? 560 : 640, percent = 94,
-        slots = launch == model_.plain ? 2 : 0, is_free = 0;
-    if (char const* text = std::getenv("WS_TRY_SHOWER")) {
-      std::sscanf(text, "%d,%d,%d,%d,%d,%d,%d,%d", &pass.block_threads, &resident, &places,
-                  &percent, &slots, &pass.spare_trials, &pass.own_trials, &is_free);
-    }
-    pass.fast = fast_memory(
-        capacity, places, static_cast<int>(shared_bytes_limit(device_) / 100 * percent / resident),
-        slots, is_free != 0);
-    std::size_t const blocks = block_count(pass.task_count, capacity, pass, resident);
-    pass.fast.places = std::min<std::size_t>(pass.fast.places, divide_up(pass.task_count, blocks));
-    std::size_t const workers = blocks * pass.fast.places;
-    slots_.resize(workers * capacity);
-    rates_.resize(workers * capacity);
-    accepted_.resize(workers);
-    variation_factors_.resize(workers * variations_.size());
+    PassShape const shape = launch == model_.plain ? plain_shape : extended_shape;
+    auto const [blocks, places] = share_out(pass.task_count, capacity, shape);
+    pass.fast = fast_memory(capacity, places, shape);
+    std::size_t const records = blocks * pass.fast.places;
+    slots_.resize(records * capacity);
+    rates_.resize(records * capacity);
+    accepted_.resize(records);
+    variation_factors_.resize(records * variations_.size());
     counters.next_task = counters.postponed = 0;
     counters_.assign({counters});
     // CPU threads would fight over the counter's cache line.
     if (!device_.is_gpu()) {
-      pass.tasks_a_fetch = std::clamp<std::size_t>(pass.task_count / (64 * workers), 1, 32);
+      pass.tasks_a_fetch = std::clamp<std::size_t>(pass.task_count / (64 * blocks), 1, 32);
     }
     pass.postponed = postponed_.data();
     pass.workspace = {slots_.data(),    rates_.data(),
@@ -251,14 +244,6 @@ class Shower::Implementation {
     pass.counters = counters_.data();
     Parameters parameters = parameters_;
     parameters.is_trial = pass.lowest_scales != nullptr;
-    if (std::getenv("WS_TRY_PASSES") != nullptr) {
-      device_.synchronize();
-      Stopwatch const watch;
-      launch(device_, blocks, parameters, pass);
-      device_.synchronize();
-      std::fprintf(stderr, "pass:%zu:%.2f ", pass.task_count, 1e3 * watch.seconds());
-      return counters_.read(0);
-    }
     launch(device_, blocks, parameters, pass);
     return counters_.read(0);
   }

@@ -197,9 +197,6 @@ struct SiteColumns {
   int* integers = nullptr;
   /// At least `chunk_fields`.
   int capacity = 0;
-  /// Room for `chunk_fields` reals for each 32 sites. Each step reads what the last wrote there, so
-  /// it is best in a block's fast memory.
-  double* chunks = reals + 5 * capacity;
 
   WS_INLINE double& place(int site, int k) const { return reals[k * capacity + site]; }
   WS_INLINE double& weight(int site) const { return reals[3 * capacity + site]; }
@@ -207,7 +204,7 @@ struct SiteColumns {
   WS_INLINE int& neighbour(int site) const { return integers[site]; }
   WS_INLINE int& origin(int site) const { return integers[capacity + site]; }
   WS_INLINE double& of_chunk(int chunk, ChunkField field) const {
-    return chunks[chunk * chunk_fields + field];
+    return reals[5 * capacity + chunk * chunk_fields + field];
   }
 };
 
@@ -379,11 +376,10 @@ class LazySequence {
     sites_.neighbour(site) = nearest;
   }
 
-  /// `changed` is a site whose score is not yet stored, if any.
-  WS_INLINE void rank_chunk(int chunk, Ranked changed = {}) const {
+  WS_INLINE void rank_chunk(int chunk) const {
     Ranked best;
     for (int i = chunk * chunk_size + group_.rank(); i < end_of(chunk); i += group_.size()) {
-      std::uint64_t const key = i == changed.index ? changed.key : to_bits(sites_.score(i));
+      std::uint64_t const key = to_bits(sites_.score(i));
       if (key < best.key) best = {key, i};
     }
     best = group_.least(best);
@@ -405,9 +401,10 @@ class LazySequence {
   }
 
   WS_INLINE void set_score(int site, double score, int neighbour) const {
-    rank_chunk(site / chunk_size, {to_bits(score), site});
+    group_.sync();
     if (group_.rank() == 0) sites_.score(site) = score, sites_.neighbour(site) = neighbour;
     group_.sync();
+    rank_chunk(site / chunk_size);
   }
 
   WS_INLINE void retire(int site, int fate) const {

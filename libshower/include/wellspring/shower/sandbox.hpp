@@ -21,15 +21,7 @@ void launch_pass(Device const& device, std::size_t blocks, Parameters const& par
                  Pass const& pass) {
   using Kernel = ShowerKernel<Physics<Types, IsExtended>>;
   std::size_t const shared_bytes = pass.fast.offset_of(pass.fast.places);
-#ifdef __CUDACC__
-  if constexpr (!IsExtended && std::is_same_v<Types, CataniSeymour>) {
-    if (pass.block_threads > Pass::most_threads) {
-      return launch_blocks(device, {blocks, pass.block_threads, shared_bytes},
-                           ShowerKernel<Physics<Types, false>, 512>{parameters, pass});
-    }
-  }
-#endif
-  launch_blocks(device, {blocks, pass.block_threads, shared_bytes}, Kernel{parameters, pass});
+  launch_blocks(device, {blocks, Kernel::max_threads, shared_bytes}, Kernel{parameters, pass});
 }
 
 /// Puts the types into the veto algorithm, for the constructor of Shower.

@@ -177,7 +177,7 @@ class BlockEvaluator {
       int const index = item >> lane_bits_;
       int const lane = lane_of(item);
       Node const node = plan_.nodes[step.first_node + index];
-      Terms const terms{plan_.terms + node.first_term};
+      Term const* const terms = plan_.terms + node.first_term;
       AmplitudePlaces const places{index, static_cast<int>(step.node_count), plan_.shape.states};
       if (node.kind == Node::Kind::amplitude) {
         store_amplitudes(work_, lane, node, terms, places);
@@ -189,7 +189,7 @@ class BlockEvaluator {
       } else if (all && node.kind == Node::Kind::quark_amplitude) {
         work_.amplitude(index, lane) = quark_amplitude_node(work_, lane, node, terms);
       } else if (all && node.kind == Node::Kind::gluon_amplitude) {
-        store_gluon_amplitudes(work_, lane, terms.next(), places);
+        store_gluon_amplitudes(work_, lane, terms[0], places);
       } else if (node.kind == Node::Kind::vector) {
         work_.store(step.first_slot + index, lane, vector_node(work_, lane, node, terms));
       } else {

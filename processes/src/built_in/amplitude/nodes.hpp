@@ -5,29 +5,12 @@
 // The kinds of node, each computed for one lane from the slots of earlier steps.
 namespace wellspring::processes {
 
-/// Reads a node's terms one ahead, as a large table does not fit into a GPU's first cache. The
-/// table has room for that at its end.
-class Terms {
- public:
-  WS_INLINE explicit Terms(Term const* first) : place_{first}, next_{*first} {}
-
-  WS_INLINE Term const& next() const { return next_; }
-  WS_INLINE Term take() {
-    Term const term = next_;
-    next_ = *(place_ += term_stride);
-    return term;
-  }
-
- private:
-  Term const* place_;
-  Term next_;
-};
-
 template <class Real>
-WS_INLINE Quad<Real> vector_node(Workspace<Real> const& work, int lane, Node node, Terms terms) {
+WS_INLINE Quad<Real> vector_node(Workspace<Real> const& work, int lane, Node node,
+                                 Term const* terms) {
   Quad<Real> sum{};
   for (int i = 0; i < node.term_count; ++i) {
-    Term const term = terms.take();
+    Term const term = terms[i];
     Quad<Real> const a = work.load(term.a, lane);
     Quad<Real> const b = work.load(term.b, lane);
     if (term.kind == Term::Kind::three_gluon) {
@@ -58,13 +41,14 @@ WS_INLINE void add_quark_gluon(Quad<Real>& sum, Workspace<Real> const& work, int
 /// A vertex slashes its vector as t -+ sigma.v for a right- or left-handed line, and the
 /// propagator with the other sign. A barred spinor takes the transpose, which flips sigma_y.
 template <class Real>
-WS_INLINE Quad<Real> spinor_node(Workspace<Real> const& work, int lane, Node node, Terms terms) {
+WS_INLINE Quad<Real> spinor_node(Workspace<Real> const& work, int lane, Node node,
+                                 Term const* terms) {
   bool const right = node.kind == Node::Kind::right || node.kind == Node::Kind::barred_right;
   Scalar<Real> const sign = right ? -1 : 1;
   Scalar<Real> const sign_y = node.kind >= Node::Kind::barred_left ? -sign : sign;
   Quad<Real> sum{};
   for (int i = 0; i < node.term_count; ++i)
-    add_quark_gluon(sum, work, lane, terms.take(), sign, sign_y);
+    add_quark_gluon(sum, work, lane, terms[i], sign, sign_y);
   Quad<Real> const p = work.load(node.propagator_slot, lane);
   Quad<Real> propagated{};
   add_slashed(propagated, {{p[0], -sign * p[1], -sign_y * p[2], -sign * p[3]}}, sum);
@@ -81,9 +65,9 @@ template <class Real>
 struct AmputatedAntitop {
   Quad<Real> left{}, right{};
 
-  WS_INLINE AmputatedAntitop(Workspace<Real> const& work, int lane, Node node, Terms terms) {
+  WS_INLINE AmputatedAntitop(Workspace<Real> const& work, int lane, Node node, Term const* terms) {
     for (int i = 0; i < node.term_count; ++i) {
-      Term const term = terms.take();
+      Term const term = terms[i];
       Quad<Real> v = work.load(term.b, lane);
       Scalar<Real> const k = term.coefficient;
       v = {{k * v[0], k * v[1], k * v[2], k * v[3]}};
@@ -106,11 +90,11 @@ WS_INLINE Quad<Real> propagated_half(Quad<Real> const& p, Quad<Real> const& mass
 }
 
 template <class Real>
-WS_INLINE void store_antitop_node(Workspace<Real> const& work, int lane, Node node, Terms terms,
-                                  int slot) {
+WS_INLINE void store_antitop_node(Workspace<Real> const& work, int lane, Node node,
+                                  Term const* terms, int slot) {
   AmputatedAntitop<Real> const sum{work, lane, node, terms};
   Quad<Real> const p = work.load(node.propagator_slot, lane);
-  Quad<Real> const mass = work.load(terms.next().c, lane);
+  Quad<Real> const mass = work.load(terms[0].c, lane);
   work.store(slot, lane, propagated_half(reflected(p), mass, sum.left, sum.right));
   work.store(slot + 1, lane, propagated_half(p, mass, sum.right, sum.left));
 }
@@ -130,10 +114,10 @@ struct AmplitudePlaces {
 };
 
 template <class Real>
-WS_INLINE void store_top_amplitudes(Workspace<Real> const& work, int lane, Node node, Terms terms,
-                                    AmplitudePlaces places) {
+WS_INLINE void store_top_amplitudes(Workspace<Real> const& work, int lane, Node node,
+                                    Term const* terms, AmplitudePlaces places) {
   AmputatedAntitop<Real> const sum{work, lane, node, terms};
-  int const top = node.term_count > 0 ? terms.next().c : 0;
+  int const top = node.term_count > 0 ? terms[0].c : 0;
   for (int state = 0; state < places.states; ++state) {
     Pair<Real> amplitude{};
     add_product(amplitude, work.load(top + 2 * state, lane), sum.left);
@@ -144,15 +128,13 @@ WS_INLINE void store_top_amplitudes(Workspace<Real> const& work, int lane, Node 
 
 template <class Real>
 WS_INLINE Pair<Real> quark_amplitude_node(Workspace<Real> const& work, int lane, Node node,
-                                          Terms terms) {
+                                          Term const* terms) {
   Pair<Real> amplitude{};
   if (node.term_count == 0) return amplitude;
-  Scalar<Real> const sign = terms.next().right != 0 ? -1 : 1;
-  int const closing = terms.next().c;
+  Scalar<Real> const sign = terms[0].right != 0 ? -1 : 1;
   Quad<Real> sum{};
-  for (int i = 0; i < node.term_count; ++i)
-    add_quark_gluon(sum, work, lane, terms.take(), sign, sign);
-  add_product(amplitude, work.load(closing, lane), sum);
+  for (int i = 0; i < node.term_count; ++i) add_quark_gluon(sum, work, lane, terms[i], sign, sign);
+  add_product(amplitude, work.load(terms[0].c, lane), sum);
   return amplitude;
 }
 
@@ -169,7 +151,7 @@ WS_INLINE void store_gluon_amplitudes(Workspace<Real> const& work, int lane, Ter
 }
 
 template <class Real>
-WS_INLINE void store_amplitudes(Workspace<Real> const& work, int lane, Node node, Terms terms,
+WS_INLINE void store_amplitudes(Workspace<Real> const& work, int lane, Node node, Term const* terms,
                                 AmplitudePlaces places) {
   if (node.term_count == 0) {
     for (int state = 0; state < places.states; ++state)
@@ -178,11 +160,11 @@ WS_INLINE void store_amplitudes(Workspace<Real> const& work, int lane, Node node
   // Terms that meet the same electroweak currents are adjacent, and are summed before them.
   for (int i = 0; i < node.term_count;) {
     bool const is_first = i == 0;
-    int const currents = terms.next().c;
+    int const currents = terms[i].c;
     Quad<Real> re{};
     Quad<Real> im{};
-    for (; i < node.term_count && terms.next().c == currents; ++i) {
-      Term const term = terms.take();
+    for (; i < node.term_count && terms[i].c == currents; ++i) {
+      Term const term = terms[i];
       Quad<Real> const barred = work.load(term.a, lane);
       Quad<Real> const spinor = work.load(term.b, lane);
       add_pair_current(re, term.coefficient, term.right != 0, false, barred, spinor);

@@ -40,7 +40,6 @@ class Scheduler {
     place_leaves(needed_by(recursion_.rows));
     first_current_slot_ = plan_.shape.slot_count;
     if (!recursion_.rows.empty()) schedule(recursion_.rows, first_current_slot_);
-    plan_.terms.resize(plan_.terms.size() + term_stride);
     plan_.shape.leaf_count = static_cast<int>(plan_.leaves.size());
     plan_.shape.step_count = static_cast<int>(plan_.steps.size());
   }
@@ -178,11 +177,8 @@ class Scheduler {
 
   void add_node(Node::Kind kind, std::uint8_t propagator_slot,
                 std::vector<GraphTerm> const& terms) {
-    int const column = plan_.steps.back().node_count++ % term_stride;
-    if (column == 0) first_term_ = plan_.terms.size();
-    plan_.terms.resize(std::max(plan_.terms.size(), first_term_ + terms.size() * term_stride));
-    std::size_t place = first_term_ + column;
-    plan_.nodes.push_back({static_cast<std::uint32_t>(terms.empty() ? 0 : place),
+    ++plan_.steps.back().node_count;
+    plan_.nodes.push_back({static_cast<std::uint32_t>(plan_.terms.size()),
                            fit<std::uint16_t>(std::ssize(terms)), kind, propagator_slot});
     for (auto const& term : terms) {
       auto const [a, b, c] = term.operands;
@@ -190,9 +186,8 @@ class Scheduler {
       if (term.kind == Term::Kind::three_gluon) {
         third = flow_slots_.at(momentum_of(a)) | flow_slots_.at(momentum_of(b)) << 8;
       }
-      plan_.terms[place] = Term{slots_[a], slots_[b],  third,
-                                term.kind, term.right, fit<std::int8_t>(term.coefficient)};
-      place += term_stride;
+      plan_.terms.push_back(Term{slots_[a], slots_[b], third, term.kind, term.right,
+                                 fit<std::int8_t>(term.coefficient)});
     }
   }
 
@@ -204,8 +199,6 @@ class Scheduler {
   std::vector<bool> is_held_;
   std::map<Flow, std::uint8_t> flow_slots_;
   int first_current_slot_ = 0;
-  /// Of the nodes whose terms alternate with those of the next.
-  std::size_t first_term_ = 0;
 };
 
 void add_flow_lines(AmplitudeSpec const& spec, Model const& model, Recursion const& recursion,

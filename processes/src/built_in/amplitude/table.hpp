@@ -79,10 +79,6 @@ struct alignas(8) Term {
 };
 static_assert(sizeof(Term) == 8);
 
-/// The terms of so many nodes alternate in the table, so that neighbouring threads read one line of
-/// the cache and not a line each.
-inline constexpr int term_stride = 8;
-
 /// A sum of terms: a current with its propagator, or one colour flow's amplitudes for each state of
 /// what closes them.
 struct alignas(8) Node {

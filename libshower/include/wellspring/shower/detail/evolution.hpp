@@ -202,14 +202,9 @@ class Evolution {
     line.q2 = Model::has_masses ? dipole_q2(p, n, first.mass2, second.mass2) : dipole_q2(p, n);
     line.regulator = round_down(lowest_kt2 / line.q2);
     line.soft_integral = round_up(Overestimate::soft_integral(line.regulator));
-    // One copy of the code serves both ends, as the kernel barely fits a GPU's instruction cache.
-#ifdef __CUDA_ARCH__
-#pragma unroll(Model::has_masses ? 1 : 2)
-#endif
-    for (int side = 0; side < 2; ++side) {
-      DipoleEnd::Parton const own = side == 0 ? first : second, other = side == 0 ? second : first;
-      record_.rates[own.slot].side[side] = maker.rate(own, other, line, lowest_t);
-    }
+    float const own = maker.rate(first, second, line, lowest_t);
+    record_.rates[partner].side[1] = maker.rate(second, first, line, lowest_t);
+    record_.rates[slot].side[0] = own;
     static_cast<ColourLine&>(keeper) = line;
   }
 

@@ -7,7 +7,7 @@
 #include "wellspring/physics/event.hpp"
 #include "wellspring/shower/detail/inspection.hpp"
 #include "wellspring/shower/detail/parameters.hpp"
-#include "wellspring/shower/detail/warp_queues.hpp"
+#include "wellspring/shower/detail/queues.hpp"
 #include "wellspring/shower/statistics.hpp"
 
 namespace wellspring::shower {
@@ -47,7 +47,6 @@ struct FastMemory {
   /// 2 where the incoming particles do not radiate.
   int first_slot = 0;
   int slots = 0, rates = 0, legs = 0;
-  bool is_free = false;
 
   WS_INLINE int slots_offset() const { return sizeof(Progress); }
   WS_INLINE int legs_offset() const { return slots_offset() + slots * int{sizeof(Slot)}; }
@@ -57,18 +56,24 @@ struct FastMemory {
     return ((rates_offset() + rates * int{sizeof(EndRates)} + 15) / 16 | 1) * 16;
   }
   WS_INLINE int offset_of(int place) const {
-    return tally_bytes + (is_free ? WarpQueues::bytes(places) : Queues::bytes(places)) +
-           place * bytes_a_place();
+    return tally_bytes + Queues::bytes(places) + place * bytes_a_place();
   }
 };
+
+/// How a kernel uses a GPU. A multiprocessor runs one block, whose warps then need the same code at
+/// the same time.
+struct PassShape {
+  int threads, places;
+  /// The slots of each record that lie in fast memory.
+  int fast_slots;
+};
+
+/// The fastest on Hopper. The extended kernel needs more registers, and has longer records.
+inline constexpr PassShape plain_shape{512, 700, 1}, extended_shape{384, 640, 0};
 
 /// One launch: over a whole batch, or over the events that the launch before it left. The workspace
 /// must have a record for each of its places.
 struct Pass {
-  /// On the GPU.
-  static constexpr int most_threads = 384;
-  int block_threads = 384, spare_trials = 3, own_trials = 1;
-
   physics::ConstEventsView hard;
   /// One an event of the batch.
   Inspection const* inspections = nullptr;

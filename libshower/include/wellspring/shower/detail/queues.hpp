@@ -37,14 +37,13 @@ class Queues {
       : block_{block},
         sizes_{block.shared<int>(byte_offset)},
         entries_{block.shared<std::uint16_t>(byte_offset + 32)},
-        places_{places} {}
-  WS_INLINE void start(int places) const {
-    for (int i = block_.rank(); i < count; i += block_.size()) sizes_[i] = i == 0 ? places : 0;
-    for (int i = block_.rank(); i < places; i += block_.size()) entries_[i] = places - 1 - i;
+        places_{places} {
+    for (int i = block.rank(); i < count; i += block.size()) sizes_[i] = i == 0 ? places : 0;
+    for (int i = block.rank(); i < places; i += block.size()) entries_[i] = places - 1 - i;
   }
 
   /// All threads call this. False if no place waits.
-  WS_INLINE bool take(Turn& turn, int spare_trials, int own_trials) const {
+  WS_INLINE bool take(Turn& turn) const {
     block_.sync();
     int sizes[count];
     WS_UNROLL
@@ -68,8 +67,7 @@ class Queues {
       if (queue == Queue::trial) {
         // Warps with trials alone have time for several while the others branch.
         given = (given + Warp{}.size() - 1) / Warp{}.size() * Warp{}.size();
-        if (block_.rank() >= given)
-          turn.trials = first < Queue::renewal ? spare_trials : own_trials;
+        if (block_.rank() >= given && first < Queue::renewal) turn.trials = 3;
       }
       int const taken = is_left_out ? 0 : smaller(sizes[i], block_.size() - given);
       int const own = block_.rank() - given;

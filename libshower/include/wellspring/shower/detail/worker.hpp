@@ -27,33 +27,15 @@ class Worker {
       progress() = Progress{.step = Step::no_event};
     }
     Queues const queues{block_, FastMemory::tally_bytes, pass_.fast.places};
-    WarpQueues const free{block_, FastMemory::tally_bytes, pass_.fast.places};
-    bool const is_free = pass_.fast.is_free;
-    if (is_free) {
-      free.start(pass_.fast.places);
-    } else {
-      queues.start(pass_.fast.places);
-    }
-    for (Turn turn;
-         is_free ? free.take(turn) : queues.take(turn, pass_.spare_trials, pass_.own_trials);) {
+    for (Turn turn; queues.take(turn);) {
       place_ = turn.place;
-      if (place_ == Turn::none) continue;
-      bool const stays = take_turn(turn.by_warp, is_free ? pass_.own_trials : turn.trials);
-      if (turn.by_warp && Warp{}.rank() != 0) continue;
-      if (!stays) {
-        if (is_free) free.give_up();
-      } else if (is_free) {
-        free.add(queue_for(progress()), place_);
-      } else {
-        queues.add(queue_for(progress()), place_);
-      }
+      if (place_ != Turn::none) take_turn(queues, turn.by_warp, turn.trials);
     }
     count(statistics().trials, trials_);
   }
 
  private:
-  /// False if the place gets no further event.
-  WS_INLINE bool take_turn(bool by_warp, int trials) {
+  WS_INLINE void take_turn(Queues const& queues, bool by_warp, int trials) {
     Lanes const lanes{};
     Progress& at = progress();
     Record record = own_record();
@@ -74,7 +56,7 @@ class Worker {
       lanes.rejoin();
     }
     if (by_warp) Warp{}.sync();
-    return !retires;
+    if (!retires && (!by_warp || Warp{}.rank() == 0)) queues.add(queue_for(at), place_);
   }
 
   static WS_INLINE Queue queue_for(Progress const& at) {
@@ -266,9 +248,10 @@ class Worker {
   std::uint64_t trials_ = 0;
 };
 
-template <class Model, int threads = Pass::most_threads>
+template <class Model>
 struct ShowerKernel {
-  static constexpr int max_threads = threads;
+  static constexpr int max_threads =
+      Model::is_extended ? extended_shape.threads : plain_shape.threads;
   static constexpr int tally_size = FastMemory::tally_size;
 
   Parameters parameters;
