@@ -93,6 +93,14 @@ TEST(Hadronisation, CountsWhatItCannotDo) {
 
   auto const open = copies_of({parton(1, 1, 0, 9, 0, 0), parton(-1, 0, 2, -9, 0, 0)}, 2);
   EXPECT_THAT(hadronised(open).report.warnings.at(0), HasSubstr("colour line has no end"));
+  // Two colours end at one gluon, once in a chain and once in a loop.
+  for (int const last_colour : {3, 1}) {
+    auto const merging = copies_of(
+        {parton(1, 1, 0, 9, 0, 0), parton(21, 2, 1, 0, 9, 0), parton(21, last_colour, 2, 0, -9, 0),
+         parton(2, 1, 0, 0, 0, 9), parton(-1, 0, 3, -9, 0, -9)},
+        2);
+    EXPECT_EQ(hadronised(merging).report.failed_events, 2U);
+  }
   EXPECT_INPUT_ERROR(hadronised(clusters_of(6, -6, 500, 1)), "which no hadron holds");
 
   ClusterSettings settings;
@@ -186,13 +194,23 @@ TEST(Reconnection, JoinsNeighboursOnlyWithHadronBeams) {
   // Each quark lies near the other string's antiquark.
   auto events = copies_of({parton(1, 1, 0, 40, 1, 0), parton(-1, 0, 1, -40, 1, 0),
                            parton(2, 2, 0, -40, -1, 0), parton(-2, 0, 2, 40, -1, 0)},
-                          200);
+                          2000);
   ClusterSettings settings;
   settings.reconnection_probability = 1;
   auto const joined = hadronised(events, settings, proton_antiproton);
   EXPECT_EQ(first_fault(joined.events), "");
   EXPECT_EQ(joined.report.counts.at("primary_hadrons"), 4 * events.size());
   EXPECT_GT(hadronised(events, settings).report.counts.at("primary_hadrons"), 8 * events.size());
+
+  // Either cluster may make the swap, and only swapped ones have so few hadrons.
+  settings.reconnection_probability = 0.3;
+  auto const some = hadronised(events, settings, proton_antiproton).events;
+  double swapped = 0;
+  for (auto const& header : some.headers) {
+    swapped += header.particle_count == events.headers[0].particle_count + 4 ? 1 : 0;
+  }
+  auto const count = static_cast<double>(events.size());
+  EXPECT_NEAR(swapped / count, 1 - square(0.7), 4 * 0.5 / std::sqrt(count));
 }
 
 }  // namespace
