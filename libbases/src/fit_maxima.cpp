@@ -5,8 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include <cstdio>
-#include "learning/knob.hpp"
 #include "wellspring/bases/detail/trials.hpp"
 
 namespace wellspring::bases::detail {
@@ -120,7 +118,7 @@ void MaximaFit::scale_maxima(std::uint64_t budget, std::function<void()> const& 
   double const overweight_share = options_.overweight_share;
   Trials trials{evaluator_, grid_, {grid_.seed, Stage::maxima, Stage::maxima_spare}};
   // A learned map has the count to go by, and too few calls behind it to set a budget.
-  double least_events = std::clamp(static_cast<double>(options_.events) / 10, 1 / overweight_share,
+  double least_events = std::clamp(static_cast<double>(options_.events) / 20, 1 / overweight_share,
                                    10 * wanted_excess / overweight_share);
   if (step_ == Step::rough_maxima) least_events /= 2;
   if (grid_.learned_map.width == 0) least_events = 0;
@@ -159,9 +157,6 @@ void MaximaFit::scale_maxima(std::uint64_t budget, std::function<void()> const& 
   if (step_ == Step::final_maxima) {
     scale_guesses(maxima.screen_coefficients, grid_.components.size(), fit.factor);
   }
-  if (knob("TRACE", 0) != 0)
-    std::fprintf(stderr, "factor %.2f on %.3g trials, %.0f events\n", fit.factor, double(calls_),
-                 fit.events);
   double const integral = std::accumulate(maxima.integrals.begin(), maxima.integrals.end(), 0.0);
   maxima.calls += calls_;
   maxima.efficiency = std::min(1.0, integral / (trials.total_mass() * fit.factor));

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstdio>
 #include <iterator>
 #include <optional>
 #include <utility>
 
 #include "checks.hpp"
 #include "fit_maxima.hpp"
-#include "learning/knob.hpp"
 #include "learning/learning.hpp"
 #include "map_trainer.hpp"
 #include "peaks/by_peaks.hpp"
@@ -245,11 +243,6 @@ class Integration {
     if (!plan) return;
     plan_ = *plan;
     Map smooth = smoothed(map_.to_host(), components(), vegas_);
-    if (knob("TRACE", 0) != 0)
-      std::fprintf(stderr,
-                   "vegas V %.1f calls %.3g; comps %zu plan w %d rounds %u tiles %u lessons %.3g\n",
-                   relative_variance(vegas_), double(result_.calls), components().size(),
-                   plan_.width, plan_.rounds, plan_.tiles_a_step, double(plan_.lessons));
     Buffer<double> edges{evaluator_.device(), smooth.edges};
     map_.swap_edges(edges);
     step_ = Step::learning;
@@ -315,8 +308,6 @@ class Integration {
     schedule_.adapted(outcome);
     report_dropped(outcome);
     step_ = Step::adaptation;
-    if (knob("TRACE", 0) != 0)
-      std::fprintf(stderr, "learned variance %.3f\n", relative_variance(outcome));
     if (is_worth_keeping(options_, plan_, evaluator_.cost(), vegas_, outcome)) return;
     grid_.learned_map = {};
     grid_.maxima = {};

@@ -43,9 +43,11 @@ int count_jets(Card const& card) {
   return most;
 }
 
-/// Merged samples have few events with the most jets, and so gain as one jet less would.
+/// Without a bias, a merged sample has few events with the most jets.
 bool learning_pays(Card const& card, std::uint64_t events) {
-  int const jets = count_jets(card) + std::max(card.merging.jets.value_or(0) - 1, 0);
+  bool const is_biased = card.process.bias.variable != processes::BiasVariable::none;
+  int const further = std::max(card.merging.jets.value_or(0) - (is_biased ? 0 : 2), 0);
+  int const jets = count_jets(card) + further;
   return jets >= 4 || (jets == 3 && events > few_events);
 }
 

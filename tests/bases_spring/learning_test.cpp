@@ -120,11 +120,13 @@ TEST(LearnedMap, SmoothsTheVegasMapWithoutMovingItsQuantiles) {
 TEST(LearnedMap, TellsPeaksOnTheDiagonalApartAndMakesExactEvents) {
   Formula const peaks{Shape::two_peaks, 4, 100};
   auto const integrand = fused(peaks);
-  bases::Grid const grid = integrate(integrand, with(Sampling::learned));
+  bases::Options options = with(Sampling::learned);
+  options.events = 100'000;
+  bases::Grid const grid = integrate(integrand, options);
   EXPECT_TRUE(agrees(grid.result.integral, exact_integral(peaks)));
   EXPECT_THAT(grid.result.warnings, testing::IsEmpty());
   // VEGAS alone also samples 14 peaks that are not there.
-  auto const events = sample(integrand, grid, 20'000);
+  auto const events = sample(integrand, grid, options.events);
   EXPECT_GT(events.statistics.efficiency, 0.25);
   EXPECT_LT(events.statistics.overweight_share, 1e-3);
   EXPECT_TRUE(agrees(events.statistics.integral, exact_integral(peaks)));

@@ -31,11 +31,11 @@ TEST(Peaks, AreFoundWhereOneMapWouldCrossThem) {
 }
 
 TEST(Peaks, GetAMapEachAndFarSmallerErrors) {
-  Formula const peaks{Shape::two_peaks, 4, 100};
+  Formula const peaks{Shape::two_peaks, 8, 50};
   auto const integrand =
       fused(peaks, {},
             {{"x", Axis::linear(2, 0, 1)}, {"xy", Axis::linear(1, 0, 1), Axis::linear(1, 0, 1)}});
-  bases::Options options = fixed(100'000);
+  bases::Options options = fixed(400'000);
   bases::Result const split = integrate(integrand, options).result;
   EXPECT_TRUE(agrees(split.integral, exact_integral(peaks)));
   EXPECT_TRUE(agrees(split.histograms[0].cell(1), exact_integral(peaks) / 2));

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "checks.hpp"
-#include "knob.hpp"
 #include "optimiser.hpp"
 #include "surrogate.hpp"
 
@@ -78,8 +77,10 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
   std::uint32_t const candidates = is_cheap ? max_candidates : 2 * tile_points;
   Costs const costs{known, width_for(least_tiles)};
   double const amplitudes = has_surrogate ? events * calls_an_event * known.cost : 0;
-  double const job = calls * (known.cost + costs.map) +
-                     events * std::min(mean_square, 60.0) * costs.trial + amplitudes;
+  double const sampling =
+      calls * (known.cost + costs.map) + events * std::min(mean_square, 60.0) * costs.trial;
+  // The calls behind a surrogate gain from its lessons, and little from a longer training.
+  double const job = sampling + amplitudes / 10;
   // The job shortens as the training to the power -0.4, and they are best equal at this size.
   constexpr double even_tiles = 3e5;
   double const tile = costs.tile(std::min(candidates, 256U));
@@ -91,7 +92,7 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
   double const with_vegas =
       known.needed_calls * known.cost + 5 * amplitudes +
       events * square(mean_square) * (has_surrogate ? trial_cost : known.cost);
-  if (options.sampler == Sampling::automatic && 2 * (job + tiles * tile) > with_vegas) {
+  if (options.sampler == Sampling::automatic && 2 * (sampling + amplitudes + tiles * tile) > with_vegas) {
     return std::nullopt;
   }
 
@@ -100,7 +101,7 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
   plan.rounds = static_cast<std::uint32_t>(
       std::ceil(tiles / (plan.tiles_a_step * LearningPlan::steps_a_round)));
   if (has_surrogate) {
-    double const lessons = std::min(8 * tiles, knob("LESSONS", 0.7) * tiles * tile / known.cost);
+    double const lessons = std::min(8 * tiles, (0.5 * tiles * tile + amplitudes / 8) / known.cost);
     plan.lessons = static_cast<std::uint64_t>(std::clamp(lessons, least_lessons, most_lessons));
   }
   plan.cost = Costs{known, plan.width}.map;

@@ -1,9 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <iterator>
 
-#include "knob.hpp"
 #include "surrogate_learner.hpp"
 #include "wellspring/core/launch.hpp"
 
@@ -312,7 +310,7 @@ void SurrogateLearner::run_round(std::uint32_t round, std::vector<double> const&
 
 void SurrogateLearner::finish(Maxima& maxima) {
   // Guesses are raised by this many standard deviations of their logarithm's error.
-  double const safety = knob("SAFETY", 4.5);
+  constexpr double safety = 4;
   // A component with few lessons borrows the error of the others, with this weight.
   constexpr double borrowed = 10;
   double weights = 1e-9, misses = 0;
@@ -320,8 +318,6 @@ void SurrogateLearner::finish(Maxima& maxima) {
     weights += shelf.weights;
     misses += shelf.misses;
   }
-  if (knob("TRACE", 0) != 0)
-    std::fprintf(stderr, "surrogate rms %.3f\n", std::sqrt(misses / weights));
   maxima.screen_coefficients = screen_.screen_coefficients;
   for (std::size_t i = 0; i < shelves_.size(); ++i) {
     Shelf const& shelf = shelves_[i];
