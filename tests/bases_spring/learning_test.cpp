@@ -31,7 +31,7 @@ TEST(Conditional, DrawsByTheDensityThatItReports) {
   for (int example = 0; example < 200; ++example) {
     int const choices = example % (bases::max_choices + 1);
     Outputs outputs{rng, example < 100 ? 6.0 : 1000.0};
-    Conditional const density{outputs.column(), choices};
+    Conditional const density{outputs.column(), choices, 20};
     EXPECT_NEAR(density.draw(1e-16).y, 0, 1e-12);
     EXPECT_NEAR(density.draw(1 - 1e-16).y, 1, 1e-12);
     double const z = rng.uniform(), step = 1e-9;
@@ -59,7 +59,7 @@ double loss_of(NetworkLayout const& layout, std::vector<float> const& weights,
       tile.forward(axis, true);
       for (int point = 0; point < tile_points; ++point) {
         Column const outputs = tile.outputs(point);
-        loss -= Conditional{outputs, choices[axis]}.judge(y(point, axis), outputs);
+        loss -= Conditional{outputs, choices[axis], 3}.judge(y(point, axis), outputs);
       }
       tile.remember(axis);
     }

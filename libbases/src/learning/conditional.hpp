@@ -75,7 +75,8 @@ class Conditional {
     double y, density;
   };
 
-  WS_INLINE Conditional(Column outputs, int choices) : choices_{choices} {
+  WS_INLINE Conditional(Column outputs, int choices, int axes)
+      : choices_{choices}, floor_{0.08F / static_cast<float>(axes)} {
     WS_UNROLL
     for (int i = 0; i < knots; ++i) {
       // exp(8 asinh(x / 8)): an exponential that needs no library and cannot overflow.
@@ -87,7 +88,7 @@ class Conditional {
 
   /// The inverse of the cumulative distribution.
   WS_INLINE Draw draw(double z) const {
-    double const lift = floor * total_, target = z * (total_ + lift);
+    double const lift = floor_ * total_, target = z * (total_ + lift);
     int const intervals = choices_ > 0 ? choices_ : knots - 1;
     double before = 0, rest = 0, lower = 0, width = 1, left = 1, right = 1;
     WS_UNROLL
@@ -113,7 +114,7 @@ class Conditional {
   /// Returns the logarithm of the density at y, and replaces the outputs by minus its derivatives.
   WS_INLINE float judge(float y, Column outputs) const {
     float hats[knots];
-    double height = floor * total_;
+    double height = floor_ * total_;
     WS_UNROLL
     for (int i = 0; i < knots; ++i) {
       hats[i] = hat(i, y);
@@ -122,17 +123,15 @@ class Conditional {
     double const over_total = 1 / total_, over_height = 1 / height;
     WS_UNROLL
     for (int i = 0; i < knots; ++i) {
-      double const slope = area(i) * over_total - (hats[i] + floor * area(i)) * over_height;
+      double const slope = area(i) * over_total - (hats[i] + floor_ * area(i)) * over_height;
       outputs[i] =
           static_cast<float>(slope * heights_[i]) / std::sqrt(1 + square(scaled(outputs[i])));
     }
-    return std::log(static_cast<float>(height * over_total / (1 + floor)));
+    return std::log(static_cast<float>(height * over_total / (1 + floor_)));
   }
 
  private:
   static constexpr int knots = step_outputs;
-  /// This part of the points is spread evenly, so that no region is ever left out.
-  static constexpr double floor = 2e-3;
 
   /// NaN becomes the lower bound.
   WS_INLINE static float scaled(float output) { return smaller(20.0F, larger(-20.0F, output / 8)); }
@@ -149,6 +148,8 @@ class Conditional {
   }
 
   int choices_;
+  /// This part is spread evenly, which bounds the weights where the network is wrong.
+  double floor_;
   double part_ = choices_ > 0 ? 1.0 / choices_ : 0;
   float heights_[knots];
   double total_ = 0;

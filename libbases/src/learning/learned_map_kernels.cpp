@@ -33,7 +33,8 @@ struct DrawTile {
       for (int point = block.rank(); point < own.count; point += block.size()) {
         double& coordinate = points.x(slot(point), axis);
         double const z = coordinate;
-        auto const [y, density] = Conditional{tile.outputs(point), own_choices}.draw(z);
+        auto const [y, density] =
+            Conditional{tile.outputs(point), own_choices, tile.steps()}.draw(z);
         coordinate = y;
         densities[point] *= density;
         encode(tile.inputs(point), static_cast<float>(y), own_choices);

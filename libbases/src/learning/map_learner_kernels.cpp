@@ -67,8 +67,9 @@ struct MapTask {
   }
   WS_INLINE static bool has_outputs(Position const& /*at*/) { return true; }
   WS_INLINE float judge(Column outputs, Position const& at, std::size_t point) const {
-    return Conditional{outputs, choices[at.branch.first_axis + at.step]}.judge(y(at.step, point),
-                                                                               outputs);
+    return Conditional{outputs, choices[at.branch.first_axis + at.step],
+                       static_cast<int>(at.branch.steps)}
+        .judge(y(at.step, point), outputs);
   }
   WS_INLINE float factor(float log_density, std::size_t point) const {
     float const log_weight =

@@ -92,7 +92,8 @@ std::optional<LearningPlan> plan_learning(Options const& options, LearningCase c
   double const with_vegas =
       known.needed_calls * known.cost + 5 * amplitudes +
       events * square(mean_square) * (has_surrogate ? trial_cost : known.cost);
-  if (options.sampler == Sampling::automatic && 2 * (sampling + amplitudes + tiles * tile) > with_vegas) {
+  if (options.sampler == Sampling::automatic &&
+      2 * (sampling + amplitudes + tiles * tile) > with_vegas) {
     return std::nullopt;
   }
 
