@@ -84,7 +84,7 @@ class Shower::Implementation {
       : device_{device},
         settings_{settings},
         model_{choose_model(settings, beams, model)},
-        emissions_an_event_{beams.has_hadron() ? 14.0 : 4.0} {
+        emissions_an_event_{beams.has_hadron() ? 8.0 : 4.0} {
     parameters_.alpha_s = make_coupling(settings);
     parameters_.log_initial_factor = 2 * std::log(settings.initial_scale_factor);
     parameters_.cutoff = {settings.cutoff, std::log(settings.cutoff)};
