@@ -145,9 +145,11 @@ std::size_t EventSink::choose_batch_size() const {
   std::size_t const on_cpu = own.card.level == Level::hadrons
                                  ? std::min(1024 * threads, 1 << 16)
                                  : std::clamp(4096 * threads, 1 << 14, 1 << 18);
+  // In a small batch on a GPU, each further scatter also has a record in the shower's workspace.
+  std::size_t const if_scarce = is_complete && options_.device.is_gpu() ? bytes * 3 / 2 : bytes;
   return std::min({options_.device.is_gpu() ? on_gpu : on_cpu,
                    most_weights / own.sample.weight_count(),
-                   events_that_fit(options_.device, bytes)});
+                   events_that_fit(options_.device, if_scarce)});
 }
 
 void EventSink::begin(physics::SampleInfo const& hard, EventSource& source) {
