@@ -118,7 +118,8 @@ void MaximaFit::scale_maxima(std::uint64_t budget, std::function<void()> const& 
   double const overweight_share = options_.overweight_share;
   Trials trials{evaluator_, grid_, {grid_.seed, Stage::maxima, Stage::maxima_spare}};
   // A learned map has the count to go by, and too few calls behind it to set a budget.
-  double least_events = std::clamp(static_cast<double>(options_.events) / 20, 1 / overweight_share,
+  auto const events = static_cast<double>(options_.events);
+  double least_events = std::clamp(events / 20, std::min(1 / overweight_share, 1000 + events),
                                    10 * wanted_excess / overweight_share);
   if (step_ == Step::rough_maxima) least_events /= 2;
   if (grid_.learned_map.width == 0) least_events = 0;

@@ -232,7 +232,8 @@ class Integration {
     while (schedule_.keeps_adapting() && !schedule_.is_roughly_adapted()) adapt();
     may_learn_ = false;
     vegas_ = schedule_.last();
-    peaks_ = peaks_worth_maps(evaluator_, map_, options_, vegas_, schedule_.planned_calls());
+    peaks_ = peaks_worth_maps(evaluator_, map_, options_, vegas_, schedule_.planned_calls(),
+                              result_.calls);
     if (!peaks_.empty()) {
       step_ = Step::peaks;
       return;
@@ -290,7 +291,7 @@ class Integration {
     return std::move(grid_);
   }
 
-  void learn() {
+  void learn() try {
     sampler_.reset();
     if (!learning_) learning_.emplace(evaluator_, map_, options_, plan_, vegas_);
     learning_->run(between_batches_);
@@ -298,6 +299,10 @@ class Integration {
     learning_.reset();
     make_sampler();
     step_ = Step::trial_of_learning;
+  } catch (OutOfMemory const& error) {
+    throw OutOfMemory(std::string{error.what()} +
+                      ". Training a learned sampler takes up to 1.5 GB, and less for fewer events; "
+                      "the sampler vegas needs no training");
   }
 
   /// One iteration shows whether to keep the learned map, and how to share out the calls.

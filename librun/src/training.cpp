@@ -11,13 +11,13 @@ namespace {
 
 using bases::Sampling;
 
-/// Below this count, training for it changes little.
-constexpr std::uint64_t few_events = 10'000;
+/// Beyond these counts, training for them changes little.
+constexpr std::uint64_t few_events = 10'000, most_events = 1'000'000'000;
 
 /// To a power of ten, so that most counts share their grid with others.
 std::uint64_t rounded_up(std::uint64_t events) {
   std::uint64_t power = few_events;
-  while (power < events && power < 1'000'000'000) power *= 10;
+  while (power < events && power < most_events) power *= 10;
   return power;
 }
 
@@ -57,18 +57,18 @@ Card trained_for(Card card, std::uint64_t events, Options const& options) {
   bases::Options& integration = card.integration;
   events = integration.events > 0 ? integration.events : rounded_up(events);
   if (integration.sampler == Sampling::vegas) return card;
+  // The card keeps the count wherever it has a say, so that it gives the same grid again.
+  bool count_matters = options.generated != nullptr;
   if (has_ranked_mapping(card, options)) {
     // Who gives the calls has chosen what the integration may cost.
-    bool const is_sized = integration.calls > 0 || integration.adapt_calls > 0;
-    if (integration.sampler == Sampling::automatic && (is_sized || !learning_pays(card, events)))
-      return card;
-    integration.sampler = Sampling::learned;
-    card.process.phase_space.mapping = processes::Mapping::ranked;
+    bool const may_choose = integration.sampler == Sampling::automatic && integration.calls == 0 &&
+                            integration.adapt_calls == 0;
+    count_matters = may_choose && learning_pays(card, most_events);
+    if (may_choose && learning_pays(card, events)) integration.sampler = Sampling::learned;
+    if (integration.sampler == Sampling::learned)
+      card.process.phase_space.mapping = processes::Mapping::ranked;
   }
-  if (integration.sampler == Sampling::learned ||
-      (options.generated != nullptr && events > few_events)) {
-    integration.events = events;
-  }
+  if (count_matters || integration.sampler == Sampling::learned) integration.events = events;
   return card;
 }
 

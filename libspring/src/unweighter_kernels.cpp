@@ -175,7 +175,10 @@ Unweighter::Unweighter(bases::detail::Evaluator& evaluator, bases::Grid const& g
 std::uint32_t Unweighter::copies_for(std::uint32_t open) const {
   Device const& device = evaluator_->device();
   auto const capacity = static_cast<double>(evaluator_->capacity());
-  double const busy = std::min(capacity, (device.is_gpu() ? 2048.0 : 256.0) * device.concurrency());
+  // Few points of a costly integrand are enough for that.
+  double const each =
+      (device.is_gpu() ? 2048 : 256) * std::clamp(2e6 / evaluator_->cost(), 1.0 / 32, 1.0);
+  double const busy = std::min(capacity, each * device.concurrency());
   double const cheap = std::min(0.05 / efficiency_, capacity / open);
   double const useful = (device.is_gpu() ? 16 : 2) / efficiency_;
   return static_cast<std::uint32_t>(std::max({1.0, cheap, std::min(busy / open, useful)}));

@@ -53,7 +53,7 @@ TEST(Peaks, HaveHonestErrors) {
   Moments pulls;
   for (options.seed = 0; options.seed < seeds_for_pulls() / 6; ++options.seed) {
     bases::Result const result = integrate(integrand, options).result;
-    ASSERT_GT(result.calls, 515'000) << "the peaks were not found";
+    ASSERT_GT(result.calls, 600'000) << "the peaks were not found";
     pulls.add((result.integral.value - exact_integral(peaks)) / result.integral.error);
   }
   pulls.expect_standard_normal("a map for each peak");

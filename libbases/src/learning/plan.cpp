@@ -63,7 +63,9 @@ double relative_variance(Outcome const& outcome) {
 }
 
 std::optional<LearningPlan> plan_learning(Options const& options, LearningCase const& known) {
-  if (known.vegas.absolute_integral == 0) return std::nullopt;
+  // With the calls given, a better map would not save any.
+  bool const is_sized = options.sampler == Sampling::automatic && options.calls > 0;
+  if (is_sized || known.vegas.absolute_integral == 0) return std::nullopt;
   bool const has_surrogate = known.features > 0;
   double const events = options.goal == Goal::events ? static_cast<double>(options.events) : 0;
   // With m as the weights' mean square, the unweighting's efficiency is about 1 / m^2 with VEGAS
@@ -127,7 +129,8 @@ bool is_worth_keeping(Options const& options, LearningPlan const& plan, double c
   if (options.sampler == Sampling::learned) return learned.nonzero > 0;
   // The largest weights, which set the cost of events, fall faster than the variance.
   double const gain = relative_variance(vegas) / relative_variance(learned);
-  return (options.goal == Goal::events ? square(gain) : gain) > 1 + plan.cost / cost;
+  return (options.goal == Goal::events && options.events > 0 ? square(gain) : gain) >
+         1 + plan.cost / cost;
 }
 
 }  // namespace wellspring::bases::detail

@@ -14,10 +14,11 @@ namespace wellspring::bases::detail {
 
 /// The peaks of an integrand for which one VEGAS map is poor, as it also samples the places where
 /// the rows and columns of different peaks cross. There are none unless the options leave the
-/// choice and the job is long enough to gain. `vegas` is the last iteration with `map`.
+/// choice and the job is long enough to gain. `vegas` is the last iteration with `map`. The search
+/// is added to `calls`.
 std::vector<Peak> peaks_worth_maps(Evaluator& evaluator, DeviceMap const& map,
                                    Options const& options, Outcome const& vegas,
-                                   double planned_calls);
+                                   double planned_calls, std::uint64_t& calls);
 
 /// For the integration of ByPeaks.
 Options options_for_peaks(Options options, Outcome const& vegas, std::size_t peaks);

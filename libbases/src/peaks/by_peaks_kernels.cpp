@@ -97,7 +97,7 @@ std::vector<std::size_t> resample(std::vector<float> const& weights) {
 
 std::vector<Peak> peaks_worth_maps(Evaluator& evaluator, DeviceMap const& map,
                                    Options const& options, Outcome const& vegas,
-                                   double planned_calls) {
+                                   double planned_calls, std::uint64_t& calls) {
   int const dimension = evaluator.points().dimension();
   auto const drawn = static_cast<std::size_t>(std::min<double>(planned_calls / 30, most_drawn));
   if (options.sampler != Sampling::automatic || options.goal != Goal::integral ||
@@ -109,6 +109,7 @@ std::vector<Peak> peaks_worth_maps(Evaluator& evaluator, DeviceMap const& map,
   // Maps of their own could not make up for the time that the peaks' shares take.
   if (relative_variance(vegas) < 0.05) return {};
 
+  calls += drawn;
   Device const& device = evaluator.device();
   Buffer<float> weights{device, drawn};
   Buffer<double> jacobians{device, std::max(std::min(drawn, evaluator.capacity()), 2 * fitted)};

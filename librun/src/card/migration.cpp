@@ -18,6 +18,7 @@ constexpr AddedKey added_keys[] = {
     // Since 0.2.
     {"model.inputs", "madgraph", "model.z_mass"},
     {"model.running_widths", "false", "model.z_mass"},
+    {"integration.sampler", "vegas", "integration.precision"},
     {"shower.preset", "gaps", "shower.cutoff"},
 };
 

@@ -56,6 +56,7 @@ class MenlopsProcess final : public Process {
   /// The NLO part has the factor 0 in all of them.
   std::vector<HistogramSpec> histograms() const override { return trees_->histograms(); }
   bool has_histogram_factors() const override { return true; }
+  double cost() const override { return trees_->cost(); }
   int feature_count() const override { return trees_->feature_count(); }
 
   void prepare(Device const& device, std::size_t capacity) override {
