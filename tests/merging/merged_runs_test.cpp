@@ -326,6 +326,8 @@ TEST_F(HardFiles, OfMadGraphAreMergedUnlessTheyHaveHoles) {
   for (auto const& [from, to, message] : {std::tuple{"0.01 = drjj", "0.4 = drjj", "drjj = 0.4"},
                                           {"-1  = etaj ", "5 = etaj ", "etaj = 5"},
                                           {"0  = ptl ", "10 = ptl ", "ptl = 10"},
+                                          {"0  = xptj ", "50 = xptj ", "xptj = 50"},
+                                          {"-1  = htjmax ", "200 = htjmax ", "htjmax = 200"},
                                           {"0        = ickkw", "1 = ickkw", "MLM"}}) {
     test::write_file(folder / "changed.lhe", test::replaced(test::read_file(*path), from, to));
     EXPECT_INPUT_ERROR(shower(folder / "changed.lhe", merging), message);
@@ -353,7 +355,33 @@ TEST_F(HardFiles, OfAnotherGeneratorsTopPairsAreMergedUnlessTheirTopsAreCut) {
               0, 4);
   EXPECT_INPUT_ERROR(with_cards("1, 2, 3, 4, 5, 6, 21 = pdgs_for_merging_cut"), "the top's 6");
   EXPECT_INPUT_ERROR(with_cards("True = cut_decays"), "ptl = 10");
+  EXPECT_INPUT_ERROR(with_cards("False = cut_decays\n50 = misset"), "misset = 50");
+  EXPECT_INPUT_ERROR(with_cards("{} = pt_max_pdg\n{6: 200} = pt_min_pdg"), "pt_min_pdg = {6: 200}");
   EXPECT_INPUT_ERROR(with_cards("4 = maxjetflavor"), "maxjetflavor");
+}
+
+TEST_F(HardFiles, WithABosonThatDecaysToQuarksAreRefused) {
+  run_chain(quick_card("p p > w+, w+ > j j", {"shower.enabled=false"}), {50}, {folder / "w.lhe"},
+            options);
+  EXPECT_INPUT_ERROR(shower(folder / "w.lhe", {"merging.jets=0"}), "events cannot be merged");
+}
+
+TEST(MergedTops, HaveTheTransverseMassOfEachLeptonCut) {
+  Sample const sample = generate(
+      quick_card("p p > t t~, (t > w+ b, w+ > e+ ve), (t~ > w- b~, w- > mu- vm~)",
+                 {"merging.jets=0", "cuts.transverse_mass=50", "integration.precision=0.03"}),
+      200);
+  for (std::size_t i = 0; i < sample.events.size(); ++i) {
+    Lines const lines = sample.events.view().particles(i);
+    auto const momentum = [&](int id) {
+      return std::ranges::find(lines, id, &physics::Particle::id)->momentum;
+    };
+    physics::FourVector const missing = momentum(12) + momentum(-14);
+    for (auto const& lepton : {momentum(-11), momentum(13)}) {
+      ASSERT_GE(2 * (pt(lepton) * pt(missing) - lepton.x * missing.x - lepton.y * missing.y),
+                square(50.0));
+    }
+  }
 }
 
 TEST(Merging, RefusesWhatItWouldGetWrong) {
@@ -370,6 +398,8 @@ TEST(Merging, RefusesWhatItWouldGetWrong) {
   }
   EXPECT_INPUT_ERROR(start(w, {R"(process=["p p > e+ ve", "p p > t t~"])"}), "cannot be merged");
   EXPECT_INPUT_ERROR(start(decayed_tops, {"cuts.mll_min=20"}), "cuts.require");
+  EXPECT_INPUT_ERROR(start(tops, {"cuts.lepton_pt=25"}), "a decay chain");
+  EXPECT_INPUT_ERROR(start("p p > w+", {"cuts.missing_pt=25"}), "a decay chain");
   EXPECT_INPUT_ERROR(start(w, {"merging.jets=9"}), "from 0 to 5");
   EXPECT_INPUT_ERROR(start(w, {"merging.scale=1"}), "merging.scale");
   EXPECT_INPUT_ERROR(start(w, {"merging.jets=default", "merging.scale=20"}), "merging.jets");

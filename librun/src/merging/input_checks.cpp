@@ -72,8 +72,7 @@ std::vector<std::string> check_madgraph_cuts(MadGraphCuts const& cuts, double sc
       fmt::format("the events' cut {} acted before the shower, so the merged sample lacks those "
                   "that the shower would move across it",
                   cuts.decay_cut),
-      "Make them without cuts on leptons and with cut_decays = False, and cut with analysis.select",
-      options)};
+      "Make them without that cut, and cut with analysis.select", options)};
 }
 
 }  // namespace

@@ -53,6 +53,17 @@ class Cards {
   std::set<std::string> made_;
 };
 
+/// Such a cut's value is a dictionary, as in {6: 100}.
+bool is_by_particle(std::string_view key) { return key.ends_with("_pdg"); }
+
+/// Old run cards turn an upper limit off with a value that no event reaches.
+bool is_on(Cards const& cards, char const* key, double sqrt_s) {
+  std::string_view const name = key;
+  if (is_by_particle(name)) return cards.text(key).find(':') != std::string::npos;
+  double const unreachable = name.starts_with("dr") ? 100 : sqrt_s;
+  return cards.number(key) > 0 && !(name.ends_with("max") && cards.number(key) >= unreachable);
+}
+
 bool merging_cut_takes_tops(Cards const& cards) {
   std::string list = cards.text("pdgs_for_merging_cut");
   std::ranges::replace_if(list, [](char c) { return c < '0' || c > '9'; }, ' ');
@@ -73,7 +84,8 @@ MadGraphCuts::MadGraphCuts(physics::SampleInfo const& foreign) {
   }
   Cards const cards{foreign.foreign->header};
   auto const describe = [&](char const* key) {
-    return fmt::format("{} = {}", key, cards.number(key));
+    return is_by_particle(key) ? fmt::format("{} = {}", key, excerpt(cards.text(key)))
+                               : fmt::format("{} = {}", key, cards.number(key));
   };
   bool const has_decaying = cards.makes({"t", "t~", "z", "w+", "w-"});
   bool const cuts_decays = cards.text("cut_decays").find('t') != std::string::npos;
@@ -82,15 +94,20 @@ MadGraphCuts::MadGraphCuts(physics::SampleInfo const& foreign) {
 
   double const any_scale = foreign.beams.sqrt_s();
   auto const offer = [&](char const* key, double its_reach) {
-    if (!(cards.number(key) > 0 && its_reach > reach)) return;
+    if (!(is_on(cards, key, any_scale) && its_reach > reach)) return;
     reach = its_reach;
     jet_cut = describe(key);
   };
-  for (char const* key : {"ptj", "ptj1min", "ptj2min", "ptj3min", "ptj4min", "htjmin"}) {
+  for (char const* key : {"ptj", "ptj1min", "ptj2min", "ptj3min", "ptj4min", "xptj", "htjmin",
+                          "ht2min", "ht3min", "ht4min"}) {
     offer(key, hadronic ? cards.number(key) : any_scale);
   }
   for (char const* key : {"xqcut", "ktdurham", "mmjj"}) offer(key, cards.number(key));
-  for (char const* key : {"ptlund", "ptjmax"}) offer(key, any_scale);
+  for (char const* key : {"ptlund", "ptjmax", "ptj1max", "ptj2max", "ptj3max", "ptj4max", "htjmax",
+                          "ht2max", "ht3max", "ht4max", "ihtmin", "ihtmax", "mmjjmax", "drjjmax",
+                          "etajmin", "xetamin", "deltaeta"}) {
+    offer(key, any_scale);
+  }
   if (cuts_leptons) offer("drjl", any_scale);
   if (hadronic) offer("dparameter", cards.number("ktdurham") * cards.number("dparameter"));
   // So loose a cut only guards the integration: it needs a pT of 20 times the merging scale.
@@ -102,12 +119,19 @@ MadGraphCuts::MadGraphCuts(physics::SampleInfo const& foreign) {
   }
 
   auto const find_decay_cut = [&](std::initializer_list<char const*> keys) {
-    auto const* const key = std::ranges::find_if(keys, [&](auto k) { return cards.number(k) > 0; });
+    auto const* const key =
+        std::ranges::find_if(keys, [&](auto k) { return is_on(cards, k, any_scale); });
     if (key != keys.end()) decay_cut = describe(*key);
   };
   if (cuts_decays && cards.makes({"t", "t~"}))
     find_decay_cut({"ptj", "ptb", "etab", "drbb", "drbj", "drbl", "mmll"});
-  if (cuts_leptons) find_decay_cut({"ptl", "etal", "drll", "misset", "ptllmin"});
+  if (cuts_leptons) find_decay_cut({"ptl", "ptlmax", "xptl", "etal", "etalmin", "drll", "drllmax"});
+  // These apply whatever cut_decays says.
+  if (hadronic) {
+    find_decay_cut({"misset", "missetmax", "ptllmin", "ptllmax", "ptl1min", "ptl2min", "ptl1max",
+                    "ptl2max", "ptheavy", "pt_min_pdg", "pt_max_pdg", "eta_min_pdg", "eta_max_pdg",
+                    "mxx_min_pdg"});
+  }
 
   double const heaviest = cards.number("maxjetflavor");
   if (heaviest == 3 || heaviest == 4) flavours = static_cast<int>(heaviest);

@@ -12,7 +12,7 @@ struct MadGraphCuts {
   /// The tightest cut on jets, and the lowest merging scale above which it leaves no hole, in GeV.
   std::string jet_cut;
   double reach = 0;
-  /// A cut on leptons or on products of decays, which the shower moves across it; empty for none.
+  /// A cut on leptons, tops, bosons or their products, which the shower moves; empty for none.
   std::string decay_cut;
   /// The light quarks in its jets.
   int flavours = 5;

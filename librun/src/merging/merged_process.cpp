@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <ranges>
 
 #include "card/process_names.hpp"
 #include "wellspring/core/detail/text_input.hpp"
@@ -116,6 +117,33 @@ processes::ProcessSettings tree_settings(Card const& card, std::vector<std::stri
     settings.model.alpha_s = card.merging.alpha_s;
   }
   return settings;
+}
+
+/// Cuts act before stable tops and bosons decay, so their leptons would escape them.
+void require_leptons_for_cuts(processes::CutSettings const& cuts, std::string const& line) {
+  ProcessNames const names{line};
+  auto const can_decay = [](std::string const& name) {
+    return name == "t" || name == "z" || name == "w+" || name == "w-";
+  };
+  if (std::ranges::none_of(names.outgoing, can_decay)) return;
+  bool has_lepton = false, has_neutrino = false;
+  for (auto const& of_parent : names.decays) {
+    for (std::string const& name : of_parent.second | std::views::join) {
+      has_lepton = has_lepton || names_charged_lepton(name);
+      has_neutrino = has_neutrino || name.starts_with('v');
+    }
+  }
+  for (auto const& [key, is_idle] :
+       {std::pair{"lepton_pt", cuts.lepton_pt && !has_lepton},
+        {"lepton_eta", cuts.lepton_eta && !has_lepton},
+        {"missing_pt", cuts.missing_pt && !has_neutrino},
+        {"transverse_mass", cuts.transverse_mass && !(has_lepton && has_neutrino)}}) {
+    if (!is_idle) continue;
+    throw InputError(fmt::format(
+        "cuts.{} would do nothing: '{}' has no such leptons, and cuts act before the hadron "
+        "level's decays. Give the line a decay chain, or cut with analysis.select",
+        key, excerpt(line)));
+  }
 }
 
 void warn_of_overridden(Card const& card, std::vector<std::string>& warnings) {
@@ -248,7 +276,7 @@ std::vector<std::string> cuts_after_shower(processes::CutSettings const& cuts) {
   add(cuts.lepton_eta, "all(leptons, abs(eta) <= {})");
   add(cuts.missing_pt, "count(neutrinos) == 0 or pt(sum(neutrinos)) >= {}");
   add(cuts.transverse_mass,
-      "count(neutrinos) == 0 or count(leptons) == 0 or mt(lepton1, sum(neutrinos)) >= {}");
+      "count(neutrinos) == 0 or all(leptons, mt(this, sum(neutrinos)) >= {})");
   return conditions;
 }
 
@@ -260,6 +288,8 @@ std::unique_ptr<processes::Process> make_merged_process(Card& card,
   complete_merging_scale(card, {{beam, beam}, {energies[0], energies[1]}});
   auto const lines = merged_lines(card);
   require_no_holes(card);
+  for (std::string const& line : card.process.lines)
+    require_leptons_for_cuts(card.process.cuts, line);
   if (!card.process.user_stages.empty()) {
     throw InputError(
         "merging cannot be used with a user's own cuts or scales: they may leave holes");

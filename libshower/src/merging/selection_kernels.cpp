@@ -78,7 +78,10 @@ struct Classify {
     if (lines.size() > 4 * PartonState::capacity || !has_valid_structure(lines))
       return refuse(statistics.unknown_processes);
     int jets = hadronic ? 0 : -2;
-    for (int i = 2; i < static_cast<int>(lines.size()); ++i) jets += is_jet(lines, i) ? 1 : 0;
+    for (int i = 2; i < static_cast<int>(lines.size()); ++i) {
+      // The quarks of a W or Z must not get the event dropped before it is refused.
+      if (is_jet(lines, i) && !(hadronic && parent_resonance(lines[i]) >= 0)) ++jets;
+    }
     if (jets > merging.jets) return is_nlo;
 
     PartonState state;
