@@ -203,7 +203,7 @@ void check_expressions(ProcessTables& tables) {
     if (!scale.term) continue;
     HardNumber const value{scale.term};
     for (std::size_t group = 0; group < tables.group_views.size(); ++group) {
-      if (happens(tables, group, value, HardValues::is_scale)) continue;
+      if (happens(tables, group, value, [](double x) { return HardValues::is_scale(x); })) continue;
       tables.expressions.refuse_scale(
           output, fmt::format("for '{}'",
                               tables.subprocess_names[tables.group_views[group].subprocesses[0]]));
