@@ -34,7 +34,7 @@ TEST_F(Programs, RefuseABadCommandLine) {
   expect_refusal(command + "-n 1 --cell-choice best", "\"maximum\", \"integral\"");
   expect_refusal(command + "-n 1 --sead 1", "--sead");
   expect_refusal(command, "--events is required");
-  expect_refusal("wellspring walk", "run, amplitude, info");
+  expect_refusal("wellspring walk", "run, amplitude, tune, info");
 }
 
 TEST_F(Programs, RefuseAGpuThatIsNotThere) {
