@@ -27,8 +27,9 @@ def main() -> None:
     bases, wellspring = (str(arguments.programs / name) for name in ("bases", "wellspring"))
     with tempfile.TemporaryDirectory() as folder:
         histograms = ["-n", arguments.events, "--yoda", f"{folder}/a.yoda"]
+        vegas = ["--set", "integration.sampler=vegas"]
         commands = {
-            "bases pp_wp4j": [bases, "grids/pp_wp4j.toml", "-o", f"{folder}/grid.h5"],
+            "bases pp_wp4j": [bases, "grids/pp_wp4j.toml", *vegas, "-o", f"{folder}/grid.h5"],
             "run pp_wp1j": [wellspring, "run", "grids/pp_wp1j.toml", *histograms],
         }
         for name, command in commands.items():

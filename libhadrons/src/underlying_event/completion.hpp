@@ -11,6 +11,14 @@ struct CompletionModel {
   double intrinsic_kt = 0;
 };
 
+/// A pointer, as an element of a Buffer.
+struct SystemLink {
+  System* system;
+
+  WS_INLINE System& operator*() const { return *system; }
+  WS_INLINE System* operator->() const { return system; }
+};
+
 /// Room for the work on some events. As local arrays, a GPU would reserve it for all its threads.
 struct CompletionRoom {
   /// An event needs a slot for each further scatter, and this many more.
@@ -19,7 +27,7 @@ struct CompletionRoom {
   static constexpr std::size_t links_a_slot = 4;
 
   /// One for each slot. The next two have one for each beam.
-  Span<System*> systems;
+  Span<SystemLink> systems;
   Span<Remnant::Parton> partons;
   Span<TagPair> octets, links;
 
@@ -45,14 +53,14 @@ class Completion {
         systems_{room.systems},
         remnants_{room.remnant(0), room.remnant(1)},
         links_{room.links} {
-    systems_[0] = &hard;
+    systems_[0] = {&hard};
   }
 
   /// Keeps them in falling pT.
   WS_INLINE void add_scatter(System& scatter) {
     int at = size_++;
     for (; at > 1 && systems_[at - 1]->pt < scatter.pt; --at) systems_[at] = systems_[at - 1];
-    systems_[at] = &scatter;
+    systems_[at] = {&scatter};
   }
 
   WS_INLINE int scatter_count() const { return size_ - 1; }
@@ -233,7 +241,7 @@ class Completion {
 
   CompletionModel const& model_;
   physics::Beams const& beams_;
-  Span<System*> systems_;
+  Span<SystemLink> systems_;
   int size_ = 1;
   std::int32_t last_tag_ = 0;
   Remnant remnants_[2];

@@ -227,7 +227,7 @@ class UnderlyingEventStage final : public physics::EventStage {
   Partition accepted_{device_};
   Buffer<std::uint64_t> offsets_{device_};
   Buffer<System> systems_{device_};
-  Buffer<System*> by_pt_{device_};
+  Buffer<SystemLink> by_pt_{device_};
   Buffer<Remnant::Parton> partons_{device_};
   Buffer<TagPair> octets_{device_}, links_{device_};
   physics::EventBatch drawn_{device_}, showered_{device_};
