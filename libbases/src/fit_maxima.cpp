@@ -124,7 +124,7 @@ void MaximaFit::scale_maxima(std::uint64_t budget, std::function<void()> const& 
   if (step_ == Step::rough_maxima) least_events /= 2;
   if (grid_.learned_map.width == 0) least_events = 0;
   double const wanted_events = std::max(wanted_excess / overweight_share, least_events);
-  // Behind a learned map a wider margin costs little, and keeps every sample within the target.
+  // Behind a learned map a wider margin costs little, and fewer samples then miss the target.
   double const margin = grid_.learned_map.width > 0 ? 0.7 : 1;
   std::vector<std::uint64_t> counts;
   Fit fit;
